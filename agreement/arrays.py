@@ -1,0 +1,52 @@
+"""Array types and the few array operations that several layers share."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = sparse.csr_array[np.float64, tuple[int, int]]
+
+
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int], amounts: ArrayLike = 1.0) -> Sparse:
+    """Add up `amounts` at each (row, column)."""
+    data = np.broadcast_to(np.asarray(amounts, dtype=np.float64), rows.shape)
+    return sparse.coo_array((data, (rows, columns)), shape=shape).tocsr()
+
+
+def dense_column(values: ArrayLike) -> Floats:
+    return np.asarray(values, dtype=np.float64).reshape(-1, 1)
+
+
+def scale_rows(matrix: Sparse, factors: ArrayLike) -> Sparse:
+    data = matrix.data * np.repeat(np.asarray(factors, dtype=np.float64), np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def entry_rows(matrix: Sparse) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Each `arange(start, start + length)`, end to end."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths)
+
+
+def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
+    """Every pair of positions i < j that hold the same value in the sorted array `groups`."""
+    positions = np.arange(len(groups))
+    later = np.cumsum(np.bincount(groups))[groups] - positions - 1
+    return np.repeat(positions, later), ranges(positions + 1, later)
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """Divide, giving 0 where the denominator is 0."""
+    top, bottom = np.broadcast_arrays(np.asarray(numerator, dtype=np.float64), denominator)
+    result: Floats = np.divide(top, bottom, out=np.zeros(top.shape), where=bottom != 0)
+    return result

@@ -1,0 +1,1 @@
+"""Statistics on a study: coefficients, their intervals, classes and confusion."""

@@ -1,0 +1,53 @@
+"""Conventional words for ranges of agreement."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from agreement.errors import InputError
+from agreement.phrases import displayed, listing
+
+BandsName = Literal["landis-koch", "four-step", "krippendorff"]
+
+
+@dataclass(frozen=True)
+class Bands:
+    title: str
+    # Each word with the lowest value, as displayed, that earns it.
+    floors: tuple[tuple[float, str], ...]
+
+    def of(self, value: float) -> str | None:
+        return next((word for floor, word in reversed(self.floors) if displayed(value) >= floor), None)
+
+    def __str__(self) -> str:
+        (_, lowest), *rest = self.floors
+        return ", ".join(
+            [f"{lowest} below {rest[0][0]:.2f}", *(f"{word} from {floor:.2f}" for floor, word in rest)]
+        )
+
+
+BANDS: dict[BandsName, Bands] = {
+    "landis-koch": Bands(
+        "Landis-Koch",
+        (
+            (-math.inf, "poor"),
+            (0, "slight"),
+            (0.21, "fair"),
+            (0.41, "moderate"),
+            (0.61, "substantial"),
+            (0.81, "almost perfect"),
+        ),
+    ),
+    "four-step": Bands(
+        "0.4 / 0.6 / 0.8", ((-math.inf, "poor"), (0.4, "moderate"), (0.61, "substantial"), (0.81, "strong"))
+    ),
+    "krippendorff": Bands(
+        "Krippendorff", ((-math.inf, "unreliable"), (0.667, "tentative"), (0.8, "reliable"))
+    ),
+}
+
+
+def bands_named(name: BandsName) -> Bands:
+    if name not in BANDS:
+        raise InputError(f"The bands cannot be {name!r}. The choices are {listing(BANDS)}.")
+    return BANDS[name]

@@ -1,0 +1,171 @@
+"""One set of resamples of a study, shared by all its coefficients and classes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from agreement.arrays import Floats, Sparse, tally
+from agreement.measures.formula import Formula
+from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
+from agreement.measures.patterns import Patterns
+from agreement.measures.pseudo_items import pseudo_items
+from agreement.study import Study
+
+Term = Floats | Sparse
+
+_BLOCKS = 2000
+_MOST_CELLS_AT_ONCE = 8_000_000
+# Rounding here makes an exact 0 or 1 exact, and ties between resamples ties.
+_DECIMALS = 12
+_DEALING, _WEIGHTS, _PSEUDO = range(3)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Each array has an entry per column of the formula: one, or one for each class."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+    observed: Floats | None
+    chance: Floats | None
+
+
+class Bootstrap:
+    """Resamples a study that has at least one shared item."""
+
+    def __init__(self, study: Study, options: IntervalOptions) -> None:
+        self.options = options
+        self.patterns = Patterns.of(study)
+        self._ordered = study.is_ordered
+
+    def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
+        if self.options.method != "smoothed":
+            return self._textbook(build(self.patterns))
+        with_pseudo, weights = self._smoothing
+        formula = build(with_pseudo)
+        terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
+        return self._smoothed(formula, terms, pseudo_terms, weights)
+
+    def per_class(self, build: Callable[[Patterns], Formula]) -> Outcome:
+        """For a formula with a column per class. Each is smoothed on its own two-class problem."""
+        formula = build(self.patterns)
+        if self.options.method != "smoothed":
+            return self._textbook(formula)
+        pseudo, weights = self._two_class_smoothing
+        # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
+        columns = 2 if self.patterns.n_labels == 2 else 1
+        pseudo_terms = [term.toarray()[:, :columns] for term in build(pseudo).terms]
+        return self._smoothed(formula, formula.terms, pseudo_terms, weights)
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _smoothed(
+        self, formula: Formula, terms: Sequence[Term], pseudo_terms: Sequence[Term], pseudo_weights: Floats
+    ) -> Outcome:
+        unit_terms = self._by_unit(terms)
+        value, observed, chance = self._estimate(formula, unit_terms)
+        draws: tuple[list[Floats], ...] = ([], [])
+        for rows, sums in _sums(self._weights, unit_terms):
+            for side, weights in zip(draws, pseudo_weights, strict=True):
+                smoothed = (
+                    real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True)
+                )
+                side.append(formula.value(*smoothed))
+        low, high = (
+            _rounded(quantiles(np.concatenate(side), tail[None]))[0]
+            for side, tail in zip(draws, self.options.tails, strict=True)
+        )
+        return Outcome(
+            value, np.minimum(low, value), np.maximum(np.minimum(high, 1), value), observed, chance
+        )
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _textbook(self, formula: Formula) -> Outcome:
+        unit_terms = self._by_unit(formula.terms)
+        value, observed, chance = self._estimate(formula, unit_terms)
+
+        def values_under(weights: Floats) -> Floats:
+            return _rounded(np.concatenate([formula.value(*sums) for _, sums in _sums(weights, unit_terms)]))
+
+        draws, levels = values_under(self._weights), self.options.tails
+        if self.options.method == "bca":
+            _, multiplicity = self._units
+            jackknife = values_under(multiplicity - np.eye(len(multiplicity)))
+            levels = bca_levels(value, draws, jackknife, multiplicity, levels)
+        low, high = np.where(np.isnan(value), np.nan, _rounded(quantiles(draws, levels)))
+        return Outcome(value, low, high, observed, chance)
+
+    def _by_unit(self, terms: Sequence[Term]) -> list[Term]:
+        members, _ = self._units
+        return [_fastest_form(term if members is None else members @ term) for term in terms]
+
+    def _estimate(
+        self, formula: Formula, terms: Sequence[Term]
+    ) -> tuple[Floats, Floats | None, Floats | None]:
+        _, multiplicity = self._units
+        totals = [multiplicity[None] @ term for term in terms]
+        value = _rounded(formula.value(*totals))[0]
+        if formula.disagreement is None:
+            return value, None, None
+        observed, chance = (_rounded(1 - part)[0] for part in formula.disagreement(*totals))
+        return value, observed, chance
+
+    def _rng(self, purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self.options.seed, purpose])
+
+    @cached_property
+    def _units(self) -> tuple[Sparse | None, Floats]:
+        """What is resampled, and how often each occurs: patterns or, past `_BLOCKS` of them, blocks."""
+        items = self.patterns.items
+        if len(items) <= _BLOCKS:
+            return None, items.astype(np.float64)
+        deck = self._rng(_DEALING).permutation(np.repeat(np.arange(len(items)), items))
+        return tally(np.arange(len(deck)) % _BLOCKS, deck, (_BLOCKS, len(items))), np.ones(_BLOCKS)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        _, multiplicity = self._units
+        rng, resamples, total = self._rng(_WEIGHTS), self.options.resamples, multiplicity.sum()
+        if self.options.method == "smoothed":
+            return rng.standard_gamma(multiplicity, (resamples, len(multiplicity)))
+        return rng.multinomial(int(total), multiplicity / total, resamples).astype(np.float64)
+
+    def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, Floats]:
+        rng = self._rng(_PSEUDO)
+        pseudo, mass = pseudo_items(self.patterns, rng, ordered=self._ordered, two_class=two_class)
+        return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
+
+    @cached_property
+    def _smoothing(self) -> tuple[Patterns, Floats]:
+        pseudo, weights = self._pseudo_items(two_class=False)
+        return self.patterns.followed_by(pseudo), weights
+
+    @cached_property
+    def _two_class_smoothing(self) -> tuple[Patterns, Floats]:
+        return self._pseudo_items(two_class=True)
+
+
+def _rounded(values: Floats) -> Floats:
+    return values.round(_DECIMALS) + 0.0
+
+
+def _fastest_form(term: Term) -> Term:
+    """A dense product is the faster one until a term is almost empty."""
+    if isinstance(term, np.ndarray) or term.nnz * 30 < term.shape[0] * term.shape[1]:
+        return term
+    return term.toarray()
+
+
+def _split(term: Sparse, rows: int) -> tuple[Term, Term]:
+    whole = _fastest_form(term)
+    return whole[:rows], whole[rows:]
+
+
+def _sums(weights: Floats, terms: Sequence[Term]) -> Iterator[tuple[slice, list[Floats]]]:
+    """Each term summed under each row of weights, a few rows at a time so that memory stays bounded."""
+    step = max(1, _MOST_CELLS_AT_ONCE // sum(term.shape[1] for term in terms))
+    for start in range(0, len(weights), step):
+        rows = slice(start, start + step)
+        yield rows, [weights[rows] @ term for term in terms]

@@ -1,0 +1,151 @@
+"""Every coefficient: its name, its formula, and what it needs. A new one is one more entry."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from agreement.errors import InputError
+from agreement.measures import alpha, kappas
+from agreement.measures import requirements as needs
+from agreement.measures.distances import Distance, LabelDistance, Linear, Nominal, Quadratic, Ratio
+from agreement.measures.formula import Formula
+from agreement.measures.intraclass import intraclass
+from agreement.measures.patterns import Patterns
+from agreement.study import Study
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    title: str
+    meaning: str
+    formula: Callable[[Distance], Formula]
+    requirements: tuple[needs.Requirement, ...]
+    distance: type[LabelDistance] = Nominal
+    # False for figures that are not chance-corrected agreement, to which the bands do not apply.
+    banded: bool = True
+
+    def build(self, patterns: Patterns) -> Formula:
+        return self.formula(self.distance(patterns))
+
+    def why_not(self, study: Study) -> str | None:
+        """Why the coefficient does not apply to this study, or None if it does."""
+        return next(filter(None, (requirement(study) for requirement in self.requirements)), None)
+
+
+def _with_weights(plain: Coefficient, name: str = "", title: str = "") -> Iterator[Coefficient]:
+    yield plain
+    for weights, distance, cost in (
+        ("linear", Linear, "distance"),
+        ("quadratic", Quadratic, "squared distance"),
+    ):
+        yield Coefficient(
+            f"{name or plain.name}_{weights}",
+            f"{title or plain.title}, {weights} weights",
+            f"A miss costs its {cost} on the scale.",
+            plain.formula,
+            (needs.ordered, *plain.requirements),
+            distance,
+        )
+
+
+def _kappa_family() -> Iterator[Coefficient]:
+    pair, anyone = (needs.two_annotators, needs.classes), (needs.classes,)
+    by_label_count = (needs.classes, needs.known_label_count)
+    yield Coefficient(
+        "percent_agreement",
+        "Raw agreement",
+        "How often two ratings of an item are the same. Not corrected for chance.",
+        kappas.percent_agreement,
+        anyone,
+        banded=False,
+    )
+    meaning = "Chance comes from each annotator's own label mix."
+    yield from _with_weights(Coefficient("cohen_kappa", "Cohen's kappa", meaning, kappas.cohen, pair))
+    meaning = "Chance comes from the two annotators' pooled label mix."
+    yield Coefficient("scott_pi", "Scott's pi", meaning, kappas.scott, pair)
+    meaning = "Chance comes from everyone's pooled label mix. Allows gaps."
+    yield from _with_weights(Coefficient("fleiss_kappa", "Fleiss' kappa", meaning, kappas.fleiss, anyone))
+    meaning = "Cohen's kappa extended to any number of annotators."
+    yield from _with_weights(Coefficient("conger_kappa", "Conger's kappa", meaning, kappas.conger, anyone))
+    yield Coefficient(
+        "light_kappa",
+        "Light's kappa (mean of pairs)",
+        "The plain mean of Cohen's kappa over all pairs of annotators.",
+        kappas.light,
+        (needs.classes, needs.every_pair_overlaps),
+    )
+    meaning = "Expects little chance agreement when one label dominates, so it stays high on skewed data."
+    gwet = Coefficient("gwet_ac1", "Gwet's AC1", meaning, kappas.gwet, by_label_count)
+    yield from _with_weights(gwet, "gwet_ac2", "Gwet's AC2")
+    meaning = "Chance is a uniform guess among the labels, whatever their real mix."
+    uniform = Coefficient(
+        "brennan_prediger", "Brennan-Prediger (PABAK)", meaning, kappas.brennan_prediger, by_label_count
+    )
+    yield from _with_weights(uniform, title="Brennan-Prediger")
+
+
+def _alphas() -> Iterator[Coefficient]:
+    ranked = (needs.ordered, needs.few_distinct_scores)
+    for level, meaning, formula, requirements, distance in (
+        (
+            "nominal",
+            "Any annotators, any gaps; every miss costs alike.",
+            alpha.alpha,
+            (needs.classes,),
+            Nominal,
+        ),
+        ("ordinal", "A miss costs more the more ratings lie between.", alpha.ordinal_alpha, ranked, Nominal),
+        ("interval", "A miss costs its squared difference.", alpha.alpha, (needs.ordered,), Quadratic),
+        (
+            "ratio",
+            "A miss costs its size relative to the scores.",
+            alpha.alpha,
+            (*ranked, needs.true_zero),
+            Ratio,
+        ),
+    ):
+        title = f"Krippendorff's alpha ({level})"
+        yield Coefficient(f"krippendorff_alpha_{level}", title, meaning, formula, requirements, distance)
+
+
+def _correlations() -> Iterator[Coefficient]:
+    for model, kind, design in (
+        (1, "Agreement among annotators who vary from item to item", needs.balanced),
+        (2, "Absolute agreement", needs.complete),
+        (3, "Consistency, which forgives a constant offset", needs.complete),
+    ):
+        for size, unit in (("1", "one rating"), ("k", "the mean of an item's ratings")):
+            formula = partial(intraclass, model=model, averaged=size == "k")
+            requirements = (needs.ordered, design, needs.several_items)
+            yield Coefficient(
+                f"icc_{model}_{size}", f"ICC({model},{size})", f"{kind}, for {unit}.", formula, requirements
+            )
+    yield Coefficient(
+        "cronbach_alpha",
+        "Cronbach's alpha (not agreement)",
+        "Answers another question: whether scores rise and fall together. It can be 1 when no two match.",
+        partial(intraclass, model=3, averaged=True),
+        (needs.ordered, needs.complete, needs.several_items),
+        banded=False,
+    )
+
+
+def _indices() -> Iterator[Coefficient]:
+    two_by_two = (needs.two_annotators, needs.two_labels)
+    for kind, meaning, formula in (
+        ("prevalence", "How far one label dominates, from 0 to 1. Not agreement.", kappas.prevalence_index),
+        ("bias", "How far the two annotators' label rates differ. Not agreement.", kappas.bias_index),
+    ):
+        yield Coefficient(
+            f"{kind}_index", f"{kind.title()} index", meaning, formula, two_by_two, banded=False
+        )
+
+
+COEFFICIENTS = {entry.name: entry for entry in (*_kappa_family(), *_alphas(), *_correlations(), *_indices())}
+
+
+def lookup(name: str) -> Coefficient:
+    if name not in COEFFICIENTS:
+        raise InputError(f"There is no coefficient {name!r}. There are: {', '.join(COEFFICIENTS)}.")
+    return COEFFICIENTS[name]

@@ -1,0 +1,126 @@
+"""Which labels, and which annotators, meet on the same items."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from agreement.arrays import Mask, Sparse, entry_rows, ratio, tally
+from agreement.errors import InputError
+from agreement.study import Study, codes_of
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Pairs of ratings of one item by two people, by the label on each side.
+
+    With both annotators named, rows are the first and columns the second. With only the first,
+    columns are everyone else. With neither, each pair counts once from each side.
+    """
+
+    study: Study
+    first: str | None = None
+    second: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.second is not None and self.first in (None, self.second):
+            raise InputError("To compare a pair, name two different annotators.")
+
+    @cached_property
+    def _sides(self) -> tuple[Sparse, Sparse]:
+        """Items by labels: the votes on the row side, and on the column side."""
+        if self.first is None:
+            return self.study.votes, self.study.votes
+        own = self._votes_of(self.first)
+        return own, self.study.votes - own if self.second is None else self._votes_of(self.second)
+
+    def _votes_of(self, annotator: str) -> Sparse:
+        study = self.study
+        own = study.annotator_codes == codes_of([annotator], study.annotators, "annotator")[0]
+        return tally(study.item_codes[own], study.label_codes[own], study.votes.shape)
+
+    @cached_property
+    def counts(self) -> Sparse:
+        rows, columns = self._sides
+        pairs = sparse.csr_array(rows.T @ columns)
+        if self.first is None:
+            pairs -= sparse.diags_array(self.study.ratings_per_label.astype(np.float64))
+            pairs.eliminate_zeros()
+        return pairs
+
+    def to_frame(self) -> pd.DataFrame:
+        labels = list(self.study.labels)
+        return pd.DataFrame(self.counts.toarray().astype(np.int64), index=labels, columns=labels)
+
+    def items_in(self, row: str, column: str) -> Mask:
+        """The items behind one cell."""
+        rows, columns = (
+            side[:, codes_of([label], self.study.labels, "label")].toarray().ravel()
+            for side, label in zip(self._sides, (row, column), strict=True)
+        )
+        return np.asarray(rows * (columns - (self.first is None and row == column)) > 0)
+
+    @cached_property
+    def ranked_pairs(self) -> pd.DataFrame:
+        """Pairs of different labels, most confused first: first, second, disagreements and their share."""
+        both_ways = sparse.triu(self.counts if self.first is None else self.counts + self.counts.T, 1).tocoo()
+        order = np.lexsort((both_ways.col, both_ways.row, -both_ways.data))
+        labels = pd.Index(self.study.labels)
+        return pd.DataFrame(
+            {
+                "first": labels.take(both_ways.row[order]),
+                "second": labels.take(both_ways.col[order]),
+                "disagreements": both_ways.data[order].astype(np.int64),
+                "share": both_ways.data[order] / both_ways.data.sum(),
+            }
+        )
+
+    def most_confused_labels(self, most: int) -> list[str]:
+        """Up to `most` labels, those of the worst pairs first, returned in scale order."""
+        by_use = np.argsort(-self.study.ratings_per_label, kind="stable")
+        ranked = [
+            *self.ranked_pairs[["first", "second"]].to_numpy().ravel(),
+            *np.take(self.study.labels, by_use),
+        ]
+        chosen = set(list(dict.fromkeys(ranked))[:most])
+        return [label for label in self.study.labels if label in chosen]
+
+    def closest_rivals(self) -> dict[str, str]:
+        """For each row's label, the other label that it meets most often."""
+        rows, columns, labels = entry_rows(self.counts), self.counts.indices, self.study.labels
+        order = np.lexsort((columns, -self.counts.data, rows))
+        order = order[rows[order] != columns[order]]
+        _, first = np.unique(rows[order], return_index=True)
+        return {labels[rows[entry]]: labels[columns[entry]] for entry in order[first]}
+
+
+def shared_item_counts(study: Study) -> Sparse:
+    """Annotators by annotators: the items both rated. The diagonal is each one's own item count."""
+    rated = tally(study.item_codes, study.annotator_codes, (study.n_items, len(study.annotators)))
+    return sparse.csr_array(rated.T @ rated)
+
+
+def label_counts(study: Study) -> Sparse:
+    """Annotators by labels: how often each gave each."""
+    return tally(study.annotator_codes, study.label_codes, (len(study.annotators), len(study.labels)))
+
+
+def against_the_rest(study: Study) -> pd.DataFrame:
+    """Every annotator's confusion with the others at once, as codes: annotator, given, others, items.
+
+    An item counts once for each of its annotators, shared out among the other people's labels.
+    """
+    n_labels = len(study.labels)
+    keys, rows = np.unique(
+        study.annotator_codes.astype(np.int64) * n_labels + study.label_codes, return_inverse=True
+    )
+    weights = ratio(1, study.ratings_per_item - 1)[study.item_codes]
+    with_everyone = tally(rows, study.item_codes, (len(keys), study.n_items), weights) @ study.votes
+    cells = (with_everyone - tally(rows, study.label_codes, (len(keys), n_labels), weights)).tocoo()
+    annotator, given = np.divmod(keys[cells.row], n_labels)
+    table = pd.DataFrame(
+        {"annotator": annotator, "given": given, "others": cells.col, "items": cells.data.round(6)}
+    )
+    return table[table["items"] > 0]

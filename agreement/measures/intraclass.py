@@ -1,0 +1,30 @@
+"""Formulas of the six intraclass correlations of Shrout and Fleiss (1979)."""
+
+import numpy as np
+
+from agreement.arrays import Floats, tally
+from agreement.measures.distances import Distance, unit_scores
+from agreement.measures.formula import Formula, as_terms, quotient
+
+
+def intraclass(distance: Distance, *, model: int, averaged: bool) -> Formula:
+    """Model 1 is one-way, 2 absolute agreement and 3 consistency. Every item has the same number of ratings."""
+    patterns = distance.patterns
+    n, k = patterns.items.sum(), patterns.sizes[0]
+    scores = unit_scores(patterns)[patterns.label]
+    table = scores.reshape(-1, k)
+    means = table.mean(axis=1)
+    # Model 1 never uses the annotators' own means, so a rating's position can stand in for its annotator.
+    by_position = tally(patterns.pattern, np.arange(len(scores)) % k, (len(patterns), k), scores)
+
+    def value(items: Floats, squares: Floats, spread: Floats, totals: Floats) -> Floats:
+        annotator_means = totals / items
+        between_items = n * k * (squares / items - annotator_means.mean(axis=1, keepdims=True) ** 2) / (n - 1)
+        within_items = spread / items
+        between_annotators = n * annotator_means.var(axis=1, ddof=1, keepdims=True)
+        error = within_items if model == 1 else (n * within_items - between_annotators) / (n - 1)
+        lean = (between_annotators - error) / n if model == 2 else 0
+        total = between_items + lean if averaged else between_items + (k - 1) * error + k * lean
+        return quotient(between_items - error, total)
+
+    return Formula(as_terms(np.ones(len(patterns)), means**2, table.var(axis=1, ddof=1), by_position), value)

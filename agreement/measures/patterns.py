@@ -1,0 +1,91 @@
+"""Items reduced to their distinct rating patterns, which is all that any coefficient needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, tally
+from agreement.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """Who gave which label, for each distinct kind of item.
+
+    `pattern`, `annotator` and `label` hold one entry per rating, sorted by pattern and then annotator.
+    """
+
+    pattern: Ints
+    annotator: Ints
+    label: Ints
+    items: Ints  # how many real items show each pattern
+    n_annotators: int
+    scores: Floats
+
+    @classmethod
+    def of(cls, study: Study) -> "Patterns":
+        sizes = study.ratings_per_item
+        starts = np.cumsum(sizes) - sizes
+        # Labels are ranked among those in use, so that declaring an unused one moves no interval.
+        rank = np.cumsum(study.ratings_per_label > 0)
+        cells = (study.annotator_codes.astype(np.int64) << 32) + rank[study.label_codes]
+        # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
+        fingerprints = np.add.reduceat(pd.util.hash_array(cells), starts)
+        _, first, items = np.unique(fingerprints, return_index=True, return_counts=True)
+        ratings = ranges(starts[first], sizes[first])
+        scores = study.scores
+        return cls(
+            pattern=np.repeat(np.arange(len(first)), sizes[first]),
+            annotator=study.annotator_codes[ratings],
+            label=study.label_codes[ratings],
+            items=items,
+            n_annotators=len(study.annotators),
+            # Smoothing needs a second label to disagree about.
+            scores=scores if len(scores) > 1 else np.append(scores, scores + 1),
+        )
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def followed_by(self, other: "Patterns") -> "Patterns":
+        return Patterns(
+            pattern=np.concatenate([self.pattern, other.pattern + len(self)]),
+            annotator=np.concatenate([self.annotator, other.annotator]),
+            label=np.concatenate([self.label, other.label]),
+            items=np.concatenate([self.items, other.items]),
+            n_annotators=self.n_annotators,
+            scores=self.scores,
+        )
+
+    @property
+    def n_labels(self) -> int:
+        return len(self.scores)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.pattern, minlength=len(self))
+
+    @property
+    def shared(self) -> Mask:
+        return self.sizes >= 2
+
+    @cached_property
+    def votes(self) -> Sparse:
+        """Patterns by labels: how many annotators gave each."""
+        return tally(self.pattern, self.label, (len(self), self.n_labels))
+
+    def labels_from(self, annotator: int) -> Sparse:
+        """Patterns by labels: the label that one annotator gave, on shared items."""
+        own = (self.annotator == annotator) & self.shared[self.pattern]
+        return tally(self.pattern[own], self.label[own], (len(self), self.n_labels))
+
+    @cached_property
+    def clashes(self) -> tuple[Sparse, Ints, Ints]:
+        """Patterns by label pairs that occur: the ordered pairs of ratings; then each pair's two labels."""
+        rows, labels, votes = entry_rows(self.votes), self.votes.indices.astype(np.int64), self.votes.data
+        left, right = pairs_within(rows)
+        pairs, columns = np.unique(labels[left] * self.n_labels + labels[right], return_inverse=True)
+        counts = tally(rows[left], columns, (len(self), len(pairs)), 2 * votes[left] * votes[right])
+        return counts, pairs // self.n_labels, pairs % self.n_labels

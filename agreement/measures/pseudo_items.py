@@ -1,0 +1,56 @@
+"""The imaginary items that let a resample hold an agreement or a disagreement that the sample lacks."""
+
+import numpy as np
+
+from agreement.arrays import Floats, Ints, ranges, ratio
+from agreement.measures.patterns import Patterns
+
+# Each limit of an interval is read from resamples that lean its way: the lower one gets the larger
+# mass of disagreement, the upper one of agreement. docs/methods.md has the reason and the coverage.
+_LARGER_MASS, _SMALLER_MASS = 0.8, 0.4
+# A dozen labels spread through those in use smooth as well as all of them, at a fixed cost.
+_MOST_LABELS = 12
+# With more than two annotators, shapes repeat so that the seats and the dissent are shared round.
+_FEWEST_SHAPES = 36
+
+
+def pseudo_items(
+    patterns: Patterns, rng: np.random.Generator, *, ordered: bool, two_class: bool
+) -> tuple[Patterns, Floats]:
+    """The pseudo-items' patterns, and the mass of each: a row for the lower limit and one for the upper.
+
+    There is a shape for each ordered pair of labels, in which half the annotators give each.
+    It takes its annotators from a real shared item, so it has the gaps that the study has.
+    """
+    labels = np.arange(2) if two_class else _spread_of_labels(patterns)
+    n_shapes = len(labels) ** 2
+    copies = 1 if patterns.n_annotators == 2 else -(-_FEWEST_SHAPES // n_shapes)
+    copy, first, second = np.indices((copies, len(labels), len(labels))).reshape(3, -1)
+
+    agreement = first == second
+    disagreement = ratio(1, np.abs(first - second)) if ordered else ~agreement
+    kinds = np.array([agreement / agreement.sum(), disagreement / disagreement.sum()])
+    mass = np.array([[_SMALLER_MASS, _LARGER_MASS], [_LARGER_MASS, _SMALLER_MASS]]) @ kinds
+
+    shared_items = patterns.items * patterns.shared
+    donors = rng.choice(len(patterns), len(copy), p=shared_items / shared_items.sum())
+    sizes = patterns.sizes[donors]
+    shape = np.repeat(np.arange(len(copy)), sizes)
+    seat = ranges(np.zeros_like(sizes), sizes)
+    gives_second = (seat + copy[shape]) % sizes[shape] < sizes[shape] // 2
+    pseudo = Patterns(
+        pattern=shape,
+        annotator=patterns.annotator[ranges((np.cumsum(patterns.sizes) - patterns.sizes)[donors], sizes)],
+        label=labels[np.where(gives_second, second[shape], first[shape])],
+        items=np.zeros(len(copy), dtype=np.int64),
+        n_annotators=patterns.n_annotators,
+        scores=np.arange(2.0) if two_class else patterns.scores,
+    )
+    return pseudo, mass
+
+
+def _spread_of_labels(patterns: Patterns) -> Ints:
+    used = np.unique(patterns.label)
+    if len(used) == 1:
+        return np.union1d(used, np.abs(used - 1))
+    return used[np.unique(np.linspace(0, len(used) - 1, _MOST_LABELS).round().astype(np.int64))]

@@ -1,0 +1,59 @@
+"""How numbers and names are written in messages, so that every output words them alike."""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def displayed(value: float) -> float:
+    """The value at the two decimals shown. Bands and advice use it, so they match what is read."""
+    if not math.isfinite(value):
+        return value
+    return float(Decimal(f"{value:.10f}").quantize(Decimal("0.01"), ROUND_HALF_UP)) + 0.0
+
+
+def figure(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{displayed(value):.2f}"
+
+
+def span(low: float, high: float) -> str:
+    return "undefined" if math.isnan(low) else f"{figure(low)} to {figure(high)}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, with a decimal where rounding would claim none or all."""
+    if math.isnan(share):
+        return "undefined"
+    if 0 < share < 0.01:
+        return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+    if 0.99 < share < 1:
+        return f"{share:.1%}" if share <= 0.999 else "over 99.9%"
+    return f"{share:.0%}"
+
+
+def level(confidence: float) -> str:
+    return f"{confidence * 100:g}%"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def shorten(text: str, width: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def quote(name: str) -> str:
+    return f"“{shorten(name, 80)}”"
+
+
+def listing(parts: Iterable[str], most: int = 6) -> str:
+    shown = list(parts)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(names: Iterable[str], most: int = 6) -> str:
+    return listing(map(quote, names), most)

@@ -1,0 +1,1 @@
+"""Files to studies. Each format is a module that produces `Ratings`; `assemble` does the rest."""

@@ -1,0 +1,74 @@
+"""What a column's name says about its role."""
+
+import re
+from typing import Literal
+
+Role = Literal["item", "annotator", "label", "question", "text", "time"]
+
+_ANNOTATOR = (
+    "annotator rater coder worker labeler labeller judge assessor reviewer observer grader evaluator "
+)
+_ANNOTATOR += "tagger contributor reader expert user"
+_ITEM = "item task unit example sample instance document doc subject record case hit message tweet sentence "
+_ITEM += "review ticket comment image clip patient text"
+_LABEL = (
+    "label annotation rating answer class category choice score judgment judgement response decision vote "
+)
+_LABEL += "code tag grade verdict value"
+_TEXT = "text content sentence message body utterance prompt tweet review comment title word question input"
+_TIME = "updated updatedat submittedat submittime completedat timestamp time datetime date createdat created"
+# Words for columns that may hold the same values as an annotator's without being a person's own answers.
+_NOT_A_RATING = frozenset(
+    "gold golden truth true correct expected reference final consensus majority adjudicated adjudication resolved "
+    "agreed agree agreement match mean avg average median mode sum total std diff difference prediction predicted "
+    "pred note notes comment comments remarks reason confidence seconds duration time date timestamp batch round "
+    "year week split status id index".split()
+)
+
+
+def words(name: str) -> list[str]:
+    """`WorkerId2` and `worker_id 2` are both worker, id, 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def _ranked(*names: str) -> dict[str, int]:
+    return {name: rank for rank, name in enumerate(dict.fromkeys(names))}
+
+
+def _suffixed(stems: str, *suffixes: str) -> list[str]:
+    return [stem + suffix for stem in stems.split() for suffix in suffixes]
+
+
+_NAMES: dict[Role, dict[str, int]] = {
+    "item": _ranked(
+        "itemid",
+        "item",
+        *_suffixed(_ITEM, "id"),
+        "id",
+        *_suffixed(_ITEM, "", "no", "number", "name"),
+        "filename",
+        "file",
+    ),
+    "annotator": _ranked(
+        *_suffixed(_ANNOTATOR, "", "id", "name", "email"), "completedby", "labeledby", "labelledby"
+    ),
+    "label": _ranked(*_suffixed(_LABEL, "", "s", "name")),
+    "question": _ranked("question", "questionid", "criterion", "dimension", "aspect", "attribute"),
+    "text": _ranked(*_TEXT.split()),
+    "time": _ranked(*_TIME.split()),
+}
+
+
+def named_as(role: Role, names: list[str]) -> list[str]:
+    """The names that are usual for this role, the most usual first."""
+    ranks = {name: _NAMES[role].get("".join(words(name))) for name in names}
+    return sorted((name for name in names if ranks[name] is not None), key=lambda name: ranks[name] or 0)
+
+
+def mentions(role: Role, name: str) -> bool:
+    return any(word in _NAMES[role] for word in words(name))
+
+
+def is_no_rating(name: str) -> bool:
+    return not _NOT_A_RATING.isdisjoint(words(name))

@@ -1,0 +1,70 @@
+"""Turns labels and names as typed into the distinct ones that were meant."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats
+from agreement.phrases import listing, quote, quoted
+
+# Among numbers, these mean that there is no answer.
+NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
+SET_SEPARATOR = "|"
+_NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+_WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
+
+
+def spelling_key(text: str) -> str:
+    """The same for spellings that differ only in case, spaces, Unicode form or a trailing `.0`."""
+    return unicodedata.normalize("NFC", " ".join(whole_number(text).split()).casefold())
+
+
+def label_key(label: str) -> str:
+    """As `spelling_key`, and the same for a set of labels in any order."""
+    return SET_SEPARATOR.join(sorted(map(spelling_key, label.split(SET_SEPARATOR))))
+
+
+def whole_number(text: str) -> str:
+    """`3.0` as `3`. `3,000` stays, since it may be three thousand."""
+    match = _WHOLE_WITH_DECIMALS.fullmatch(text)
+    return match[1] if match else text
+
+
+def as_numbers(texts: "pd.Index[str]") -> Floats:
+    """NaN for a text that is not a number. A comma is a decimal mark."""
+    series = pd.Series(texts, dtype=str).str.replace("\N{MINUS SIGN}", "-")
+    numeric = series.where(series.str.fullmatch(_NUMBER) & (series.str.len() < 50))
+    return numeric.str.replace(",", ".").astype(np.float64).to_numpy()
+
+
+def natural_order(names: list[str]) -> list[str]:
+    """Numbers by value, and `rater2` before `rater10`."""
+    numbers = as_numbers(pd.Index(names, dtype=str))
+    if not np.isnan(numbers).any():
+        return [name for _, name in sorted(zip(numbers, names, strict=True))]
+    return sorted(
+        names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name)
+    )
+
+
+def merge_spellings(
+    cells: "pd.Series[str]", key: Callable[[str], Hashable], kind: str, notes: list[str]
+) -> "pd.Series[str]":
+    """Each cell in the most common spelling of its key. The merges are added to `notes`."""
+    uses = cells.value_counts()
+    spellings = defaultdict(list)
+    for _, spelling in sorted(zip(-uses.to_numpy(), uses.index, strict=True)):
+        spellings[key(spelling)].append(spelling)
+    kept = {spelling: whole_number(group[0]) for group in spellings.values() for spelling in group}
+    merges = [
+        f"{quoted([other for other in group if other != kept[other]], 4)} into {quote(kept[group[0]])}"
+        for group in spellings.values()
+        if len(group) > 1
+    ]
+    if merges:
+        notes.append(f"Spellings of one {kind} were merged: {listing(merges, 20)}.")
+    return cells.map(kept).astype(str) if any(old != new for old, new in kept.items()) else cells

@@ -1,0 +1,101 @@
+"""Settles a question's scale: which labels there are, in what order, and what each is worth."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from agreement.errors import InputError
+from agreement.phrases import quote, quoted
+from agreement.readers.labels import as_numbers, label_key, merge_spellings, natural_order
+from agreement.readers.options import ReadOptions
+from agreement.readers.ratings import Remarks
+from agreement.study import Scale
+
+MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+
+
+@dataclass(frozen=True)
+class LabelScale:
+    scale: Scale
+    labels: tuple[str, ...]
+    values: tuple[float, ...] | None
+    codes: "pd.Series[int]"  # each answer's place in `labels`
+
+
+def settle_scale(
+    answers: "pd.Series[str]", options: ReadOptions, on_offer: tuple[str, ...] | None, remarks: Remarks
+) -> LabelScale:
+    scale = options.scale or ("ordinal" if options.order else "nominal")
+    declared = [str(label).strip() for label in options.order or on_offer or ()]
+    spellings = [*answers.unique(), *declared]
+    if len(spellings) - len(declared) > 2 * (most := MOST_LABELS.get(scale, np.inf)):
+        raise _too_many(len(spellings) - len(declared), scale)
+
+    numbers = as_numbers(pd.Index(spellings, dtype=str))
+    numeric = len(numbers) > 0 and not np.isnan(numbers).any()
+    if numeric and scale != "nominal":
+        _refuse_ambiguous_commas(spellings)
+        keys = dict(zip(spellings, map(repr, (numbers + 0.0).tolist()), strict=True))
+    else:
+        keys = {spelling: label_key(spelling) for spelling in spellings}
+    merged = merge_spellings(answers, keys.__getitem__, "label", remarks.notes)
+    seen = natural_order(list(merged.unique()))
+    labels = declared or seen
+    if len(labels) > most:
+        raise _too_many(len(labels), scale)
+    if scale != "nominal" and seen and not (numeric or declared):
+        words = [
+            label for label, number in zip(seen, as_numbers(pd.Index(seen)), strict=True) if np.isnan(number)
+        ]
+        raise InputError(
+            f"An ordered scale needs its labels in order, from low to high: {quoted(words)} are not numbers."
+        )
+
+    if declared:
+        codes = _place_in_order(answers, declared, keys)
+    else:
+        codes = pd.Series(pd.Index(labels).get_indexer(pd.Index(merged)), index=answers.index)
+    values = as_numbers(pd.Index(labels, dtype=str)) if numeric else None
+    if values is not None and scale == "nominal" and len(labels) > 2 and not options.scale:
+        remarks.warnings.append(
+            "The labels are numbers, and were read as unordered codes. If they are ratings or scores, "
+            "set the scale to ordinal or interval, so that near misses earn credit."
+        )
+    # Numbers listed out of numeric order are codes, and score their position as words do.
+    if scale == "nominal" or values is None or abs(np.sign(np.diff(values)).sum()) != len(values) - 1:
+        values = None
+    if scale == "ratio" and (values is None or values.min() < 0):
+        raise InputError("A ratio scale needs numbers, none of them below zero. Choose ordinal or interval.")
+    return LabelScale(scale, tuple(labels), None if values is None else tuple(values.tolist()), codes)
+
+
+def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str, str]) -> "pd.Series[int]":
+    position = {keys[label]: index for index, label in enumerate(order)}
+    if twice := [label for index, label in enumerate(order) if position[keys[label]] != index]:
+        raise InputError(f"The order lists {quoted(twice)} more than once.")
+    if "" in order:
+        raise InputError("The order has an empty entry.")
+    if unlisted := [label for label in answers.unique() if keys[label] not in position]:
+        raise InputError(
+            f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}."
+        )
+    return answers.map({label: position.get(key) for label, key in keys.items()}).astype(np.int64)
+
+
+def _refuse_ambiguous_commas(numbers: list[str]) -> None:
+    with_comma = [number for number in numbers if "," in number]
+    if with_comma and all(map(_THOUSANDS.fullmatch, with_comma)):
+        raise InputError(
+            f"The comma in {quote(with_comma[0])} could mark decimals or thousands. "
+            "Save the scores without thousands separators, or with a decimal point."
+        )
+
+
+def _too_many(labels: int, scale: Scale) -> InputError:
+    return InputError(
+        f"There are {labels:,} different labels, and the limit on a {scale} scale is {MOST_LABELS[scale]:,}. "
+        "Check which column holds the label; for continuous scores, choose the interval scale."
+    )

@@ -1,0 +1,41 @@
+"""What a reader of the batch should know, most pressing first. A new finding is one more check."""
+
+from agreement.review.analysis import Analysis
+from agreement.review.disagreements import ItemQuery
+from agreement.review.findings import annotators, labels, sample
+from agreement.review.findings.finding import Finding
+
+__all__ = ["Finding", "findings_of", "items_behind"]
+
+# Faults that make the figure meaningless come first, then causes of a low figure, then caveats.
+_CHECKS = (
+    sample.single_label,
+    annotators.swapped_labels,
+    annotators.one_label_annotator,
+    labels.prevalence_paradox,
+    labels.weak_class,
+    labels.class_boundary,
+    sample.small_sample,
+    sample.unchecked_annotators,
+)
+
+
+def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
+    if not analysis.study.n_shared_items:
+        return tuple(sample.no_overlap(analysis))
+    findings = [finding for check in _CHECKS for finding in check(analysis)]
+    tiny = analysis.study.n_shared_items < sample.FEWEST_ITEMS
+    return tuple(sorted(findings, key=lambda finding: not (tiny and finding.code == "small_sample")))
+
+
+def items_behind(finding: Finding) -> ItemQuery:
+    """The items that show a finding's strongest case."""
+    annotator = next(iter(finding.annotators), None)
+    match finding.code:
+        case "swapped_labels" | "class_boundary":
+            return ItemQuery(finding.labels, annotator)
+        case "weak_class" | "one_label_annotator":
+            return ItemQuery(finding.labels[:1], annotator)
+        case "prevalence_paradox":
+            return ItemQuery()
+    return ItemQuery(annotator=annotator, include_agreed=True)

@@ -1,0 +1,86 @@
+"""Findings about the labels: skew, a weak class, a blurred boundary."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import bdtrc
+
+from agreement.measures.estimates import Estimator
+from agreement.phrases import count, displayed, percent, quote, quoted
+from agreement.review.analysis import Analysis
+from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
+
+_WELL_POSED = 0.6
+_HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
+_WEAK_CLASS_GAP = 0.15
+
+
+def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
+    study, overall, raw = analysis.study, analysis.unweighted, analysis.raw_agreement.value
+    if not (
+        raw >= _HIGH_RAW and displayed(overall.value) <= _WELL_POSED and raw - overall.value >= _PARADOX_GAP
+    ):
+        return
+    uses = np.bincount(study.label_codes[study.ratings_per_item[study.item_codes] >= 2])
+    label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
+    if share >= _DOMINANT:
+        yield Finding(
+            code="prevalence_paradox",
+            title=f"{percent(raw)} raw agreement flatters this batch",
+            evidence=f"{quote(label)} is {percent(share)} of the ratings compared, so chance alone would give "
+            f"{percent(overall.chance)}. That leaves {overall}.",
+            action="Judge the batch by its rarer labels: they are where people differ.",
+            labels=(label,),
+        )
+
+
+def weak_class(analysis: Analysis) -> Iterator[Finding]:
+    overall = analysis.unweighted
+    weak = [
+        result
+        for result in analysis.classes
+        if displayed(result.estimate.value) < _WELL_POSED
+        and result.estimate.high < overall.value
+        and result.estimate.value <= overall.value - _WEAK_CLASS_GAP
+    ]
+    if not weak:
+        return
+    worst, *others = sorted(weak, key=lambda result: result.estimate.high)
+    labels = tuple(result.label for result in (worst, *others))
+    rival = f" It is most often mixed up with {quote(worst.confused_with)}." if worst.confused_with else ""
+    also = f" Also weak: {quoted(labels[1:])}." if others else ""
+    yield Finding(
+        code="weak_class",
+        title=f"The total hides a weak class, {quote(worst.label)}",
+        evidence=f"It scores {worst.estimate.with_interval} and was given on {count(worst.items, 'item')}; "
+        f"all classes together score {overall.with_interval}.{rival}{also}",
+        action="Sharpen its definition, with examples of what does and does not belong.",
+        labels=labels,
+    )
+
+
+def class_boundary(analysis: Analysis) -> Iterator[Finding]:
+    study, pairs = analysis.study, analysis.confusion.ranked_pairs
+    mix = study.ratings_per_label / max(study.n_ratings, 1)
+    if study.is_continuous or np.count_nonzero(mix) < 3 or pairs.empty or pairs["share"].iloc[0] <= 0.5:
+        return
+    first, second, _, share = pairs.iloc[0]
+    one, other = study.labels.index(first), study.labels.index(second)
+    # Two common labels hold most disagreements even when mistakes fall at random.
+    by_luck = 2 * mix[one] * mix[other] / (1 - mix @ mix)
+    disputed = int(analysis.disagreements.disputed.sum())
+    if bdtrc(round(share * disputed) - 1, disputed, by_luck) > FALSE_ALARM_RATE / len(pairs):
+        return
+    merged = replace(study, label_codes=np.where(study.label_codes == other, one, study.label_codes))
+    if_merged = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
+    gain = f" Were they one label, {if_merged.title} would be {if_merged.with_interval}."
+    yield Finding(
+        code="class_boundary",
+        title=f"Most disagreement is between {quote(first)} and {quote(second)}",
+        evidence=f"This one boundary holds {percent(share)} of all disagreements, and affects "
+        f"{count(int(analysis.confusion.items_in(first, second).sum()), 'item')}."
+        + ("" if if_merged.undefined or study.is_ordered else gain),
+        action="Write a rule that tells the two apart, or merge them.",
+        labels=(first, second),
+    )

@@ -1,0 +1,78 @@
+"""Findings about whether there is enough to measure."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from agreement.phrases import count, level, quote, quoted, span
+from agreement.review.analysis import Analysis
+from agreement.review.findings.finding import Finding
+
+FEWEST_ITEMS = 30
+_WIDEST_USEFUL, _TARGET_WIDTH = 0.3, 0.2
+_DOUBLE_LABEL = "Have a second annotator label at least 100 of the items, chosen at random, without seeing the first labels."
+
+
+def no_overlap(analysis: Analysis) -> Iterator[Finding]:
+    study = analysis.study
+    if study.n_shared_items:
+        return
+    cause = "from one annotator" if len(study.annotators) == 1 else "on different items"
+    yield Finding(
+        code="no_overlap",
+        title="No item was labelled by two people",
+        evidence=f"The {count(study.n_ratings, 'rating')} here are all {cause}, so nothing can be compared.",
+        action=_DOUBLE_LABEL,
+    )
+
+
+def single_label(analysis: Analysis) -> Iterator[Finding]:
+    study = analysis.study
+    used = np.unique(study.label_codes[study.ratings_per_item[study.item_codes] >= 2])
+    if len(used) == 1:
+        label = study.labels[used[0]]
+        yield Finding(
+            code="single_label",
+            title=f"Everyone gave {quote(label)} every time",
+            evidence=f"Raw agreement is 100% on {count(study.n_shared_items, 'item')}, as it would be if nobody looked.",
+            action="Check that the right column was read, and add items that should get other labels.",
+            labels=(label,),
+        )
+
+
+def small_sample(analysis: Analysis) -> Iterator[Finding]:
+    headline = analysis.headline
+    width = headline.high - headline.low
+    if not headline.items or not (headline.items < FEWEST_ITEMS or width > _WIDEST_USEFUL):
+        return
+    evidence = f"The figure rests on {count(headline.items, 'item')}"
+    action = f"Double-label at least {FEWEST_ITEMS} items, and better 100."
+    if not headline.undefined:
+        evidence += (
+            f", and its {level(headline.confidence)} interval runs from {span(headline.low, headline.high)}"
+        )
+    if width > _TARGET_WIDTH and headline.items >= FEWEST_ITEMS:
+        # An interval narrows with the square root of the item count.
+        needed = headline.items * (width / _TARGET_WIDTH) ** 2
+        rounded = int(round(needed, 1 - int(math.log10(needed))))
+        action = f"Roughly {rounded:,} double-labelled items like these would narrow it to ±{_TARGET_WIDTH / 2:.2f}."
+    yield Finding(
+        code="small_sample", title="Too few items for a firm figure", evidence=f"{evidence}.", action=action
+    )
+
+
+def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
+    study = analysis.study
+    checked = study.annotator_codes[study.ratings_per_item[study.item_codes] >= 2]
+    unchecked = np.bincount(checked, minlength=len(study.annotators)) == 0
+    if study.n_shared_items and unchecked.any():
+        names = tuple(study.annotators[code] for code in np.flatnonzero(unchecked))
+        ratings = count(int(unchecked[study.annotator_codes].sum()), "rating")
+        yield Finding(
+            code="unchecked_annotator",
+            title=f"The figure says nothing about {count(len(names), 'annotator')}",
+            evidence=f"Nobody else labelled any item that {quoted(names)} did ({ratings}).",
+            action="Give some of those items to a second annotator.",
+            annotators=names,
+        )

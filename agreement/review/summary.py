@@ -1,0 +1,65 @@
+"""A study's whole report as one frozen object, from which the text and the JSON are written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Unpack
+
+from agreement.measures.bands import BandsName, bands_named
+from agreement.measures.catalogue import lookup
+from agreement.measures.classes import ClassResult
+from agreement.measures.estimates import Estimate
+from agreement.measures.intervals import IntervalKeywords, IntervalOptions
+from agreement.review.advice import Advice, advise
+from agreement.review.analysis import Analysis
+from agreement.review.findings import Finding, findings_of
+from agreement.study import Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """`coefficients` holds those that apply and `not_applicable` the reasons for the rest, both by name."""
+
+    study: Study
+    headline: Estimate
+    headline_reason: str
+    advice: Advice
+    findings: tuple[Finding, ...]
+    classes: tuple[ClassResult, ...]
+    coefficients: Mapping[str, Estimate]
+    not_applicable: Mapping[str, str]
+    bands: BandsName
+    interval: IntervalOptions
+
+    def band(self, estimate: Estimate) -> str | None:
+        """The conventional word for a value. None if it is undefined, or not chance-corrected agreement."""
+        return bands_named(self.bands).of(estimate.value) if lookup(estimate.name).banded else None
+
+
+def summarize(
+    study: Study, *, bands: BandsName = "landis-koch", **interval: Unpack[IntervalKeywords]
+) -> Summary:
+    """The headline, advice, findings, classes and every coefficient, as the dashboard shows them.
+
+    >>> from agreement import from_counts
+    >>> summary = summarize(from_counts([[20, 5], [10, 15]]))
+    >>> summary.headline.name, summary.band(summary.headline), summary.advice.title
+    ('cohen_kappa', 'fair', 'Read the disagreements')
+    """
+    bands_named(bands)
+    return summary_of(Analysis(study, IntervalOptions(**interval)), bands)
+
+
+def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
+    return Summary(
+        study=analysis.study,
+        headline=analysis.headline,
+        headline_reason=analysis.choice.reason,
+        advice=advise(analysis.headline),
+        findings=findings_of(analysis),
+        classes=analysis.classes,
+        coefficients=MappingProxyType(analysis.coefficients),
+        not_applicable=MappingProxyType(analysis.not_applicable),
+        bands=bands,
+        interval=analysis.options,
+    )

@@ -1,0 +1,176 @@
+"""One question's ratings, integer-coded and immutable."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from types import MappingProxyType
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, Mask, Sparse, tally
+from agreement.errors import InputError
+from agreement.phrases import quoted
+
+Scale = Literal["nominal", "ordinal", "interval", "ratio"]
+Sampling = Literal["unknown", "all", "random", "enriched"]
+
+# Past these numbers of distinct scores, an exact match between two annotators means little.
+_MOST_WHOLE_SCORES = 201
+_MOST_FRACTIONAL_SCORES = 21
+_SCORE_RANGES = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """The ratings given to one question. Made by `agreement.read` or `agreement.from_counts`.
+
+    The three code arrays hold one entry per rating, sorted by item and then annotator, and index
+    `items`, `annotators` and `labels`. Every item and annotator has a rating; a label may have none.
+    """
+
+    name: str
+    scale: Scale
+    items: "pd.Index[str]"
+    annotators: tuple[str, ...]
+    labels: tuple[str, ...]
+    item_codes: Ints
+    annotator_codes: Ints
+    label_codes: Ints
+    # What each label is worth, where the scale is ordered and the labels are numbers.
+    label_values: tuple[float, ...] | None = None
+    # Both have a row per item, in the order of `items`.
+    content: "pd.Series[str] | None" = None
+    metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
+    sampling: Sampling = "unknown"
+    excluded: Mapping[str, int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for codes in (self.item_codes, self.annotator_codes, self.label_codes):
+            codes.flags.writeable = False
+        object.__setattr__(self, "excluded", MappingProxyType(dict(self.excluded)))
+
+    def __repr__(self) -> str:
+        return (
+            f"Study({self.name!r}, {self.scale}, items={self.n_items}, annotators={len(self.annotators)}, "
+            f"labels={len(self.labels)}, ratings={self.n_ratings})"
+        )
+
+    @property
+    def n_items(self) -> int:
+        return len(self.items)
+
+    @property
+    def n_ratings(self) -> int:
+        return len(self.item_codes)
+
+    @cached_property
+    def n_shared_items(self) -> int:
+        """Items with two or more ratings: the only ones on which annotators can be compared."""
+        return int((self.ratings_per_item >= 2).sum())
+
+    @cached_property
+    def ratings_per_item(self) -> Ints:
+        return np.bincount(self.item_codes, minlength=self.n_items)
+
+    @cached_property
+    def ratings_per_label(self) -> Ints:
+        return np.bincount(self.label_codes, minlength=len(self.labels))
+
+    @cached_property
+    def votes(self) -> Sparse:
+        """Items by labels: how many annotators gave each."""
+        return tally(self.item_codes, self.label_codes, (self.n_items, len(self.labels)))
+
+    @property
+    def scores(self) -> Floats:
+        """Numeric labels score their own value, others their position."""
+        return np.array(self.label_values or range(1, len(self.labels) + 1), dtype=np.float64)
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.scale != "nominal"
+
+    @property
+    def is_complete(self) -> bool:
+        return self.n_ratings == self.n_items * len(self.annotators)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Every item has the same number of ratings, from whoever."""
+        return len(np.unique(self.ratings_per_item)) == 1
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        """The scores are measurements, too fine to treat as classes."""
+        most = _MOST_FRACTIONAL_SCORES if (self.scores % 1).any() else _MOST_WHOLE_SCORES
+        return self.scale in ("interval", "ratio") and len(self.labels) > most
+
+    def to_frame(self) -> pd.DataFrame:
+        """The ratings in long form, with columns item, annotator and label."""
+        return pd.DataFrame(
+            {
+                "item": self.items.take(self.item_codes),
+                "annotator": pd.Index(self.annotators).take(self.annotator_codes),
+                "label": pd.Index(self.labels).take(self.label_codes),
+            }
+        )
+
+    def select(
+        self, *, annotators: Collection[str] = (), metadata: Mapping[str, Collection[str]] | None = None
+    ) -> "Study":
+        """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
+        keep = self.items_with(metadata or {})[self.item_codes]
+        if annotators:
+            keep &= np.isin(self.annotator_codes, codes_of(annotators, self.annotators, "annotator"))
+        return self.keep_ratings(keep)
+
+    def items_with(self, metadata: Mapping[str, Collection[str]]) -> Mask:
+        codes_of(metadata, tuple(self.metadata.columns), "metadata column")
+        matching = np.ones(self.n_items, dtype=bool)
+        for column, values in metadata.items():
+            matching &= self.metadata[column].isin(list(values)).to_numpy()
+        return matching
+
+    def keep_ratings(self, keep: Mask) -> "Study":
+        if keep.all():
+            return self
+        items, item_codes = np.unique(self.item_codes[keep], return_inverse=True)
+        annotators, annotator_codes = np.unique(self.annotator_codes[keep], return_inverse=True)
+        return replace(
+            self,
+            items=self.items.take(items),
+            annotators=tuple(self.annotators[code] for code in annotators),
+            item_codes=item_codes,
+            annotator_codes=annotator_codes,
+            label_codes=self.label_codes[keep],
+            content=None if self.content is None else self.content.take(items).reset_index(drop=True),
+            metadata=self.metadata.reindex(items).reset_index(drop=True),
+        )
+
+    @cached_property
+    def in_classes(self) -> "Study":
+        """This study, with continuous scores grouped into equal ranges so that they can be charted."""
+        if not self.is_continuous:
+            return self
+        edges = np.linspace(self.scores.min(), self.scores.max(), _SCORE_RANGES + 1)
+        decimals = max(0, 1 - int(np.floor(np.log10(edges[1] - edges[0]))))
+        edges = edges.round(decimals)
+        return replace(
+            self,
+            scale="ordinal",
+            labels=tuple(f"{low:.{decimals}f} to {high:.{decimals}f}" for low, high in pairwise(edges)),
+            label_codes=np.digitize(self.scores, edges[1:-1])[self.label_codes],
+            label_values=None,
+        )
+
+
+def codes_of(names: Collection[str], known: tuple[str, ...], kind: str) -> list[int]:
+    """The position of each name among `known`."""
+    if unknown := [str(name) for name in names if name not in known]:
+        raise InputError(f"There is no {kind} {quoted(unknown)}. There are: {quoted(known, 12) or 'none'}.")
+    return [known.index(name) for name in names]
