@@ -48,12 +48,12 @@ def quote(name: str) -> str:
     return f"“{shorten(name, 80)}”"
 
 
-def listing(parts: Iterable[str], most: int = 6) -> str:
+def listing(parts: Iterable[str], most: int = 6, joiner: str = "and") -> str:
     shown = list(parts)
     if len(shown) > most:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {joiner} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def quoted(names: Iterable[str], most: int = 6) -> str:
-    return listing(map(quote, names), most)
+def quoted(names: Iterable[str], most: int = 6, joiner: str = "and") -> str:
+    return listing(map(quote, names), most, joiner)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, tally
 from agreement.errors import InputError
-from agreement.phrases import quoted
+from agreement.phrases import listing, quote, quoted
 
 Scale = Literal["nominal", "ordinal", "interval", "ratio"]
 Sampling = Literal["unknown", "all", "random", "enriched"]
@@ -48,6 +48,8 @@ class Study:
     excluded: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # What `select` has left out, in words, so that no report on a part passes for the whole.
+    filters: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for codes in (self.item_codes, self.annotator_codes, self.label_codes):
@@ -76,6 +78,11 @@ class Study:
     @cached_property
     def ratings_per_item(self) -> Ints:
         return np.bincount(self.item_codes, minlength=self.n_items)
+
+    @cached_property
+    def compared(self) -> Mask:
+        """The ratings that are on shared items."""
+        return self.ratings_per_item[self.item_codes] >= 2
 
     @cached_property
     def ratings_per_label(self) -> Ints:
@@ -125,9 +132,16 @@ class Study:
     ) -> "Study":
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
         keep = self.items_with(metadata or {})[self.item_codes]
+        filters = [
+            f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in (metadata or {}).items()
+        ]
         if annotators:
             keep &= np.isin(self.annotator_codes, codes_of(annotators, self.annotators, "annotator"))
-        return self.keep_ratings(keep)
+            filters.append(f"the annotator is {quoted(annotators, joiner='or')}")
+        if keep.all():
+            return self
+        kept = f"Filtered to the {keep.sum():,} of {self.n_ratings:,} ratings where {listing(filters)}."
+        return replace(self.keep_ratings(keep), filters=(*self.filters, kept))
 
     def items_with(self, metadata: Mapping[str, Collection[str]]) -> Mask:
         codes_of(metadata, tuple(self.metadata.columns), "metadata column")
@@ -135,6 +149,13 @@ class Study:
         for column, values in metadata.items():
             matching &= self.metadata[column].isin(list(values)).to_numpy()
         return matching
+
+    def items_holding(self, ratings: Mask) -> Mask:
+        """The items that have any of these ratings."""
+        return np.bincount(self.item_codes[ratings], minlength=self.n_items) > 0
+
+    def ratings_from(self, annotator: str) -> Mask:
+        return np.asarray(self.annotator_codes == codes_of([annotator], self.annotators, "annotator")[0])
 
     def keep_ratings(self, keep: Mask) -> "Study":
         if keep.all():

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agreement.errors import InputError
+from agreement.measures.catalogue import lookup
+from agreement.measures.estimates import Estimate
 from agreement.phrases import displayed, listing
 
 BandsName = Literal["landis-koch", "four-step", "krippendorff"]
@@ -45,6 +47,11 @@ BANDS: dict[BandsName, Bands] = {
         "Krippendorff", ((-math.inf, "unreliable"), (0.667, "tentative"), (0.8, "reliable"))
     ),
 }
+
+
+def band_of(estimate: Estimate, bands: BandsName) -> str | None:
+    """None if the value is undefined, or is not chance-corrected agreement."""
+    return bands_named(bands).of(estimate.value) if lookup(estimate.name).banded else None
 
 
 def bands_named(name: BandsName) -> Bands:

@@ -39,7 +39,6 @@ class Bootstrap:
     def __init__(self, study: Study, options: IntervalOptions) -> None:
         self.options = options
         self.patterns = Patterns.of(study)
-        self._ordered = study.is_ordered
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
         if self.options.method != "smoothed":
@@ -134,7 +133,7 @@ class Bootstrap:
 
     def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, Floats]:
         rng = self._rng(_PSEUDO)
-        pseudo, mass = pseudo_items(self.patterns, rng, ordered=self._ordered, two_class=two_class)
+        pseudo, mass = pseudo_items(self.patterns, rng, two_class=two_class)
         return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
 
     @cached_property

@@ -37,8 +37,7 @@ class Confusion:
         return own, self.study.votes - own if self.second is None else self._votes_of(self.second)
 
     def _votes_of(self, annotator: str) -> Sparse:
-        study = self.study
-        own = study.annotator_codes == codes_of([annotator], study.annotators, "annotator")[0]
+        study, own = self.study, self.study.ratings_from(annotator)
         return tally(study.item_codes[own], study.label_codes[own], study.votes.shape)
 
     @cached_property

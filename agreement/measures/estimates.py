@@ -39,6 +39,11 @@ class Estimate:
     standard_error: float = math.nan
     undefined: str | None = None
 
+    @property
+    def with_interval(self) -> str:
+        """Such as `0.40 (0.14 to 0.62)`."""
+        return "undefined" if self.undefined else f"{figure(self.value)} ({span(self.low, self.high)})"
+
     def __str__(self) -> str:
         if self.undefined:
             return f"{self.title} is undefined. {self.undefined}"

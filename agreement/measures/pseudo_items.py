@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, ranges, ratio
+from agreement.arrays import Floats, Ints, ranges
 from agreement.measures.patterns import Patterns
 
 # Each limit of an interval is read from resamples that lean its way: the lower one gets the larger
@@ -14,9 +14,7 @@ _MOST_LABELS = 12
 _FEWEST_SHAPES = 36
 
 
-def pseudo_items(
-    patterns: Patterns, rng: np.random.Generator, *, ordered: bool, two_class: bool
-) -> tuple[Patterns, Floats]:
+def pseudo_items(patterns: Patterns, rng: np.random.Generator, *, two_class: bool) -> tuple[Patterns, Floats]:
     """The pseudo-items' patterns, and the mass of each: a row for the lower limit and one for the upper.
 
     There is a shape for each ordered pair of labels, in which half the annotators give each.
@@ -28,8 +26,8 @@ def pseudo_items(
     copy, first, second = np.indices((copies, len(labels), len(labels))).reshape(3, -1)
 
     agreement = first == second
-    disagreement = ratio(1, np.abs(first - second)) if ordered else ~agreement
-    kinds = np.array([agreement / agreement.sum(), disagreement / disagreement.sum()])
+    # Far misses get as much mass as near ones: on an ordered scale it is the unseen far miss that costs most.
+    kinds = np.array([kind / kind.sum() for kind in (agreement, ~agreement)])
     mass = np.array([[_SMALLER_MASS, _LARGER_MASS], [_LARGER_MASS, _SMALLER_MASS]]) @ kinds
 
     shared_items = patterns.items * patterns.shared

@@ -20,6 +20,8 @@ from agreement.study import Sampling, Scale, Study
 
 FilePath = str | os.PathLike[str]
 Readable = FilePath | Sequence[FilePath] | pd.DataFrame
+# The environment variable through which the command tells the dashboard what to open.
+OPEN_AT_START = "AGREEMENT_OPEN_AT_START"
 
 
 def read(source: Readable, **options: Unpack[ReadKeywords]) -> Study:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Unpack
 
-from agreement.measures.bands import BandsName, bands_named
-from agreement.measures.catalogue import lookup
+from agreement.measures.bands import BandsName, band_of, bands_named
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
@@ -33,7 +32,7 @@ class Summary:
 
     def band(self, estimate: Estimate) -> str | None:
         """The conventional word for a value. None if it is undefined, or not chance-corrected agreement."""
-        return bands_named(self.bands).of(estimate.value) if lookup(estimate.name).banded else None
+        return band_of(estimate, self.bands)
 
 
 def summarize(
@@ -51,12 +50,13 @@ def summarize(
 
 
 def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
+    findings = findings_of(analysis)
     return Summary(
         study=analysis.study,
         headline=analysis.headline,
         headline_reason=analysis.choice.reason,
-        advice=advise(analysis.headline),
-        findings=findings_of(analysis),
+        advice=advise(analysis.headline, findings),
+        findings=findings,
         classes=analysis.classes,
         coefficients=MappingProxyType(analysis.coefficients),
         not_applicable=MappingProxyType(analysis.not_applicable),

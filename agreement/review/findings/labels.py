@@ -13,7 +13,7 @@ from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
 
 _WELL_POSED = 0.6
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
-_WEAK_CLASS_GAP = 0.15
+_WEAK_CLASS_GAP = 0.1
 
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
@@ -22,7 +22,7 @@ def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
         raw >= _HIGH_RAW and displayed(overall.value) <= _WELL_POSED and raw - overall.value >= _PARADOX_GAP
     ):
         return
-    uses = np.bincount(study.label_codes[study.ratings_per_item[study.item_codes] >= 2])
+    uses = np.bincount(study.label_codes[study.compared])
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
     if share >= _DOMINANT:
         yield Finding(
@@ -49,12 +49,15 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
     worst, *others = sorted(weak, key=lambda result: result.estimate.high)
     labels = tuple(result.label for result in (worst, *others))
     rival = f" It is most often mixed up with {quote(worst.confused_with)}." if worst.confused_with else ""
+    exact = " on exact matches" if analysis.study.is_ordered else ""
     also = f" Also weak: {quoted(labels[1:])}." if others else ""
     yield Finding(
         code="weak_class",
-        title=f"The total hides a weak class, {quote(worst.label)}",
+        title=f"The total hides a weak class, {quote(worst.label)}"
+        if analysis.headline.value >= _WELL_POSED
+        else f"{quote(worst.label)} is weaker still than the total",
         evidence=f"It scores {worst.estimate.with_interval} and was given on {count(worst.items, 'item')}; "
-        f"all classes together score {overall.with_interval}.{rival}{also}",
+        f"all classes together score {overall.with_interval}{exact}.{rival}{also}",
         action="Sharpen its definition, with examples of what does and does not belong.",
         labels=labels,
     )

@@ -29,7 +29,7 @@ def no_overlap(analysis: Analysis) -> Iterator[Finding]:
 
 def single_label(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    used = np.unique(study.label_codes[study.ratings_per_item[study.item_codes] >= 2])
+    used = np.unique(study.label_codes[study.compared])
     if len(used) == 1:
         label = study.labels[used[0]]
         yield Finding(
@@ -64,7 +64,7 @@ def small_sample(analysis: Analysis) -> Iterator[Finding]:
 
 def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    checked = study.annotator_codes[study.ratings_per_item[study.item_codes] >= 2]
+    checked = study.annotator_codes[study.compared]
     unchecked = np.bincount(checked, minlength=len(study.annotators)) == 0
     if study.n_shared_items and unchecked.any():
         names = tuple(study.annotators[code] for code in np.flatnonzero(unchecked))

@@ -1,0 +1,5 @@
+"""The `agreement` command."""
+
+from agreement.cli.commands import main
+
+__all__ = ["main"]

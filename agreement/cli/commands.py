@@ -1,0 +1,106 @@
+"""The commands. Results go to standard output and notes to standard error; bad input exits with 2."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from agreement.cli.reading import with_reading_options
+from agreement.errors import InputError
+from agreement.measures.bands import BandsName
+from agreement.measures.intervals import IntervalOptions, Method
+from agreement.readers.api import read_questions
+from agreement.readers.options import ReadKeywords
+from agreement.report.as_json import json_report
+from agreement.report.as_text import printable, text_report
+from agreement.review.analysis import Analysis
+from agreement.review.summary import summary_of
+
+BAD_INPUT = 2
+_DEFAULT = IntervalOptions()
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _overview(
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """See whether a batch of labels can be trusted. With no command, opens the dashboard on FILE, if given."""
+    if show_version:
+        print(version("agreement-dashboard"))
+        raise typer.Exit
+
+
+@app.command()
+@with_reading_options
+def dashboard(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE...]", help="The export to open.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Open the dashboard. The word `dashboard` can be left out."""
+    from agreement.cli.launcher import launch  # Streamlit is slow to import, and only this command needs it
+
+    launch(files or [], reading, port, browser)
+
+
+@app.command()
+@with_reading_options
+def report(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The export to measure.")],
+    output_format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")] = None,
+    confidence: Annotated[float, typer.Option(help="The intervals' level.")] = _DEFAULT.confidence,
+    method: Annotated[Method, typer.Option(help="The kind of bootstrap.")] = _DEFAULT.method,
+    resamples: int = _DEFAULT.resamples,
+    seed: int = _DEFAULT.seed,
+    bands: Annotated[BandsName, typer.Option(help="The convention for naming values.")] = "landis-koch",
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Print the headline, findings, classes and every coefficient, for each question."""
+    options = IntervalOptions(confidence, method, resamples, seed)
+    if output and output.exists() and any(file.exists() and output.samefile(file) for file in files):
+        raise InputError(f"The output would overwrite {output}, which is the input. Choose another path.")
+    studies = read_questions(files, **reading).values()
+    summaries = [summary_of(Analysis(study, options), bands) for study in studies]
+    # A text report on the screen holds the warnings already.
+    if output or output_format != "text" or not sys.stdout.isatty():
+        for warning in dict.fromkeys(warning for study in studies for warning in study.warnings):
+            print(f"Warning: {printable(warning)}", file=sys.stderr)
+    _write((json_report if output_format == "json" else text_report)(summaries).encode(), output)
+
+
+def _write(result: bytes, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(result)
+        return
+    try:
+        output.write_bytes(result)
+    except OSError as error:
+        raise InputError(f"{output} cannot be written: {error.strerror}.") from error
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    commands = [command.callback.__name__ for command in app.registered_commands if command.callback]
+    if not arguments or arguments[0] not in (*commands, "-h", "--help", "--version"):
+        arguments = ["dashboard", *arguments]
+    try:
+        app(arguments, prog_name="agreement")
+    except InputError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

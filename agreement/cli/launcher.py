@@ -1,0 +1,59 @@
+"""Starts the dashboard on loopback, from a checkout or an installed wheel."""
+
+import json
+import os
+import socket
+import threading
+import time
+import webbrowser
+from pathlib import Path
+
+from streamlit.web import cli as streamlit_cli
+
+from agreement.errors import InputError
+from agreement.readers.api import OPEN_AT_START, only_file
+from agreement.readers.document import Document
+from agreement.readers.options import ReadKeywords, ReadOptions
+
+_HOST = "127.0.0.1"
+_USUAL_PORTS = range(8501, 8600)
+
+
+def launch(files: list[Path], reading: ReadKeywords, port: int | None, open_browser: bool) -> None:
+    if files:
+        # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
+        Document.open(only_file(files), ReadOptions(**reading))
+        os.environ[OPEN_AT_START] = json.dumps(
+            {"files": [str(file.resolve()) for file in files], "options": reading}
+        )
+    port = _free_port([port] if port else list(_USUAL_PORTS))
+    if open_browser:
+        threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()
+    streamlit_cli.main(["run", str(_entry_point()), f"--server.address={_HOST}", f"--server.port={port}"])
+
+
+def _entry_point() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "_app" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
+
+
+def _free_port(ports: list[int]) -> int:
+    for port in ports:
+        try:
+            socket.create_server((_HOST, port)).close()
+        except OSError:
+            continue
+        return port
+    raise InputError(f"Port {ports[0]} is in use or not allowed. Choose another with --port.")
+
+
+def _open_when_ready(port: int) -> None:
+    while True:
+        try:
+            socket.create_connection((_HOST, port)).close()
+        except OSError:
+            time.sleep(0.2)
+        else:
+            webbrowser.open(f"http://{_HOST}:{port}")
+            return

@@ -1,0 +1,52 @@
+"""Makes a synthetic export from a description of its items and its team."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of item: how common it is, how annotators vote on it, and texts with `{this|that}` choices."""
+
+    weight: float
+    votes: Mapping[str, float]
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    file_name: str
+    title: str
+    hint: str
+    kinds: tuple[Kind, ...]
+    items: int
+    annotators: int
+    ratings_per_item: int
+    metadata: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # For an annotator's number, the labels that they give in place of the ones they mean.
+    habits: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    order: tuple[str, ...] | None = None
+
+    def csv(self, seed: int = 0) -> bytes:
+        rng = np.random.default_rng(seed)
+
+        def pick(options: list[str] | tuple[str, ...]) -> str:
+            return options[rng.integers(len(options))]
+
+        weights = np.array([kind.weight for kind in self.kinds])
+        rows = []
+        for number, which in enumerate(rng.choice(len(weights), self.items, p=weights / weights.sum()), 1):
+            kind = self.kinds[which]
+            about = {"text": _CHOICE.sub(lambda choice: pick(choice[1].split("|")), pick(kind.texts))}
+            about |= {name: pick(values) for name, values in self.metadata.items()}
+            for person in sorted(rng.choice(self.annotators, self.ratings_per_item, replace=False) + 1):
+                label = str(rng.choice(list(kind.votes), p=list(kind.votes.values())))
+                label = self.habits.get(person, {}).get(label, label)
+                rows.append({"item": number, "annotator": f"annotator_{person}", "label": label, **about})
+        return pd.DataFrame(rows).to_csv(index=False).encode()

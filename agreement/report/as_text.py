@@ -1,0 +1,113 @@
+"""The report as plain text, for a terminal or an email."""
+
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+
+from agreement.measures.estimates import Estimate
+from agreement.phrases import figure, listing, percent, quote, shorten, span
+from agreement.report import sentences
+from agreement.report.tables import by_reason
+from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.summary import Summary
+
+_WIDTH = 100
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def text_report(summaries: Iterable[Summary]) -> str:
+    page = io.StringIO()
+    console = Console(file=page, width=_WIDTH, markup=False, emoji=False, highlight=False, color_system=None)
+    for summary in summaries:
+        for part in _question(summary):
+            console.print(part)
+    return printable("\n".join(line.rstrip() for line in page.getvalue().strip().split("\n"))) + "\n"
+
+
+def printable(text: str) -> str:
+    """Without the control characters through which a label could drive a terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _question(summary: Summary) -> Iterator[RenderableType]:
+    study = summary.study
+    yield f"\nQuestion {quote(study.name)}\n{'=' * 60}"
+    yield from _section(str(summary.headline), _headline_notes(summary))
+    yield from _section("Check how the file was read", study.warnings)
+    findings = [f"{rank}. {finding.message}" for rank, finding in enumerate(summary.findings, 1)]
+    yield from _section("Findings", findings)
+    if summary.classes:
+        rows = [
+            (
+                shorten(result.label, 28),
+                *_figures(result.estimate),
+                percent(result.prevalence),
+                f"{result.items:,}",
+                percent(result.specific_agreement),
+                shorten(result.confused_with or "", 20),
+            )
+            for result in summary.classes
+        ]
+        table = _table(("label", "value", "interval", "share", "items", "specific", "confused with"), rows)
+        yield from _section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
+    if study.n_shared_items:
+        yield from _section("All coefficients", _coefficients(summary))
+    read = [sentences.size_of(study), sentences.left_out(study), *study.notes]
+    yield from _section(
+        "Data and method", [*read, sentences.method_of(summary.interval), sentences.convention(summary.bands)]
+    )
+
+
+def _headline_notes(summary: Summary) -> Iterator[str]:
+    study, headline = summary.study, summary.headline
+    yield from study.filters
+    if not headline.undefined:
+        yield f"Band: {summary.band(headline)}. {summary.advice}"
+        yield f"Why this coefficient: {summary.headline_reason}"
+    if (raw := summary.coefficients.get("percent_agreement")) and not raw.undefined:
+        credit = f"; with partial credit, {percent(headline.observed)}" if study.is_ordered else ""
+        chance = f"{credit}; by chance, {percent(headline.chance)}" if not math.isnan(headline.chance) else ""
+        yield f"Raw agreement: {percent(raw.value)}{chance}."
+    if common := sorted(summary.classes, key=lambda result: -result.prevalence):
+        yield f"Label mix: {listing(f'{quote(result.label)} {percent(result.prevalence)}' for result in common)}."
+    yield SAMPLING_STATEMENTS[study.sampling]
+
+
+def _coefficients(summary: Summary) -> Iterator[RenderableType]:
+    estimates = summary.coefficients.values()
+    rows = [
+        (
+            estimate.title,
+            *_figures(estimate),
+            summary.band(estimate) or "",
+            "" if math.isnan(estimate.standard_error) else f"{estimate.standard_error:.3f}",
+        )
+        for estimate in estimates
+    ]
+    yield _table(("coefficient", "value", "interval", "band", "standard error"), rows)
+    yield from (
+        f"Undefined: {reason}" for reason in dict.fromkeys(one.undefined for one in estimates) if reason
+    )
+    for reason, titles in by_reason(summary.not_applicable).items():
+        yield f"Not given: {titles[0]}{f' and {len(titles) - 1} more' if titles[1:] else ''}. {reason}"
+
+
+def _figures(estimate: Estimate) -> tuple[str, str]:
+    return figure(estimate.value), "" if estimate.undefined else span(estimate.low, estimate.high)
+
+
+def _section(title: str, parts: Iterable[RenderableType]) -> Iterator[RenderableType]:
+    if body := [Padding(part, (0, 0, 0, 2)) for part in parts]:
+        yield from (f"\n{title}", *body)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    table = Table(*header, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    return table

@@ -1,0 +1,76 @@
+"""What to do about a headline figure, and how far it reaches."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from agreement.measures.estimates import Estimate
+from agreement.phrases import displayed
+from agreement.review.findings import Finding
+from agreement.study import Sampling
+
+Action = Literal["fix_guideline", "read_disagreements", "well_posed", "not_measurable"]
+
+SAMPLING_STATEMENTS: dict[Sampling, str] = {
+    "unknown": "How the items were chosen is not recorded.",
+    "all": "These are all the items of the batch.",
+    "random": "These items are a random sample, so the figures describe the batch that they were drawn from.",
+    "enriched": "These items were enriched for hard cases, so the figures describe only this sample, not the batch.",
+}
+
+_WORDING: dict[Action, tuple[str, str]] = {
+    "fix_guideline": (
+        "Fix the guideline before labelling more",
+        "Under 0.40, people are not applying the same rules. Suspect the guideline before the people.",
+    ),
+    "read_disagreements": (
+        "Read the disagreements",
+        "From 0.40 to 0.60, part of the task is unclear. The disputed items show which part.",
+    ),
+    "well_posed": (
+        "The task is well posed",
+        "Above 0.60, people read the task alike. That does not prove the labels right: all may share a mistake.",
+    ),
+}
+_RANGES: dict[Action, str] = {
+    "fix_guideline": "a guideline that needs fixing (under 0.40)",
+    "read_disagreements": "a partly unclear task (0.40 to 0.60)",
+    "well_posed": "a well-posed task (above 0.60)",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    """`doubt` is set when the interval, or a finding, may call for another action."""
+
+    action: Action
+    title: str
+    reason: str
+    doubt: str | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [f"{self.title}.", self.reason, self.doubt]))
+
+
+def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
+    if headline.undefined:
+        return Advice(
+            action="not_measurable", title="Agreement cannot be measured", reason=headline.undefined
+        )
+    action, at_worst, at_best = map(_action, (headline.value, headline.low, headline.high))
+    title, reason = _WORDING[action]
+    doubts = []
+    if at_worst != at_best:
+        doubts.append(
+            f"This is not settled: the interval spans from {_RANGES[at_worst]} to {_RANGES[at_best]}."
+        )
+    if action != "well_posed" and any(
+        one.code in ("swapped_labels", "one_label_annotator") for one in findings
+    ):
+        doubts.append("But start with the findings: one person's slip may explain much of this.")
+    return Advice(action=action, title=title, reason=reason, doubt=" ".join(doubts) or None)
+
+
+def _action(value: float) -> Action:
+    shown = displayed(value)
+    return "fix_guideline" if shown < 0.4 else "read_disagreements" if shown <= 0.6 else "well_posed"

@@ -1,0 +1,52 @@
+"""Everything measured on one study, each part computed when first asked for and then kept."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from agreement.measures.catalogue import COEFFICIENTS
+from agreement.measures.classes import ClassResult, class_results
+from agreement.measures.confusion import Confusion, against_the_rest
+from agreement.measures.estimates import Estimate, Estimator
+from agreement.measures.headline import choose_headline
+from agreement.measures.intervals import IntervalOptions
+from agreement.review.disagreements import Disagreements
+from agreement.study import Study
+
+
+class Analysis(Estimator):
+    def __init__(self, study: Study, options: IntervalOptions) -> None:
+        super().__init__(study, options)
+        self.choice = choose_headline(study)
+        self.confusion = Confusion(study.in_classes)
+        self.disagreements = Disagreements(study)
+
+    @property
+    def headline(self) -> Estimate:
+        return self.estimate(self.choice.name)
+
+    @property
+    def unweighted(self) -> Estimate:
+        """The overall figure that the classes can be compared with."""
+        return self.estimate(self.choice.class_family)
+
+    @property
+    def raw_agreement(self) -> Estimate:
+        return self.estimate("percent_agreement")
+
+    @cached_property
+    def classes(self) -> tuple[ClassResult, ...]:
+        return class_results(self, self.confusion, self.choice.class_family)
+
+    @cached_property
+    def against_the_rest(self) -> pd.DataFrame:
+        return against_the_rest(self.study.in_classes)
+
+    @cached_property
+    def not_applicable(self) -> dict[str, str]:
+        reasons = {name: entry.why_not(self.study) for name, entry in COEFFICIENTS.items()}
+        return {name: reason for name, reason in reasons.items() if reason and name != self.choice.name}
+
+    @property
+    def coefficients(self) -> dict[str, Estimate]:
+        return {name: self.estimate(name) for name in COEFFICIENTS if name not in self.not_applicable}

@@ -1,0 +1,142 @@
+"""Items ranked by how split their annotators are."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, Mask, entry_rows, ranges, ratio
+from agreement.study import Study, codes_of
+
+_MOST_ANNOTATOR_COLUMNS = 30
+
+
+@dataclass(frozen=True)
+class ItemQuery:
+    """Disputed items given all of `labels`, on which `annotator` is not with the single most common label.
+
+    With `include_agreed`, any item, and any that `annotator` rated.
+    """
+
+    labels: tuple[str, ...] = ()
+    annotator: str | None = None
+    search: str = ""
+    include_agreed: bool = False
+
+
+@dataclass(frozen=True)
+class ItemVotes:
+    item: str
+    content: str
+    split: float
+    # Who gave each label, the most common label first.
+    votes: dict[str, list[str]]
+    metadata: dict[str, str]
+
+
+class Disagreements:
+    """Methods take and give positions in `study.items`."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+    @cached_property
+    def split(self) -> Floats:
+        """The share of an item's pairs of ratings that differ; if ordered, their mean gap on a scale of 1."""
+        study, votes = self.study, self.study.votes
+        sizes, rows = study.ratings_per_item, entry_rows(votes)
+        if study.is_ordered:
+            # Within an item the entries run along the scale, so each rating is above `below` others.
+            below = np.cumsum(votes.data) - votes.data - (np.cumsum(sizes) - sizes)[rows]
+            scores = ratio(study.scores - study.scores[0], study.scores[-1] - study.scores[0])
+            apart = 2 * votes.data * scores[votes.indices] * (2 * below + votes.data - sizes[rows])
+        else:
+            apart = votes.data * (sizes[rows] - votes.data)
+        return ratio(np.bincount(rows, apart, study.n_items), sizes * (sizes - 1)).round(12) + 0.0
+
+    @cached_property
+    def disputed(self) -> Mask:
+        return np.diff(self.study.votes.indptr) > 1
+
+    def ranked(self, keep: Mask) -> Ints:
+        """The most split first; among equals, the one with more ratings."""
+        return self._order[keep[self._order]]
+
+    @cached_property
+    def _order(self) -> Ints:
+        return np.lexsort((-self.study.ratings_per_item, -self.split))
+
+    def find(self, query: ItemQuery) -> Ints:
+        study, classes = self.study, self.study.in_classes
+        keep = self.disputed | query.include_agreed
+        for code in codes_of(query.labels, classes.labels, "label"):
+            keep &= study.items_holding(classes.label_codes == code)
+        if query.annotator is not None:
+            own = study.ratings_from(query.annotator)
+            keep &= study.items_holding(own if query.include_agreed else own & ~self._with_the_majority)
+        if words := query.search.strip():
+            texts = [pd.Series(study.items), *([] if study.content is None else [study.content])]
+            keep &= np.any([text.str.contains(words, case=False, regex=False) for text in texts], axis=0)
+        return self.ranked(keep)
+
+    @cached_property
+    def _with_the_majority(self) -> Mask:
+        """For each rating, whether its label has more votes on the item than any other."""
+        study, votes = self.study, self.study.votes
+        rows = entry_rows(votes)
+        leading = votes.data == np.maximum.reduceat(votes.data, votes.indptr[:-1])[rows]
+        winner = np.full(study.n_items, -1)
+        winner[rows[leading]] = votes.indices[leading]
+        winner[np.bincount(rows[leading]) > 1] = -1
+        return np.asarray(winner[study.item_codes] == study.label_codes)
+
+    def details(self, item: int) -> ItemVotes:
+        study = self.study
+        votes: dict[str, list[str]] = {}
+        for rating in range(*np.searchsorted(study.item_codes, [item, item + 1])):
+            label = study.labels[study.label_codes[rating]]
+            votes.setdefault(label, []).append(study.annotators[study.annotator_codes[rating]])
+        return ItemVotes(
+            item=study.items[item],
+            content="" if study.content is None else study.content.iloc[item],
+            split=float(self.split[item]),
+            votes=dict(sorted(votes.items(), key=lambda vote: -len(vote[1]))),
+            metadata={
+                name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])
+            },
+        )
+
+    def table(self, items: Ints) -> pd.DataFrame:
+        """A row per item: id, split, content, every vote, and metadata. A small team gets a column each."""
+        study, sizes = self.study, self.study.ratings_per_item[items]
+        ratings = ranges(np.searchsorted(study.item_codes, items), sizes)
+        who, labels = (
+            study.annotator_codes[ratings],
+            np.array(study.labels, dtype=object)[study.label_codes[ratings]],
+        )
+        front = pd.DataFrame({"item": study.items.take(items), "split": self.split[items]})
+        if study.content is not None:
+            front["content"] = study.content.take(items).to_numpy()
+        if len(study.annotators) <= _MOST_ANNOTATOR_COLUMNS:
+            cells = np.full((len(items), len(study.annotators)), "", dtype=object)
+            cells[np.repeat(np.arange(len(items)), sizes), who] = labels
+            votes = pd.DataFrame(cells, columns=list(study.annotators), dtype=str)
+        else:
+            each = np.array(study.annotators, dtype=object)[who] + ": " + labels + "\n"
+            joined = np.add.reduceat(each, np.cumsum(sizes) - sizes)
+            votes = pd.Series(joined, dtype=str).str.rstrip("\n").to_frame("votes")
+        return pd.concat([front, votes, study.metadata.reindex(items).reset_index(drop=True)], axis=1)
+
+
+def disagreements(
+    study: Study, *, labels: Collection[str] = (), annotator: str | None = None, search: str = ""
+) -> pd.DataFrame:
+    """The disputed items, the most split first, with their content, every vote and their metadata.
+
+    Keeps the items that were given all of `labels`, those on which `annotator` is not with the
+    single most common label, and those whose id or content holds `search`.
+    """
+    items = Disagreements(study)
+    return items.table(items.find(ItemQuery(tuple(labels), annotator, search)))

@@ -1,0 +1,47 @@
+"""The headline coefficient on part of a batch."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from agreement.arrays import Mask
+from agreement.measures.estimates import Estimate, Estimator
+from agreement.measures.headline import choose_headline
+from agreement.measures.intervals import IntervalKeywords, IntervalOptions
+from agreement.phrases import quote, quoted
+from agreement.study import Study, codes_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subset:
+    """`rule` says in words which items were kept: `estimate.items` of the batch's `out_of` shared items."""
+
+    rule: str
+    estimate: Estimate
+    out_of: int
+
+
+def within_classes(study: Study, labels: Collection[str], **interval: Unpack[IntervalKeywords]) -> Subset:
+    """The headline on the items whose ratings all lie in these classes."""
+    outside = ~np.isin(study.label_codes, codes_of(labels, study.labels, "label"))
+    rule = f"Only items whose ratings all lie in {quoted(labels, 12)}."
+    return _subset(study, ~study.items_holding(outside), rule, IntervalOptions(**interval))
+
+
+def without_dominant(study: Study, **interval: Unpack[IntervalKeywords]) -> Subset:
+    """The headline on all items but those that everyone put in the most common class."""
+    dominant = int(study.ratings_per_label.argmax())
+    rule = (
+        f"All items but those that everyone labelled {quote(study.labels[dominant])}, the most common label."
+    )
+    return _subset(
+        study, study.items_holding(study.label_codes != dominant), rule, IntervalOptions(**interval)
+    )
+
+
+def _subset(study: Study, keep: Mask, rule: str, options: IntervalOptions) -> Subset:
+    part = study.keep_ratings(keep[study.item_codes])
+    estimate = Estimator(part, options).estimate(choose_headline(study).name)
+    return Subset(rule=rule, estimate=estimate, out_of=study.n_shared_items)
