@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = sparse.csr_array[np.float64, tuple[int, int]]
 
@@ -35,7 +35,7 @@ def entry_rows(matrix: Sparse) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Each `arange(start, start + length)`, end to end."""
     offsets = np.cumsum(lengths) - lengths
-    return np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths))
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:

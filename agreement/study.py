@@ -21,6 +21,7 @@ Sampling = Literal["unknown", "all", "random", "enriched"]
 _MOST_WHOLE_SCORES = 201
 _MOST_FRACTIONAL_SCORES = 21
 _SCORE_RANGES = 10
+_MOST_METADATA_VALUES = 5000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,9 +133,7 @@ class Study:
     ) -> "Study":
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
         keep = self.items_with(metadata or {})[self.item_codes]
-        filters = [
-            f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in (metadata or {}).items()
-        ]
+        filters = [f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in (metadata or {}).items()]
         if annotators:
             keep &= np.isin(self.annotator_codes, codes_of(annotators, self.annotators, "annotator"))
             filters.append(f"the annotator is {quoted(annotators, joiner='or')}")
@@ -142,6 +141,13 @@ class Study:
             return self
         kept = f"Filtered to the {keep.sum():,} of {self.n_ratings:,} ratings where {listing(filters)}."
         return replace(self.keep_ratings(keep), filters=(*self.filters, kept))
+
+    @cached_property
+    def metadata_values(self) -> dict[str, list[str]]:
+        """The values of each metadata column that sorts the items into groups."""
+        distinct = {name: self.metadata[name].unique() for name in self.metadata.columns}
+        most = min(_MOST_METADATA_VALUES, max(self.n_items - 1, 2))
+        return {name: sorted(values) for name, values in distinct.items() if 1 < len(values) <= most}
 
     def items_with(self, metadata: Mapping[str, Collection[str]]) -> Mask:
         codes_of(metadata, tuple(self.metadata.columns), "metadata column")

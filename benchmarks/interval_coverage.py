@@ -39,9 +39,7 @@ TEAMS = (
 
 
 def cells() -> Iterator[tuple[Population, int]]:
-    for (mix, ordered), target, (raters, traits), items in itertools.product(
-        SCALES, AGREEMENTS, TEAMS, ITEMS
-    ):
+    for (mix, ordered), target, (raters, traits), items in itertools.product(SCALES, AGREEMENTS, TEAMS, ITEMS):
         yield Population(mix, target, raters, ordered, **dict.fromkeys(traits.split(), True)), items
 
 
@@ -49,9 +47,7 @@ def measured(population: Population, estimator: Estimator) -> Iterator[tuple[str
     """The coefficients that a user would read on such data, overall (no label) and per class."""
     pair = population.raters == 2
     if population.ordered:
-        for name in (
-            ("cohen_kappa_linear", "cohen_kappa_quadratic") if pair else ("krippendorff_alpha_ordinal",)
-        ):
+        for name in ("cohen_kappa_linear", "cohen_kappa_quadratic") if pair else ("krippendorff_alpha_ordinal",):
             yield name, None, estimator.estimate(name)
         return
     for name in ("cohen_kappa" if pair else "fleiss_kappa", "krippendorff_alpha_nominal"):
@@ -71,9 +67,7 @@ def simulate(numbered_cell: tuple[int, tuple[Population, int]], samples: int) ->
             for name, label, estimate in measured(population, estimator):
                 if not estimate.undefined:
                     true = truth(name, label)
-                    misses[method, name, estimate.title, label].append(
-                        (estimate.low > true, estimate.high < true)
-                    )
+                    misses[method, name, estimate.title, label].append((estimate.low > true, estimate.high < true))
     return [
         {
             **{trait: value for trait, value in vars(population).items() if not trait.startswith("_")},
@@ -94,9 +88,7 @@ def table_row(title: str, results: pd.DataFrame) -> str:
     figures = [title, f"{len(results) // len(METHODS):,}"]
     for method in METHODS:
         own = results[results["method"] == method]
-        figures += [
-            f"{share:.1%}" for share in (own["coverage"].min(), own["coverage"].mean(), own["too_high"].max())
-        ]
+        figures += [f"{share:.1%}" for share in (own["coverage"].min(), own["coverage"].mean(), own["too_high"].max())]
     return f"| {' | '.join(figures)} |"
 
 

@@ -46,9 +46,7 @@ class Population:
         """The distribution of two annotators' labels: ordered for a pair, pooled for a larger team."""
         shares, answers = self._kinds(skill)
         pairs = np.einsum("t,gtk,htl->ghkl", shares, answers, answers)
-        return np.asarray(
-            pairs[0, 1] if self.raters == 2 else pairs[~np.eye(self.raters, dtype=bool)].mean(axis=0)
-        )
+        return np.asarray(pairs[0, 1] if self.raters == 2 else pairs[~np.eye(self.raters, dtype=bool)].mean(axis=0))
 
     def _agreement(self, skill: float, name: str, label: int | None = None) -> float:
         joint = self._joint(skill)
@@ -61,9 +59,7 @@ class Population:
         elif name.endswith("ordinal"):
             score = rows.cumsum() - rows / 2
         apart = np.abs(score[:, None] - score)
-        distance = (
-            apart**2 if name.endswith(("quadratic", "ordinal")) else apart if "linear" in name else apart > 0
-        )
+        distance = apart**2 if name.endswith(("quadratic", "ordinal")) else apart if "linear" in name else apart > 0
         return float(1 - (joint * distance).sum() / (rows @ distance @ columns))
 
     @cached_property

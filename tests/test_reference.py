@@ -8,16 +8,12 @@ from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 
-ENTRIES = [
-    entry for entry in shared_entries("reference") if entry["scale"] in ("nominal", "ordinal", "interval")
-]
+ENTRIES = [entry for entry in shared_entries("reference") if entry["scale"] in ("nominal", "ordinal", "interval")]
 pytestmark = [needs_shared, pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["file"])]
 
 
 def read(entry):
-    return agreement.read(
-        SHARED / "reference" / entry["file"], scale=entry["scale"], order=entry.get("order")
-    )
+    return agreement.read(SHARED / "reference" / entry["file"], scale=entry["scale"], order=entry.get("order"))
 
 
 def test_every_coefficient_matches(entry):

@@ -22,16 +22,12 @@ BAD_INPUT = 2
 _DEFAULT = IntervalOptions()
 
 app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 
 
 @app.callback(invoke_without_command=True)
-def _overview(
-    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
+def _overview(show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """See whether a batch of labels can be trusted. With no command, opens the dashboard on FILE, if given."""
     if show_version:
         print(version("agreement-dashboard"))
@@ -41,12 +37,8 @@ def _overview(
 @app.command()
 @with_reading_options
 def dashboard(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE...]", help="The export to open.")
-    ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")
-    ] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="The export to open.")] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
     *,
     reading: ReadKeywords,

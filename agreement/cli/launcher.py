@@ -23,9 +23,7 @@ def launch(files: list[Path], reading: ReadKeywords, port: int | None, open_brow
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
         Document.open(only_file(files), ReadOptions(**reading))
-        os.environ[OPEN_AT_START] = json.dumps(
-            {"files": [str(file.resolve()) for file in files], "options": reading}
-        )
+        os.environ[OPEN_AT_START] = json.dumps({"files": [str(file.resolve()) for file in files], "options": reading})
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()

@@ -34,11 +34,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
         command(reading=given, **arguments)
 
-    own = [
-        parameter
-        for parameter in inspect.signature(command).parameters.values()
-        if parameter.name != "reading"
-    ]
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reading"]
     added = [
         inspect.Parameter(
             name,
@@ -46,9 +42,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
             default=None,
             annotation=Annotated[
                 kind | None,
-                typer.Option(
-                    f"--{name}", metavar=metavar, help=text, rich_help_panel="Reading (guessed if left out)"
-                ),
+                typer.Option(f"--{name}", metavar=metavar, help=text, rich_help_panel="Reading (guessed if left out)"),
             ],
         )
         for name, (kind, metavar, text) in _OPTIONS.items()

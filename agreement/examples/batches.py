@@ -49,15 +49,13 @@ _TICKETS = (
     Kind(
         12,
         {"refund": 0.94, "billing": 0.04, "delivery": 0.02},
-        (
-            "I returned the {lamp|jacket|headphones|kettle} {last week|ten days ago}. When do I get my money back?",
-        ),
+        ("I returned the {lamp|jacket|headphones|kettle} {last week|ten days ago}. When do I get my money back?",),
     ),
     Kind(
         16,
         {"billing": 0.5, "refund": 0.5},
         (
-            "I was charged twice {this month|for one order|on Friday}. {Please put it right|Can you sort this out?}",
+            "I was charged twice {this month|for one order|on Friday}. {Please put it right.|Can you sort this out?}",
             "I cancelled in {January|May|the trial} but {you billed me again|the payment still went through}.",
         ),
     ),
@@ -82,17 +80,11 @@ _TICKETS = (
 )
 
 _THING = "{blender|backpack|desk lamp|keyboard|tent|coffee grinder}"
-_PRAISE = (
-    f"This {_THING} is {{excellent|a joy to use|better than I hoped}}. {{Would buy again|No regrets}}.",
-)
+_PRAISE = (f"This {_THING} is {{excellent|a joy to use|better than I hoped}}. {{Would buy again|No regrets}}.",)
 _LIKING = (f"Good {_THING} for the money, though the {{manual is poor|colour is off|box was dented}}.",)
-_SHRUG = (
-    f"The {_THING} {{does the job|is what it says|is all right}}. {{Nothing special|Too early to say more}}.",
-)
+_SHRUG = (f"The {_THING} {{does the job|is what it says|is all right}}. {{Nothing special|Too early to say more}}.",)
 _DISLIKE = (f"I wanted to like this {_THING}, but it {{feels flimsy|is awkward to use|is overpriced}}.",)
-_ANGER = (
-    f"The {_THING} broke {{on day one|within a week|at once}}. {{Avoid|A waste of money|Never again}}.",
-)
+_ANGER = (f"The {_THING} broke {{on day one|within a week|at once}}. {{Avoid|A waste of money|Never again}}.",)
 
 _SENTIMENT = (
     Kind(42, {"positive": 0.95, "neutral": 0.05}, _PRAISE + _LIKING),
@@ -112,7 +104,7 @@ EXAMPLES = (
     Example(
         file_name="synthetic-tickets.csv",
         title="Support tickets",
-        hint="Five annotators, six topics and a good total. Which two topics blur?",
+        hint="Five annotators and a good total. Which two topics blur?",
         kinds=_TICKETS,
         items=500,
         annotators=5,

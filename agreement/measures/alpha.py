@@ -1,7 +1,5 @@
 """Formulas of Krippendorff's alpha. Items rated once are left out altogether."""
 
-import numpy as np
-
 from agreement.arrays import Floats, ratio, scale_rows
 from agreement.measures.distances import Distance
 from agreement.measures.formula import Formula, as_terms, chance_corrected
@@ -23,11 +21,11 @@ def alpha(distance: Distance) -> Formula:
         return apart / ratings, correction * distance.between(shares, shares)
 
     (within,) = as_terms(distance.within())
-    terms = [
+    terms = as_terms(
         patterns.sizes * patterns.shared,
         scale_rows(within, ratio(1, patterns.sizes - 1)),
         distance.summary(scale_rows(patterns.votes, patterns.shared)),
-    ]
+    )
     return chance_corrected(terms, disagreement)
 
 

@@ -41,9 +41,7 @@ def percent_agreement(study: Study, **interval: Unpack[IntervalKeywords]) -> Est
     return coefficient(study, "percent_agreement", **interval)
 
 
-def cohen_kappa(
-    study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def cohen_kappa(study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
     """(observed - chance) / (1 - chance) for two annotators, on the items that both rated (Cohen, 1960).
 
     Chance comes from each annotator's own label mix. Weights need an ordered scale, and span
@@ -62,9 +60,7 @@ def scott_pi(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
     return coefficient(study, "scott_pi", **interval)
 
 
-def fleiss_kappa(
-    study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def fleiss_kappa(study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
     """Kappa for any number of annotators, with chance from their pooled label mix (Fleiss, 1971).
 
     Gaps follow Gwet: an item rated once counts towards the label mix and not towards agreement.
@@ -72,9 +68,7 @@ def fleiss_kappa(
     return coefficient(study, _weighted("fleiss_kappa", weights), **interval)
 
 
-def conger_kappa(
-    study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def conger_kappa(study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
     """As `fleiss_kappa`, with chance from each annotator's own mix over all they rated (Conger, 1980)."""
     return coefficient(study, _weighted("conger_kappa", weights), **interval)
 
@@ -87,9 +81,7 @@ def light_kappa(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
     return coefficient(study, "light_kappa", **interval)
 
 
-def krippendorff_alpha(
-    study: Study, *, level: Scale | None = None, **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def krippendorff_alpha(study: Study, *, level: Scale | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
     """1 - observed / expected disagreement, at `level` or else the study's scale.
 
     Takes any number of annotators and any gaps. Items rated once are left out altogether.
@@ -102,16 +94,12 @@ def gwet_ac1(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
     return coefficient(study, "gwet_ac1", **interval)
 
 
-def gwet_ac2(
-    study: Study, *, weights: Weights = "quadratic", **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def gwet_ac2(study: Study, *, weights: Weights = "quadratic", **interval: Unpack[IntervalKeywords]) -> Estimate:
     """`gwet_ac1` with weights, for an ordered scale."""
     return coefficient(study, _weighted("gwet_ac2", weights), **interval)
 
 
-def brennan_prediger(
-    study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]
-) -> Estimate:
+def brennan_prediger(study: Study, *, weights: Weights | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
     """Kappa with chance as a uniform guess among all labels (Brennan and Prediger, 1981). For two, PABAK."""
     return coefficient(study, _weighted("brennan_prediger", weights), **interval)
 

@@ -23,9 +23,7 @@ class Bands:
 
     def __str__(self) -> str:
         (_, lowest), *rest = self.floors
-        return ", ".join(
-            [f"{lowest} below {rest[0][0]:.2f}", *(f"{word} from {floor:.2f}" for floor, word in rest)]
-        )
+        return ", ".join([f"{lowest} below {rest[0][0]:.2f}", *(f"{word} from {floor:.2f}" for floor, word in rest)])
 
 
 BANDS: dict[BandsName, Bands] = {
@@ -43,9 +41,7 @@ BANDS: dict[BandsName, Bands] = {
     "four-step": Bands(
         "0.4 / 0.6 / 0.8", ((-math.inf, "poor"), (0.4, "moderate"), (0.61, "substantial"), (0.81, "strong"))
     ),
-    "krippendorff": Bands(
-        "Krippendorff", ((-math.inf, "unreliable"), (0.667, "tentative"), (0.8, "reliable"))
-    ),
+    "krippendorff": Bands("Krippendorff", ((-math.inf, "unreliable"), (0.667, "tentative"), (0.8, "reliable"))),
 }
 
 

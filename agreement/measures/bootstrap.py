@@ -68,17 +68,13 @@ class Bootstrap:
         draws: tuple[list[Floats], ...] = ([], [])
         for rows, sums in _sums(self._weights, unit_terms):
             for side, weights in zip(draws, pseudo_weights, strict=True):
-                smoothed = (
-                    real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True)
-                )
+                smoothed = (real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True))
                 side.append(formula.value(*smoothed))
         low, high = (
             _rounded(quantiles(np.concatenate(side), tail[None]))[0]
             for side, tail in zip(draws, self.options.tails, strict=True)
         )
-        return Outcome(
-            value, np.minimum(low, value), np.maximum(np.minimum(high, 1), value), observed, chance
-        )
+        return Outcome(value, np.minimum(low, value), np.maximum(np.minimum(high, 1), value), observed, chance)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _textbook(self, formula: Formula) -> Outcome:
@@ -100,9 +96,7 @@ class Bootstrap:
         members, _ = self._units
         return [_fastest_form(term if members is None else members @ term) for term in terms]
 
-    def _estimate(
-        self, formula: Formula, terms: Sequence[Term]
-    ) -> tuple[Floats, Floats | None, Floats | None]:
+    def _estimate(self, formula: Formula, terms: Sequence[Term]) -> tuple[Floats, Floats | None, Floats | None]:
         _, multiplicity = self._units
         totals = [multiplicity[None] @ term for term in terms]
         value = _rounded(formula.value(*totals))[0]

@@ -35,10 +35,7 @@ class Coefficient:
 
 def _with_weights(plain: Coefficient, name: str = "", title: str = "") -> Iterator[Coefficient]:
     yield plain
-    for weights, distance, cost in (
-        ("linear", Linear, "distance"),
-        ("quadratic", Quadratic, "squared distance"),
-    ):
+    for weights, distance, cost in (("linear", Linear, "distance"), ("quadratic", Quadratic, "squared distance")):
         yield Coefficient(
             f"{name or plain.name}_{weights}",
             f"{title or plain.title}, {weights} weights",
@@ -88,22 +85,10 @@ def _kappa_family() -> Iterator[Coefficient]:
 def _alphas() -> Iterator[Coefficient]:
     ranked = (needs.ordered, needs.few_distinct_scores)
     for level, meaning, formula, requirements, distance in (
-        (
-            "nominal",
-            "Any annotators, any gaps; every miss costs alike.",
-            alpha.alpha,
-            (needs.classes,),
-            Nominal,
-        ),
+        ("nominal", "Any annotators, any gaps; every miss costs alike.", alpha.alpha, (needs.classes,), Nominal),
         ("ordinal", "A miss costs more the more ratings lie between.", alpha.ordinal_alpha, ranked, Nominal),
         ("interval", "A miss costs its squared difference.", alpha.alpha, (needs.ordered,), Quadratic),
-        (
-            "ratio",
-            "A miss costs its size relative to the scores.",
-            alpha.alpha,
-            (*ranked, needs.true_zero),
-            Ratio,
-        ),
+        ("ratio", "A miss costs its size relative to the scores.", alpha.alpha, (*ranked, needs.true_zero), Ratio),
     ):
         title = f"Krippendorff's alpha ({level})"
         yield Coefficient(f"krippendorff_alpha_{level}", title, meaning, formula, requirements, distance)
@@ -137,9 +122,7 @@ def _indices() -> Iterator[Coefficient]:
         ("prevalence", "How far one label dominates, from 0 to 1. Not agreement.", kappas.prevalence_index),
         ("bias", "How far the two annotators' label rates differ. Not agreement.", kappas.bias_index),
     ):
-        yield Coefficient(
-            f"{kind}_index", f"{kind.title()} index", meaning, formula, two_by_two, banded=False
-        )
+        yield Coefficient(f"{kind}_index", f"{kind.title()} index", meaning, formula, two_by_two, banded=False)
 
 
 COEFFICIENTS = {entry.name: entry for entry in (*_kappa_family(), *_alphas(), *_correlations(), *_indices())}

@@ -33,7 +33,7 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
     if study.is_continuous:
         return ()
     estimates, rivals = estimator.per_class(family), pooled.closest_rivals()
-    pairs = pooled.counts.sum(axis=1)
+    pairs = np.asarray(pooled.counts.sum(axis=1))
     specific = pooled.counts.diagonal() / np.where(pairs > 0, pairs, np.nan)
     items = np.bincount(study.votes[study.ratings_per_item >= 2].indices, minlength=len(study.labels))
     return tuple(
@@ -52,8 +52,6 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
 
 def class_table(results: Iterable[ClassResult]) -> pd.DataFrame:
     own = ["prevalence", "items", "specific_agreement", "confused_with"]
-    rows = [
-        {**vars(result.estimate), **vars(result), "coefficient": result.estimate.name} for result in results
-    ]
+    rows = [{**vars(result.estimate), **vars(result), "coefficient": result.estimate.name} for result in results]
     columns = ["label", "value", "low", "high", *own, "coefficient", "undefined"]
     return pd.DataFrame(rows, columns=columns).set_index("label")

@@ -1,7 +1,9 @@
 """Which labels, and which annotators, meet on the same items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,8 @@ from scipy import sparse
 from agreement.arrays import Mask, Sparse, entry_rows, ratio, tally
 from agreement.errors import InputError
 from agreement.study import Study, codes_of
+
+Cells = Literal["counts", "row shares", "disagreements only"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +49,19 @@ class Confusion:
         rows, columns = self._sides
         pairs = sparse.csr_array(rows.T @ columns)
         if self.first is None:
-            pairs -= sparse.diags_array(self.study.ratings_per_label.astype(np.float64))
+            pairs = pairs - sparse.diags_array(self.study.ratings_per_label.astype(np.float64)).tocsr()
             pairs.eliminate_zeros()
         return pairs
 
-    def to_frame(self) -> pd.DataFrame:
-        labels = list(self.study.labels)
-        return pd.DataFrame(self.counts.toarray().astype(np.int64), index=labels, columns=labels)
+    def to_frame(self, labels: Sequence[str] = (), cells: Cells = "counts") -> pd.DataFrame:
+        """All labels, or only these. A share is of the whole row, the labels not shown included."""
+        names = list(labels or self.study.labels)
+        codes = pd.Index(self.study.labels).get_indexer(pd.Index(names))
+        rows = self.counts[codes]
+        table = pd.DataFrame(rows[:, codes].toarray().astype(np.int64), index=names, columns=names)
+        if cells == "row shares":
+            return table.div(rows.sum(axis=1), axis=0)
+        return table.mask(np.eye(len(names), dtype=bool)) if cells == "disagreements only" else table
 
     def items_in(self, row: str, column: str) -> Mask:
         """The items behind one cell."""
@@ -79,10 +89,7 @@ class Confusion:
     def most_confused_labels(self, most: int) -> list[str]:
         """Up to `most` labels, those of the worst pairs first, returned in scale order."""
         by_use = np.argsort(-self.study.ratings_per_label, kind="stable")
-        ranked = [
-            *self.ranked_pairs[["first", "second"]].to_numpy().ravel(),
-            *np.take(self.study.labels, by_use),
-        ]
+        ranked = [*self.ranked_pairs[["first", "second"]].to_numpy().ravel(), *np.take(self.study.labels, by_use)]
         chosen = set(list(dict.fromkeys(ranked))[:most])
         return [label for label in self.study.labels if label in chosen]
 
@@ -112,14 +119,10 @@ def against_the_rest(study: Study) -> pd.DataFrame:
     An item counts once for each of its annotators, shared out among the other people's labels.
     """
     n_labels = len(study.labels)
-    keys, rows = np.unique(
-        study.annotator_codes.astype(np.int64) * n_labels + study.label_codes, return_inverse=True
-    )
+    keys, rows = np.unique(study.annotator_codes.astype(np.int64) * n_labels + study.label_codes, return_inverse=True)
     weights = ratio(1, study.ratings_per_item - 1)[study.item_codes]
     with_everyone = tally(rows, study.item_codes, (len(keys), study.n_items), weights) @ study.votes
     cells = (with_everyone - tally(rows, study.label_codes, (len(keys), n_labels), weights)).tocoo()
     annotator, given = np.divmod(keys[cells.row], n_labels)
-    table = pd.DataFrame(
-        {"annotator": annotator, "given": given, "others": cells.col, "items": cells.data.round(6)}
-    )
+    table = pd.DataFrame({"annotator": annotator, "given": given, "others": cells.col, "items": cells.data.round(6)})
     return table[table["items"] > 0]

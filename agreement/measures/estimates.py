@@ -40,6 +40,11 @@ class Estimate:
     undefined: str | None = None
 
     @property
+    def interval(self) -> str:
+        """Such as `95% interval 0.14 to 0.62`."""
+        return f"{level(self.confidence)} interval {span(self.low, self.high)}"
+
+    @property
     def with_interval(self) -> str:
         """Such as `0.40 (0.14 to 0.62)`."""
         return "undefined" if self.undefined else f"{figure(self.value)} ({span(self.low, self.high)})"
@@ -47,8 +52,7 @@ class Estimate:
     def __str__(self) -> str:
         if self.undefined:
             return f"{self.title} is undefined. {self.undefined}"
-        interval = f"{level(self.confidence)} interval {span(self.low, self.high)}"
-        return f"{self.title} {figure(self.value)} ({interval}, {count(self.items, 'item')})"
+        return f"{self.title} {figure(self.value)} ({self.interval}, {count(self.items, 'item')})"
 
 
 class Estimator:
@@ -67,7 +71,7 @@ class Estimator:
         if family not in _CLASS_FAMILIES:
             raise InputError(f"Classes are measured by {', '.join(_CLASS_FAMILIES)}, not by {family!r}.")
         coefficient, labels = lookup(family), self.study.labels
-        used = np.flatnonzero(self.study.ratings_per_label)
+        used = np.flatnonzero(self.study.ratings_per_label).tolist()
         if reason := self._obstacle(coefficient):
             return dict.fromkeys((labels[code] for code in used), self._result(coefficient, reason))
         outcome = self._bootstrap.per_class(lambda patterns: coefficient.formula(EachAgainstRest(patterns)))

@@ -25,14 +25,10 @@ def choose_headline(study: Study) -> Headline:
         credit = "the labels are ordered, so a near miss earns partial credit."
         if people == 2:
             return Headline("cohen_kappa_quadratic", f"There are two annotators and {credit}", family)
-        return Headline(
-            "krippendorff_alpha_ordinal", f"It allows any number of annotators, and {credit}", family
-        )
+        return Headline("krippendorff_alpha_ordinal", f"It allows any number of annotators, and {credit}", family)
     if people == 2:
         return Headline(family, "There are two annotators, and the labels have no order.", family)
     if study.is_balanced and study.n_shared_items:
         reason = f"Every item has {study.ratings_per_item[0]} ratings, and the labels have no order."
         return Headline("fleiss_kappa", reason, "fleiss_kappa")
-    return Headline(
-        family, "It allows any number of ratings on an item, and the labels have no order.", family
-    )
+    return Headline(family, "It allows any number of ratings on an item, and the labels have no order.", family)

@@ -34,9 +34,7 @@ class IntervalOptions:
 
     def __post_init__(self) -> None:
         if not 0.5 <= self.confidence <= 0.999:
-            raise InputError(
-                f"The confidence must be from 0.5 to 0.999, such as 0.95, not {self.confidence}."
-            )
+            raise InputError(f"The confidence must be from 0.5 to 0.999, such as 0.95, not {self.confidence}.")
         if self.method not in get_args(Method):
             raise InputError(f"The method must be smoothed, percentile or bca, not {self.method}.")
         if not _FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES:
@@ -46,7 +44,7 @@ class IntervalOptions:
 
     @property
     def tails(self) -> Floats:
-        return np.array([[1 - self.confidence], [1 + self.confidence]]) / 2
+        return np.array([[(1 - self.confidence) / 2], [(1 + self.confidence) / 2]])
 
 
 def quantiles(draws: Floats, levels: Floats) -> Floats:
@@ -60,9 +58,7 @@ def quantiles(draws: Floats, levels: Floats) -> Floats:
     return np.asarray(lower + (position - below) * (upper - lower))
 
 
-def bca_levels(
-    estimate: Floats, draws: Floats, jackknife: Floats, multiplicity: Floats, tails: Floats
-) -> Floats:
+def bca_levels(estimate: Floats, draws: Floats, jackknife: Floats, multiplicity: Floats, tails: Floats) -> Floats:
     """Efron's bias-corrected and accelerated levels. Row i of `jackknife` occurs `multiplicity[i]` times."""
     defined = np.maximum((~np.isnan(draws)).sum(axis=0), 1)
     below = ((draws < estimate).sum(axis=0) + (draws <= estimate).sum(axis=0)) / (2 * defined)

@@ -60,9 +60,7 @@ def fleiss(distance: Distance) -> Formula:
 def conger(distance: Distance) -> Formula:
     patterns = distance.patterns
     n_ratings, n_annotators = len(patterns.label), patterns.n_annotators
-    ratings = distance.summary(
-        tally(np.arange(n_ratings), patterns.label, (n_ratings, patterns.n_labels))
-    ).tocoo()
+    ratings = distance.summary(tally(np.arange(n_ratings), patterns.label, (n_ratings, patterns.n_labels))).tocoo()
     width = ratings.shape[1]
     margins = tally(
         patterns.pattern[ratings.row],
@@ -144,7 +142,9 @@ def cohen_standard_error(distance: LabelDistance, kappa: float) -> float:
     first, second = patterns.label[patterns.shared[patterns.pattern]].reshape(-1, 2).T
     items = patterns.items[patterns.shared]
     shares = items / items.sum()
-    first_margin, second_margin = (np.bincount(side, shares, patterns.n_labels) for side in (first, second))
+    first_margin, second_margin = (
+        np.bincount(side, shares, patterns.n_labels).astype(np.float64) for side in (first, second)
+    )
     to_first, to_second = distance.from_each_label(first_margin), distance.from_each_label(second_margin)
     influence = distance.pairwise(first, second) - (1 - kappa) * (to_second[first] + to_first[second])
     variance = shares @ (influence - shares @ influence) ** 2

@@ -43,27 +43,18 @@ def read_questions(source: Readable, **options: Unpack[ReadKeywords]) -> dict[st
     settings = ReadOptions(**options)
     document = Document.open(source if isinstance(source, pd.DataFrame) else only_file(source), settings)
     ratings = document.ratings(settings)
-    return {
-        name: document.study(ratings, name, settings)
-        for name in document.questions(ratings, settings.question)
-    }
+    return {name: document.study(ratings, name, settings) for name in document.questions(ratings, settings.question)}
 
 
 def only_file(paths: FilePath | Sequence[FilePath]) -> Source:
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if len(paths) != 1:
-        raise InputError(
-            f"One file is read at a time, and {len(paths)} were given. Put all the ratings in one table."
-        )
+        raise InputError(f"One file is read at a time, and {len(paths)} were given. Put all the ratings in one table.")
     return Source.from_path(paths[0])
 
 
 def from_counts(
-    table: ArrayLike,
-    labels: Sequence[str] | None = None,
-    *,
-    scale: Scale = "nominal",
-    sampling: Sampling = "unknown",
+    table: ArrayLike, labels: Sequence[str] | None = None, *, scale: Scale = "nominal", sampling: Sampling = "unknown"
 ) -> Study:
     """A study of two annotators from a square table of counts, whose rows are the first annotator's labels.
 

@@ -48,13 +48,9 @@ def assemble(ratings: Ratings, question: str, options: ReadOptions) -> Study:
             remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
     if answers.empty:
         reasons = listing(f"{number:,} {reason.replace('_', ' ')}" for reason, number in excluded.items())
-        raise InputError(
-            f"The question {quote(question)} has no usable ratings ({reasons or 'none at all'})."
-        )
+        raise InputError(f"The question {quote(question)} has no usable ratings ({reasons or 'none at all'}).")
     if answers["annotator"].nunique() > MOST_ANNOTATORS:
-        raise InputError(
-            f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them."
-        )
+        raise InputError(f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them.")
 
     names = merge_spellings(answers["annotator"], spelling_key, "annotator", remarks.notes)
     annotators = natural_order(list(names.unique()))
@@ -106,9 +102,7 @@ def _gap_markers(answers: "pd.Series[str]", options: ReadOptions, remarks: Remar
     if declared or not np.isnan(as_numbers(distinct[~is_marker])).any():
         remarks.notes.append(f"{quoted(markers)} read as no answer.")
         return markers
-    remarks.warnings.append(
-        f"{quoted(markers)} read as a label. If it means no answer, leave those cells blank."
-    )
+    remarks.warnings.append(f"{quoted(markers)} read as a label. If it means no answer, leave those cells blank.")
     return []
 
 
@@ -137,8 +131,6 @@ def _times(cells: "pd.Series[str]") -> "pd.Series[float] | pd.Series[pd.Timestam
     if iso.notna().all():
         return iso
     with warnings.catch_warnings(action="ignore"):
-        readings = [
-            pd.to_datetime(cells, dayfirst=first, utc=True, errors="coerce") for first in (False, True)
-        ]
+        readings = [pd.to_datetime(cells, dayfirst=first, utc=True, errors="coerce") for first in (False, True)]
     readings = [times for times in readings if times.notna().all()]
     return readings[0] if readings and readings[0].rank().equals(readings[-1].rank()) else None

@@ -18,17 +18,13 @@ from agreement.readers.ratings import Remarks
 MOST_UNPACKED_MEGABYTES = 4000
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 120_000, 200
-_EXTRA_CELLS_ADVICE = (
-    "A separator inside a cell needs quotes around the cell; saving from a spreadsheet adds them."
-)
+_EXTRA_CELLS_ADVICE = "A separator inside a cell needs quotes around the cell; saving from a spreadsheet adds them."
 
 
 def from_text(text: str) -> pd.DataFrame:
     """The grid is indexed by row number, from 1, as a spreadsheet would show it."""
     if "\0" in text:
-        raise InputError(
-            "It is not a text file, or it is damaged. Export it again as CSV, TSV, xlsx or JSON."
-        )
+        raise InputError("It is not a text file, or it is damaged. Export it again as CSV, TSV, xlsx or JSON.")
     text = text.replace("\r\r\n", "\n")
     separators = _SEPARATORS
     if declared := re.match(r'"?sep=([^"\r\n])"?[^\r\n]*[\r\n]+', text, re.IGNORECASE):
@@ -49,9 +45,7 @@ def from_text(text: str) -> pd.DataFrame:
         )
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
-            raise InputError(
-                f"Row {line[1]} has more cells than the header. {_EXTRA_CELLS_ADVICE}"
-            ) from error
+            raise InputError(f"Row {line[1]} has more cells than the header. {_EXTRA_CELLS_ADVICE}") from error
         row = re.search(r"starting at row (\d+)", str(error))
         place = f" in row {int(row[1]) + 1}" if row else ""
         raise InputError(
@@ -77,7 +71,7 @@ def _refuse_overflow(cells: pd.DataFrame, widths: list[int]) -> None:
     usual = statistics.mode([width for width in widths if width > 1] or [1])
     regular_from = widths.index(usual) + 1 if usual in widths else 1
     widest_above = max(widths[:regular_from], default=1)
-    beyond = cells.loc[:, cells.columns >= widest_above].ne("").any(axis=1)
+    beyond = cells[[column for column in cells.columns if int(column) >= widest_above]].ne("").any(axis=1)
     if beyond.any():
         raise InputError(f"Row {beyond.idxmax()} has more cells than the header. {_EXTRA_CELLS_ADVICE}")
 
@@ -88,13 +82,9 @@ def from_workbook(data: bytes) -> dict[str, pd.DataFrame]:
         if data.startswith(b"PK"):
             unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
             if unpacked > MOST_UNPACKED_MEGABYTES * 2**20:
-                raise InputError(
-                    f"It unpacks to over the limit of {MOST_UNPACKED_MEGABYTES:,} MB. Save it as CSV."
-                )
+                raise InputError(f"It unpacks to over the limit of {MOST_UNPACKED_MEGABYTES:,} MB. Save it as CSV.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        rows = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-        }
+        rows = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise InputError(
             "It is not a workbook that can be opened: it may be damaged, protected by a password, or a zip of "
@@ -108,9 +98,7 @@ def pick_sheet(sheets: dict[str, pd.DataFrame], wanted: str | None, remarks: Rem
     if not sheets:
         raise InputError("The workbook is empty.")
     if wanted is not None and wanted not in sheets:
-        raise InputError(
-            f"There is no sheet {quote(wanted)} with anything on it. There are: {quoted(sheets, 12)}."
-        )
+        raise InputError(f"There is no sheet {quote(wanted)} with anything on it. There are: {quoted(sheets, 12)}.")
     name = wanted or max(sheets, key=lambda candidate: sheets[candidate].ne("").to_numpy().sum())
     if others := [other for other in sheets if other != name]:
         (remarks.notes if wanted else remarks.warnings).append(
@@ -125,9 +113,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
     columns = {}
     for position, (name, values) in enumerate(frame.items()):
-        codes, distinct = pd.factorize(
-            values.map(str, na_action="ignore") if values.dtype == object else values
-        )
+        codes, distinct = pd.factorize(values.map(str, na_action="ignore") if values.dtype == object else values)
         # The header is the last entry but one, and a missing value's code of -1 takes the last.
         texts = pd.Series([*map(_cell_text, distinct), _cell_text(name), ""], dtype=str)
         columns[position] = pd.concat([texts.iloc[-2:-1], texts.take(codes)], ignore_index=True)

@@ -84,11 +84,7 @@ def _long_by_shape(table: pd.DataFrame, options: ReadOptions) -> tuple[str, str]
         if (
             options.item in (None, item)
             and options.annotator in (None, annotator)
-            and 2
-            <= distinct[annotator]
-            <= distinct[item]
-            <= 0.9 * len(table)
-            <= distinct[item] * distinct[annotator]
+            and 2 <= distinct[annotator] <= distinct[item] <= 0.9 * len(table) <= distinct[item] * distinct[annotator]
             and table.duplicated([item, annotator]).mean() <= 0.02
             and not _Values(table[item]).like(_Values(table[annotator]))
         ):
@@ -112,11 +108,7 @@ def _long(table: pd.DataFrame, options: ReadOptions, remarks: Remarks, guessed: 
         raise InputError("In long form the item needs a column, which says what ratings belong together.")
     _refuse_spans(table)
     labels = [options.label] if options.label else _label_columns(table, item, annotator)
-    plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == [
-        "item",
-        "annotator",
-        "label",
-    ]
+    plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
     if not (options.item and options.annotator and options.label and not guessed) and not plain:
         unsure = guessed or not (options.label or headers.named_as("label", labels))
         (remarks.warnings if unsure else remarks.notes).append(
@@ -124,9 +116,7 @@ def _long(table: pd.DataFrame, options: ReadOptions, remarks: Remarks, guessed: 
             f"labels in {quoted(labels)}."
         )
     label = labels[0] if len(labels) == 1 else None
-    return Columns(
-        replace(options, layout="long", item=item, annotator=annotator, label=label), tuple(labels)
-    )
+    return Columns(replace(options, layout="long", item=item, annotator=annotator, label=label), tuple(labels))
 
 
 def _long_item(table: pd.DataFrame) -> str | None:
@@ -143,9 +133,7 @@ def _refuse_spans(table: pd.DataFrame) -> None:
     if {"start", "end"} <= (names := {spelling_key(name): name for name in table.columns}).keys() and all(
         table[names[side]].str.fullmatch(r"\d*").all() for side in ("start", "end")
     ):
-        raise InputError(
-            "Its rows are spans, with a start and an end. Only one label per item can be measured."
-        )
+        raise InputError("Its rows are spans, with a start and an end. Only one label per item can be measured.")
 
 
 def _label_columns(table: pd.DataFrame, item: str, annotator: str) -> list[str]:
@@ -166,9 +154,7 @@ def _label_columns(table: pd.DataFrame, item: str, annotator: str) -> list[str]:
     mentioned = [name for name in varying if headers.mentions("label", name)]
     labels = [name for name in named if name in varying] or mentioned or personal or named[:1]
     if not labels and len(free) != 1:
-        raise InputError(
-            f"No column clearly holds the label, among {quoted(table.columns, 30)}. {_LONG_ADVICE}"
-        )
+        raise InputError(f"No column clearly holds the label, among {quoted(table.columns, 30)}. {_LONG_ADVICE}")
     return labels or free
 
 
@@ -190,13 +176,9 @@ def _wide(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Column
                 + _LONG_ADVICE
             )
         values = _Values(table[raters[0]])
-        if sum(spelling_key(name.split(" (column")[0]) in values.shares.index for name in raters) == len(
-            raters
-        ):
-            raise InputError(
-                "Its first row holds labels, not column names. Add a header row that names each column."
-            )
-        alike = [name for name in candidates if name not in raters and values.like(_Values(table[name]))]
+        if sum(spelling_key(name.split(" (column")[0]) in values.shares.index for name in raters) == len(raters):
+            raise InputError("Its first row holds labels, not column names. Add a header row that names each column.")
+        alike = [name for name in candidates.columns if name not in raters and values.like(_Values(table[name]))]
         sure = not alike and all(headers.mentions("annotator", name) for name in raters)
         (remarks.notes if sure else remarks.warnings).append(
             f"These columns were taken to be annotators: {quoted(raters, 12)}."
@@ -242,9 +224,7 @@ def _numbered_alike(table: pd.DataFrame) -> list[str]:
     _refuse_grid(found)
     # An annotator whose column is headed by a bare name belongs with them.
     alike = _sharing_values(table)
-    unnamed = (
-        [name for name in alike if not headers.mentions("label", name)] if set(found) <= set(alike) else []
-    )
+    unnamed = [name for name in alike if not headers.mentions("label", name)] if set(found) <= set(alike) else []
     return [name for name in table.columns if name in found or name in unnamed]
 
 
@@ -300,9 +280,7 @@ class _Values:
 
     def like(self, other: "_Values") -> bool:
         if self.numbers is not None and other.numbers is not None:
-            (low, high), (other_low, other_high) = (
-                (side.min(), side.max()) for side in (self.numbers, other.numbers)
-            )
+            (low, high), (other_low, other_high) = ((side.min(), side.max()) for side in (self.numbers, other.numbers))
             whole = max(high, other_high) - min(low, other_low)
             if min(high, other_high) - max(low, other_low) >= 0.4 * whole:
                 return True

@@ -36,9 +36,7 @@ def looks_like_counts(cells: pd.DataFrame) -> bool:
         return False
     # Items 1, 2, 3 under annotators 1, 2 are ratings: numbered sides must match exactly.
     numbered = not np.isnan(as_numbers(pd.Index(sorted(row_keys - _MARGINS), dtype=str))).any()
-    return row_keys - _MARGINS == column_keys - _MARGINS or (
-        not numbered and bool(row_keys & column_keys - _MARGINS)
-    )
+    return row_keys - _MARGINS == column_keys - _MARGINS or (not numbered and bool(row_keys & column_keys - _MARGINS))
 
 
 def _is_bare(cells: pd.DataFrame) -> bool:
@@ -73,20 +71,14 @@ def read_counts(cells: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> 
     else:
         rows, columns, body = _parts(cells)
     if not 0 < min(body.shape) <= max(body.shape) <= _MOST_CLASSES + 1:
-        raise InputError(
-            f"A table of counts has labels down the side and across the top, at most {_MOST_CLASSES:,}."
-        )
+        raise InputError(f"A table of counts has labels down the side and across the top, at most {_MOST_CLASSES:,}.")
     counts = _numbers(body)
     if len(bad := np.argwhere(np.isnan(counts))):
         row, column = bad[0]
-        raise InputError(
-            f"Row {body.index[row]} holds {quote(str(body.iat[row, column]))} where a count should be."
-        )
+        raise InputError(f"Row {body.index[row]} holds {quote(str(body.iat[row, column]))} where a count should be.")
     if any("%" in cell for cell in body.to_numpy().ravel()):
         raise InputError(_NEEDS_COUNTS)
-    if dotted := next(
-        (cell for cell in body.to_numpy().ravel() if re.fullmatch(r"[1-9][0-9]*\.000", cell)), None
-    ):
+    if dotted := next((cell for cell in body.to_numpy().ravel() if re.fullmatch(r"[1-9][0-9]*\.000", cell)), None):
         raise InputError(
             f"The point in {quote(dotted)} could mark decimals or thousands. Write counts as plain digits."
         )
@@ -99,23 +91,17 @@ def default_labels(size: int) -> list[str]:
     return [f"class {number}" for number in range(1, size + 1)]
 
 
-def _without_margin(
-    counts: Floats, labels: list[str], remarks: Remarks, side: str
-) -> tuple[Floats, list[str]]:
+def _without_margin(counts: Floats, labels: list[str], remarks: Remarks, side: str) -> tuple[Floats, list[str]]:
     if label_key(labels[-1]) in _MARGINS and len(labels) > 1:
         if np.allclose(counts[-1], counts[:-1].sum(axis=0)):
             remarks.notes.append(f"The {side} {quote(labels[-1])} was left out, as it holds totals.")
             return counts[:-1], labels[:-1]
         if label_key(labels[-1]) != "all":
-            raise InputError(
-                f"The {side} {quote(labels[-1])} is not the sum of the others. Check the counts."
-            )
+            raise InputError(f"The {side} {quote(labels[-1])} is not the sum of the others. Check the counts.")
     return counts, labels
 
 
-def _square(
-    counts: Floats, rows: list[str], columns: list[str], remarks: Remarks
-) -> tuple[Floats, list[str]]:
+def _square(counts: Floats, rows: list[str], columns: list[str], remarks: Remarks) -> tuple[Floats, list[str]]:
     """Columns are matched to rows by label, never by position."""
     for side in (rows, columns):
         _check_labels(side)
@@ -127,9 +113,7 @@ def _square(
         )
     labels, keys = (rows, row_keys) if len(rows) >= len(columns) else (columns, column_keys)
     if len(rows) != len(columns):
-        remarks.warnings.append(
-            "The table is not square. Labels missing from one side were given counts of 0."
-        )
+        remarks.warnings.append("The table is not square. Labels missing from one side were given counts of 0.")
     square = np.zeros((len(keys), len(keys)))
     square[np.ix_([keys.index(key) for key in row_keys], [keys.index(key) for key in column_keys])] = counts
     return square, labels
@@ -140,9 +124,7 @@ def _check_labels(labels: Sequence[str]) -> None:
         raise InputError(f"Each row and column needs a label of its own; these are {quoted(labels)}.")
 
 
-def ratings_from_counts(
-    counts: Floats, labels: Sequence[str], options: ReadOptions, remarks: Remarks
-) -> Ratings:
+def ratings_from_counts(counts: Floats, labels: Sequence[str], options: ReadOptions, remarks: Remarks) -> Ratings:
     _check_labels(labels)
     if not np.isfinite(counts).all() or (counts < 0).any():
         raise InputError("Every cell of the table must be a count: a whole number, 0 or more.")
@@ -151,13 +133,9 @@ def ratings_from_counts(
     if not 0 < counts.sum() <= MOST_ITEMS:
         raise InputError(f"The counts must add up to between 1 and {MOST_ITEMS:,} items.")
     if len(counts) > 1 and any((counts.sum(axis=axis) == 100).all() for axis in (0, 1)):
-        remarks.warnings.append(
-            "Every row or column adds up to 100. If these are percentages, the results are wrong."
-        )
+        remarks.warnings.append("Every row or column adds up to 100. If these are percentages, the results are wrong.")
     elif counts.sum() == 100:
-        remarks.notes.append(
-            "The table adds up to 100, and was read as 100 items. Percentages give wrong intervals."
-        )
+        remarks.notes.append("The table adds up to 100, and was read as 100 items. Percentages give wrong intervals.")
     cells = np.repeat(np.arange(counts.size), counts.astype(np.int64).ravel())
     names = pd.Index([whole_number(label) for label in labels], dtype=str)
     items = pd.RangeIndex(1, len(cells) + 1).astype(str)
@@ -166,6 +144,4 @@ def ratings_from_counts(
         for annotator, codes in zip(_ANNOTATORS, np.divmod(cells, len(names)), strict=True)
     )
     mapping = replace(options, layout="table", text=None)
-    return Ratings(
-        "a table of counts", {"label": answers}, mapping=mapping, labels=tuple(names), remarks=remarks
-    )
+    return Ratings("a table of counts", {"label": answers}, mapping=mapping, labels=tuple(names), remarks=remarks)

@@ -19,7 +19,7 @@ from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings, Remarks
 from agreement.readers.source import Source
 from agreement.readers.spreadsheet import read_table
-from agreement.readers.table import with_header, without_title
+from agreement.readers.table import column_names, with_header, without_title
 from agreement.study import Study
 
 _JSON_START = re.compile(r'\s*(\[\s*([\[{\]]|$)|\{\s*["}])')
@@ -56,15 +56,22 @@ class Document:
                 return cls(source.name, tasks=_tasks(text))
             return cls(source.name, without_title(cells.from_text(text), remarks), remarks=remarks)
 
+    @property
+    def columns(self) -> list[str]:
+        return [] if self.cells is None else column_names(self.cells)
+
+    def preview(self, rows: int) -> pd.DataFrame:
+        if self.cells is None:
+            return pd.DataFrame()
+        return self.cells.iloc[1 : rows + 1].set_axis(self.columns, axis=1)
+
     def ratings(self, options: ReadOptions) -> Ratings:
         remarks = deepcopy(self.remarks)
         names_columns = options.item or options.annotator or options.label or options.raters
         with _naming(self.name):
             if self.cells is None:
                 if names_columns or options.layout:
-                    raise InputError(
-                        "A Label Studio export has no columns to map. Choose a question instead."
-                    )
+                    raise InputError("A Label Studio export has no columns to map. Choose a question instead.")
                 return label_studio.read_tasks(self.tasks, options, remarks)
             if options.layout == "table" or (
                 not (options.layout or names_columns) and counts.looks_like_counts(self.cells)
@@ -83,9 +90,7 @@ class Document:
             return names
         matching = [name for name in names if spelling_key(name) == spelling_key(wanted)]
         if not matching:
-            raise InputError(
-                f"{self.name}: There is no question {quote(wanted)}. There are: {quoted(names, 30)}."
-            )
+            raise InputError(f"{self.name}: There is no question {quote(wanted)}. There are: {quoted(names, 30)}.")
         return [wanted] if wanted in matching else matching[:1]
 
 
@@ -111,9 +116,7 @@ def _tasks(text: str) -> list[Any]:
             f"Its JSON breaks off or is damaged at line {error.lineno}, column {error.colno}. Export it again."
         ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(
-            "Its JSON is nested too deeply, or holds a number too long, to be an export."
-        ) from error
+        raise InputError("Its JSON is nested too deeply, or holds a number too long, to be an export.") from error
     tasks = document if isinstance(document, list) else [document]
     if not label_studio.recognises(tasks):
         raise InputError(unknown if tasks else "It holds no tasks. Export it again.")

@@ -5,24 +5,68 @@ from typing import Literal
 
 Role = Literal["item", "annotator", "label", "question", "text", "time"]
 
-_ANNOTATOR = (
-    "annotator rater coder worker labeler labeller judge assessor reviewer observer grader evaluator "
-)
+_ANNOTATOR = "annotator rater coder worker labeler labeller judge assessor reviewer observer grader evaluator "
 _ANNOTATOR += "tagger contributor reader expert user"
 _ITEM = "item task unit example sample instance document doc subject record case hit message tweet sentence "
 _ITEM += "review ticket comment image clip patient text"
-_LABEL = (
-    "label annotation rating answer class category choice score judgment judgement response decision vote "
-)
+_LABEL = "label annotation rating answer class category choice score judgment judgement response decision vote "
 _LABEL += "code tag grade verdict value"
 _TEXT = "text content sentence message body utterance prompt tweet review comment title word question input"
 _TIME = "updated updatedat submittedat submittime completedat timestamp time datetime date createdat created"
 # Words for columns that may hold the same values as an annotator's without being a person's own answers.
 _NOT_A_RATING = frozenset(
-    "gold golden truth true correct expected reference final consensus majority adjudicated adjudication resolved "
-    "agreed agree agreement match mean avg average median mode sum total std diff difference prediction predicted "
-    "pred note notes comment comments remarks reason confidence seconds duration time date timestamp batch round "
-    "year week split status id index".split()
+    [
+        "gold",
+        "golden",
+        "truth",
+        "true",
+        "correct",
+        "expected",
+        "reference",
+        "final",
+        "consensus",
+        "majority",
+        "adjudicated",
+        "adjudication",
+        "resolved",
+        "agreed",
+        "agree",
+        "agreement",
+        "match",
+        "mean",
+        "avg",
+        "average",
+        "median",
+        "mode",
+        "sum",
+        "total",
+        "std",
+        "diff",
+        "difference",
+        "prediction",
+        "predicted",
+        "pred",
+        "note",
+        "notes",
+        "comment",
+        "comments",
+        "remarks",
+        "reason",
+        "confidence",
+        "seconds",
+        "duration",
+        "time",
+        "date",
+        "timestamp",
+        "batch",
+        "round",
+        "year",
+        "week",
+        "split",
+        "status",
+        "id",
+        "index",
+    ]
 )
 
 
@@ -50,9 +94,7 @@ _NAMES: dict[Role, dict[str, int]] = {
         "filename",
         "file",
     ),
-    "annotator": _ranked(
-        *_suffixed(_ANNOTATOR, "", "id", "name", "email"), "completedby", "labeledby", "labelledby"
-    ),
+    "annotator": _ranked(*_suffixed(_ANNOTATOR, "", "id", "name", "email"), "completedby", "labeledby", "labelledby"),
     "label": _ranked(*_suffixed(_LABEL, "", "s", "name")),
     "question": _ranked("question", "questionid", "criterion", "dimension", "aspect", "attribute"),
     "text": _ranked(*_TEXT.split()),

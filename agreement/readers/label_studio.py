@@ -39,14 +39,8 @@ def read_tasks(tasks: list[Record], options: ReadOptions, remarks: Remarks) -> R
             ) from error
     unmeasured = sorted(export.other_questions - export.answers.keys())
     if not export.answers:
-        found = (
-            f"only spans, regions or free text ({quoted(unmeasured)})"
-            if unmeasured
-            else "no submitted answers"
-        )
-        raise InputError(
-            f"This Label Studio export holds {found}. Choices, ratings and taxonomies can be measured."
-        )
+        found = f"only spans, regions or free text ({quoted(unmeasured)})" if unmeasured else "no submitted answers"
+        raise InputError(f"This Label Studio export holds {found}. Choices, ratings and taxonomies can be measured.")
     if unmeasured:
         remarks.notes.append(f"Not measured, being spans, regions or free text: {quoted(unmeasured)}.")
     remarks.notes += [f"{count(number, kind)} left out." for kind, number in export.ignored.items() if number]
@@ -57,14 +51,10 @@ def read_tasks(tasks: list[Record], options: ReadOptions, remarks: Remarks) -> R
         )
     item_data = pd.DataFrame.from_dict(export.item_data, orient="index", dtype=str)
     if options.text and options.text not in item_data:
-        raise InputError(
-            f"The tasks have no field {quote(options.text)}. They have {quoted(item_data.columns, 12)}."
-        )
+        raise InputError(f"The tasks have no field {quote(options.text)}. They have {quoted(item_data.columns, 12)}.")
     text = options.text or content_column(item_data) or next(iter(item_data.columns), None)
     questions = {question: export.table(question) for question in export.answers}
-    return Ratings(
-        "a Label Studio export", questions, item_data, replace(options, text=text), remarks=remarks
-    )
+    return Ratings("a Label Studio export", questions, item_data, replace(options, text=text), remarks=remarks)
 
 
 class _Export:
@@ -88,13 +78,13 @@ class _Export:
             author_id, author = _person(annotation.get("completed_by"))
             skipped = bool(annotation.get("was_cancelled") or annotation.get("skipped"))
             self.edited += not skipped and _person(annotation.get("updated_by"))[0] not in ("", author_id)
-            for question, answer in self._answers(annotation.get("result") or ()):
+            for question, answer in self._answers(annotation.get("result") or []):
                 self.answers[question][len(self.submissions)] = answer
             time = annotation.get("updated_at") or annotation.get("created_at")
             self.submissions.append((item, author, _as_text(time), skipped))
 
     def _answers(self, results: list[Record]) -> Iterator[tuple[str, str]]:
-        chosen = defaultdict(set)
+        chosen: dict[str, set[str]] = defaultdict(set)
         for result in results:
             if "from_name" not in result:  # a relation between two regions
                 continue

@@ -41,14 +41,16 @@ def as_numbers(texts: "pd.Index[str]") -> Floats:
     return numeric.str.replace(",", ".").astype(np.float64).to_numpy()
 
 
+def are_numbers(texts: list[str]) -> bool:
+    return not np.isnan(as_numbers(pd.Index(texts, dtype=str))).any()
+
+
 def natural_order(names: list[str]) -> list[str]:
     """Numbers by value, and `rater2` before `rater10`."""
     numbers = as_numbers(pd.Index(names, dtype=str))
     if not np.isnan(numbers).any():
         return [name for _, name in sorted(zip(numbers, names, strict=True))]
-    return sorted(
-        names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name)
-    )
+    return sorted(names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name))
 
 
 def merge_spellings(

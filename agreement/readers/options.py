@@ -46,14 +46,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for name, kind in (("layout", Layout), ("scale", Scale), ("sampling", Sampling)):
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
-                raise InputError(
-                    f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}."
-                )
+                raise InputError(f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}.")
         for name in ("raters", "order"):
             if (names := getattr(self, name)) is not None:
                 parts = [part.strip() for part in names.split(",")] if isinstance(names, str) else names
                 object.__setattr__(self, name, tuple(map(str, parts)))
         if self.raters and (self.annotator or self.label or self.layout == "long"):
-            raise InputError(
-                "Name either rater columns (wide form) or annotator and label columns (long form)."
-            )
+            raise InputError("Name either rater columns (wide form) or annotator and label columns (long form).")

@@ -47,9 +47,7 @@ def settle_scale(
     if len(labels) > most:
         raise _too_many(len(labels), scale)
     if scale != "nominal" and seen and not (numeric or declared):
-        words = [
-            label for label, number in zip(seen, as_numbers(pd.Index(seen)), strict=True) if np.isnan(number)
-        ]
+        words = [label for label, number in zip(seen, as_numbers(pd.Index(seen)), strict=True) if np.isnan(number)]
         raise InputError(
             f"An ordered scale needs its labels in order, from low to high: {quoted(words)} are not numbers."
         )
@@ -79,9 +77,7 @@ def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str,
     if "" in order:
         raise InputError("The order has an empty entry.")
     if unlisted := [label for label in answers.unique() if keys[label] not in position]:
-        raise InputError(
-            f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}."
-        )
+        raise InputError(f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}.")
     return answers.map({label: position.get(key) for label, key in keys.items()}).astype(np.int64)
 
 

@@ -18,11 +18,7 @@ _MOST_QUESTIONS = 200
 def read_table(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Ratings:
     columns = map_columns(table, options, remarks)
     mapping = columns.options
-    ids = (
-        table.index.astype(str).to_series(index=table.index)
-        if mapping.item == ROW_NUMBER
-        else table[mapping.item]
-    )
+    ids = table.index.astype(str).to_series(index=table.index) if mapping.item == ROW_NUMBER else table[mapping.item]
     if mapping.raters:
         questions, used = {"label": _wide_answers(table, ids, list(mapping.raters))}, list(mapping.raters)
     else:
@@ -52,15 +48,11 @@ def _long_answers(
         used.append(times[0])
     _warn_of_status(table[free], remarks)
     questions = {name: rows.assign(answer=table[name]) for name in columns.labels}
-    asked = next(
-        (name for name in headers.named_as("question", free) if varies_within(table, keys, name)), None
-    )
+    asked = next((name for name in headers.named_as("question", free) if varies_within(table, keys, name)), None)
     if asked is None:
         return questions, used
     if table[asked].nunique() > _MOST_QUESTIONS:
-        raise InputError(
-            f"{quote(asked)} names over {_MOST_QUESTIONS} questions, the limit. Check the item column."
-        )
+        raise InputError(f"{quote(asked)} names over {_MOST_QUESTIONS} questions, the limit. Check the item column.")
     remarks.notes.append(f"Each value of {quote(asked)} is a question of its own.")
     return {
         (f"{value}: {name}" if len(questions) > 1 else str(value) or "(blank)"): group
@@ -72,17 +64,14 @@ def _long_answers(
 def _warn_of_status(table: pd.DataFrame, remarks: Remarks) -> None:
     """A plain table gives no rule for such rows, so they count; but never silently."""
     marks = {"status", "reject", "rejected", "golden", "tainted", "skipped", "cancelled"}
-    if suspect := [
-        name for name in table if marks & set(headers.words(str(name))) and table[name].nunique() > 1
-    ]:
+    if suspect := [name for name in table if marks & set(headers.words(str(name))) and table[name].nunique() > 1]:
         remarks.warnings.append(
-            f"Every row counts, whatever {quoted(map(str, suspect))} says. Remove rejected, skipped and control rows first."
+            f"Every row counts, whatever {quoted(map(str, suspect))} says. "
+            "Remove rejected, skipped and control rows first."
         )
 
 
-def _item_data(
-    spare: pd.DataFrame, ids: "pd.Series[str]", text: str | None, remarks: Remarks
-) -> pd.DataFrame:
+def _item_data(spare: pd.DataFrame, ids: "pd.Series[str]", text: str | None, remarks: Remarks) -> pd.DataFrame:
     """The columns that describe the item, as opposed to one rating of it."""
     by_item = spare.mask(spare == "").groupby(ids.rename(None))
     varying = [name for name in spare.columns if name != text and by_item[name].nunique().gt(1).any()]
@@ -97,7 +86,5 @@ def content_column(item_data: pd.DataFrame) -> str | None:
         return named[0]
     lengths = {name: item_data[name].head(1000).str.len().mean() for name in item_data.columns}
     return max(
-        (name for name in lengths if lengths[name] >= _SHORTEST_UNNAMED_CONTENT),
-        key=lengths.__getitem__,
-        default=None,
+        (name for name in lengths if lengths[name] >= _SHORTEST_UNNAMED_CONTENT), key=lengths.__getitem__, default=None
     )

@@ -47,14 +47,15 @@ def with_header(cells: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
         rows = rows.iloc[:-1]
     if rows.empty:
         raise InputError("It has a header and no rows under it. Export it again.")
-    return rows.set_axis(_unique_names(list(header)), axis=1)
+    return rows.set_axis(column_names(cells), axis=1)
 
 
 def _is_new(rows: pd.DataFrame) -> bool:
     return not rows.iloc[:-1, 0].eq(str(rows.iat[-1, 0])).any()
 
 
-def _unique_names(header: list[str]) -> list[str]:
+def column_names(cells: pd.DataFrame) -> list[str]:
+    header = list(cells.iloc[0])
     uses = Counter(header)
     return [
         name if name and uses[name] == 1 else f"{name} (column {position})".strip()

@@ -36,9 +36,7 @@ def _question(summary: Summary) -> dict[str, object]:
         "headline": summary.headline.name,
         "headline_reason": summary.headline_reason,
         "advice": {"action": summary.advice.action, "message": str(summary.advice)},
-        "coefficients": {
-            name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()
-        },
+        "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},
         "not_applicable": dict(summary.not_applicable),
         "per_class": {
             result.label: {

@@ -90,9 +90,7 @@ def _coefficients(summary: Summary) -> Iterator[RenderableType]:
         for estimate in estimates
     ]
     yield _table(("coefficient", "value", "interval", "band", "standard error"), rows)
-    yield from (
-        f"Undefined: {reason}" for reason in dict.fromkeys(one.undefined for one in estimates) if reason
-    )
+    yield from (f"Undefined: {reason}" for reason in dict.fromkeys(one.undefined for one in estimates) if reason)
     for reason, titles in by_reason(summary.not_applicable).items():
         yield f"Not given: {titles[0]}{f' and {len(titles) - 1} more' if titles[1:] else ''}. {reason}"
 
@@ -103,7 +101,8 @@ def _figures(estimate: Estimate) -> tuple[str, str]:
 
 def _section(title: str, parts: Iterable[RenderableType]) -> Iterator[RenderableType]:
     if body := [Padding(part, (0, 0, 0, 2)) for part in parts]:
-        yield from (f"\n{title}", *body)
+        yield f"\n{title}"
+        yield from body
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

@@ -33,9 +33,7 @@ def label_colours(study: Study) -> dict[str, str]:
             for label, rgb in zip(study.labels, channels.astype(int), strict=True)
         }
     common = np.argsort(-study.ratings_per_label, kind="stable")[:MOST_COLOURS]
-    return dict.fromkeys(study.labels, GREY) | {
-        study.labels[code]: _DISTINCT[rank] for rank, code in enumerate(common)
-    }
+    return dict.fromkeys(study.labels, GREY) | {study.labels[code]: _DISTINCT[rank] for rank, code in enumerate(common)}
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -44,17 +44,11 @@ def _canvas(height: int, **layout: Any) -> Figure:
     return go.Figure(layout={"height": height, **defaults, **layout})
 
 
-def _points(
-    estimates: Sequence[Estimate], colours: Sequence[str], hover: Sequence[str], size: int = 11
-) -> list[Any]:
+def _points(estimates: Sequence[Estimate], colours: Sequence[str], hover: Sequence[str], size: int = 11) -> list[Any]:
     """A dot for each estimate, on a line for its interval."""
     lines = [
         go.Scatter(
-            x=[one.low, one.high],
-            y=[row, row],
-            mode="lines",
-            line={"color": colour, "width": 3},
-            hoverinfo="skip",
+            x=[one.low, one.high], y=[row, row], mode="lines", line={"color": colour, "width": 3}, hoverinfo="skip"
         )
         for row, (one, colour) in enumerate(zip(estimates, colours, strict=True))
     ]
@@ -76,9 +70,7 @@ def _value_range(estimates: Sequence[Estimate]) -> list[float]:
     return [min([0, *(max(one.low, min(-1, one.value)) for one in defined)]) - 0.02, 1.02]
 
 
-def interval_plot(
-    rows: Mapping[str, Estimate], colours: Sequence[str], overall: Estimate | None = None
-) -> Figure:
+def interval_plot(rows: Mapping[str, Estimate], colours: Sequence[str], overall: Estimate | None = None) -> Figure:
     estimates = list(rows.values())
     chart = _canvas(
         70 + 30 * len(rows),
@@ -90,9 +82,7 @@ def interval_plot(
             "side": "right",
         },
     )
-    chart.add_traces(
-        _points(estimates, colours, [f"{_text(name)}: {one.with_interval}" for name, one in rows.items()])
-    )
+    chart.add_traces(_points(estimates, colours, [f"{_text(name)}: {one.with_interval}" for name, one in rows.items()]))
     chart.add_scatter(yaxis="y2")  # an axis is drawn only if a trace uses it
     if overall and not overall.undefined:
         chart.add_vline(overall.value, line={"color": GREY, "dash": "dash", "width": 1.5})
@@ -113,10 +103,7 @@ def band_strip(headline: Estimate, bands: Bands) -> Figure:
     left, _ = _value_range([headline])
     left = 0 if left >= -0.02 else min(left, -0.15)
     floors = [max(floor, left) for floor, _ in bands.floors]
-    edges = [
-        *(edge if edge <= 0 else round(edge, 1) if round(edge * 100) % 10 == 1 else edge for edge in floors),
-        1,
-    ]
+    edges = [*(edge if edge <= 0 else round(edge, 1) if round(edge * 100) % 10 == 1 else edge for edge in floors), 1]
     chart = _canvas(
         92,
         xaxis={
@@ -131,12 +118,7 @@ def band_strip(headline: Estimate, bands: Bands) -> Figure:
         if edges[step] < edges[step + 1]:
             shade = translucent(GREY, 0.08 + 0.24 * step / len(floors))
             chart.add_vrect(
-                edges[step],
-                edges[step + 1],
-                fillcolor=shade,
-                line_width=0,
-                layer="below",
-                exclude_empty_subplots=False,
+                edges[step], edges[step + 1], fillcolor=shade, line_width=0, layer="below", exclude_empty_subplots=False
             )
             chart.add_annotation(x=(edges[step] + edges[step + 1]) / 2, y=0.95, text=word, showarrow=False)
     return chart.add_traces(_points([headline], [BLUE], [headline.with_interval], size=15))
@@ -160,9 +142,7 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
         },
         uniformtext={"minsize": 11, "mode": "hide"},
         xaxis={"range": [0, 1], "tickformat": ".0%", "automargin": True},
-        yaxis=_ticks(
-            [f"{shorten(str(name), 26)} ({total:,})" for name, total in totals.items()], 44, downwards=True
-        ),
+        yaxis=_ticks([f"{shorten(str(name), 26)} ({total:,})" for name, total in totals.items()], 44, downwards=True),
     )
     for label, uses in counts.items():
         shares = (uses / totals).to_numpy()
@@ -176,22 +156,14 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
-            hovertext=[
-                f"{_text(str(name))}: {_text(str(label))}, {number:,} ratings"
-                for name, number in uses.items()
-            ],
+            hovertext=[f"{_text(str(name))}: {_text(str(label))}, {number:,} ratings" for name, number in uses.items()],
             hoverinfo="text",
         )
     return chart
 
 
 def heatmap(
-    values: pd.DataFrame,
-    titles: tuple[str, str],
-    *,
-    shares: bool = False,
-    diagonal: str = BLUE,
-    rest: str = ORANGE,
+    values: pd.DataFrame, titles: tuple[str, str], *, shares: bool = False, diagonal: str = BLUE, rest: str = ORANGE
 ) -> Figure:
     """A square table, with `titles` for its rows and columns. NaN cells are left empty.
 
@@ -202,34 +174,19 @@ def heatmap(
     size, roomy = len(names), len(names) <= _MOST_LABELS_WITH_NUMBERS
     font = {"size": 12 if roomy else 9}
     chart = _canvas(
-        150 + (min(64 * size, max(340, 24 * size)) if roomy else 12 * size + 200),
+        150 + (min(56 * size, max(300, 24 * size)) if roomy else 12 * size + 200),
         hovermode="closest",
         hoverdistance=-1,
         clickmode="event+select",
         xaxis={**_ticks(names, 22), "side": "top", "title": {"text": _text(titles[1], 60)}, "tickfont": font},
-        yaxis={
-            **_ticks(names, 22, downwards=True),
-            "title": {"text": _text(titles[0], 40)},
-            "tickfont": font,
-        },
+        yaxis={**_ticks(names, 22, downwards=True), "title": {"text": _text(titles[0], 40)}, "tickfont": font},
     )
     for part, colour in ((np.eye(size, dtype=bool), diagonal), (~np.eye(size, dtype=bool), rest)):
         z = np.where(part, cells, np.nan)
-        scale = [
-            [0, translucent(GREY, 0.08)],
-            [1e-9, translucent(colour, 0.14)],
-            [1, translucent(colour, 0.8)],
-        ]
+        scale = [[0, translucent(GREY, 0.08)], [1e-9, translucent(colour, 0.12)], [1, translucent(colour, 0.62)]]
         top = np.nan_to_num(z).max() or 1
         chart.add_heatmap(
-            z=z,
-            zmin=0,
-            zmax=top,
-            colorscale=scale,
-            showscale=False,
-            hoverinfo="skip",
-            xgap=1 + roomy,
-            ygap=1 + roomy,
+            z=z, zmin=0, zmax=top, colorscale=scale, showscale=False, hoverinfo="skip", xgap=1 + roomy, ygap=1 + roomy
         )
     rows, columns = np.indices(cells.shape).reshape(2, -1)
     shown = [_cell_text(value, shares) for value in cells.ravel()]
@@ -239,7 +196,7 @@ def heatmap(
         y=rows.tolist(),
         mode="markers+text" if roomy else "markers",
         text=[text if value else "" for text, value in zip(shown, cells.ravel(), strict=True)],
-        textfont={"size": 14 if size <= 10 else 10},
+        textfont={"size": 15 if size <= 10 else 11, "weight": 600},
         marker={"symbol": "square", "color": "rgba(0,0,0,0)", "size": 8},
         hovertext=[
             f"{safe[row]} / {safe[column]}: {text or 'hidden'}"
@@ -259,10 +216,5 @@ def _cell_text(value: float, shares: bool) -> str:
 
 def outline_cell(chart: Figure, row: int, column: int) -> None:
     chart.add_shape(
-        type="rect",
-        x0=column - 0.5,
-        x1=column + 0.5,
-        y0=row - 0.5,
-        y1=row + 0.5,
-        line={"color": GREY, "width": 3},
+        type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": GREY, "width": 3}
     )

@@ -1,18 +1,18 @@
-"""Results laid out as tables, and any table as a CSV that is safe to open in a spreadsheet."""
+"""Results laid out as tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from agreement.arrays import Floats, Ints, Sparse
 from agreement.measures.bands import BandsName, band_of
 from agreement.measures.catalogue import lookup
+from agreement.measures.confusion import label_counts, shared_item_counts
 from agreement.measures.estimates import Estimate
-
-# Text that a spreadsheet would run, unless it is a plain signed number.
-_FORMULA_START = r"\s*[=+\-@]"
-_SIGNED_NUMBER = r"[+-][0-9]+([.,][0-9]+)?"
+from agreement.phrases import count
+from agreement.study import Study
 
 
 def coefficient_table(estimates: Iterable[Estimate], bands: BandsName) -> pd.DataFrame:
@@ -36,15 +36,36 @@ def by_reason(not_applicable: Mapping[str, str]) -> dict[str, list[str]]:
     return titles
 
 
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. The index is not written."""
-    columns = [_inert(table.iloc[:, position]) for position in range(table.shape[1])]
-    header = list(_inert(pd.Series(table.columns, dtype=str)))
-    return pd.concat(columns, axis=1).to_csv(index=False, header=header).encode("utf-8-sig")
+def label_count_table(study: Study, most_annotators: int, most_labels: int) -> pd.DataFrame:
+    """The busiest annotators by the most used labels, in their usual order, with other labels as one column."""
+    counts = label_counts(study)
+    people = _largest(counts.sum(axis=1), most_annotators)
+    labels = _largest(study.ratings_per_label, most_labels)
+    table = pd.DataFrame(
+        counts[people][:, labels].toarray().astype(np.int64),
+        index=[study.annotators[code] for code in people],
+        columns=[study.labels[code] for code in labels],
+    )
+    if others := int(np.count_nonzero(study.ratings_per_label)) - len(labels):
+        table[f"({count(others, 'other label')})"] = counts[people].sum(axis=1).astype(np.int64) - table.sum(axis=1)
+    return table
 
 
-def _inert(cells: "pd.Series[str]") -> "pd.Series[str]":
-    if isinstance(cells.dtype, np.dtype) and cells.dtype != object:
-        return cells
-    text = cells.astype(str).fillna("")
-    return text.mask(text.str.match(_FORMULA_START) & ~text.str.fullmatch(_SIGNED_NUMBER), "'" + text)
+def overlap_table(study: Study, most_annotators: int) -> pd.DataFrame:
+    """The items shared by each pair of the busiest annotators."""
+    people = _largest(np.bincount(study.annotator_codes), most_annotators)
+    names = [study.annotators[code] for code in people]
+    return pd.DataFrame(shared_item_counts(study)[people][:, people].toarray(), index=names, columns=names)
+
+
+def cell_table(cells: Sparse, rows: Sequence[str], columns: Sequence[str], header: Sequence[str]) -> pd.DataFrame:
+    """A sparse table of counts with a row for each cell that is not 0, which stays small at any size."""
+    entries = cells.sorted_indices().tocoo()
+    parts = (pd.Index(rows).take(entries.row), pd.Index(columns).take(entries.col), entries.data.astype(np.int64))
+    return pd.DataFrame(dict(zip(header, parts, strict=True)))
+
+
+def _largest(amounts: Floats | Ints, most: int) -> Ints:
+    """The positions of up to `most` amounts above 0, in their own order."""
+    ranked = np.argsort(-amounts, kind="stable")[:most]
+    return np.sort(ranked[amounts[ranked] > 0])

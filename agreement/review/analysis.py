@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from agreement.measures.catalogue import COEFFICIENTS
@@ -41,6 +42,14 @@ class Analysis(Estimator):
     @cached_property
     def against_the_rest(self) -> pd.DataFrame:
         return against_the_rest(self.study.in_classes)
+
+    def partners_of(self, annotator: str) -> list[str]:
+        """The other annotators, those who share most items with this one first."""
+        study = self.study
+        on_their_items = study.items_holding(study.ratings_from(annotator))[study.item_codes]
+        shared = np.bincount(study.annotator_codes[on_their_items], minlength=len(study.annotators))
+        ranked = (study.annotators[code] for code in np.argsort(-shared, kind="stable"))
+        return [name for name in ranked if name != annotator]
 
     @cached_property
     def not_applicable(self) -> dict[str, str]:

@@ -103,19 +103,14 @@ class Disagreements:
             content="" if study.content is None else study.content.iloc[item],
             split=float(self.split[item]),
             votes=dict(sorted(votes.items(), key=lambda vote: -len(vote[1]))),
-            metadata={
-                name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])
-            },
+            metadata={name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])},
         )
 
     def table(self, items: Ints) -> pd.DataFrame:
         """A row per item: id, split, content, every vote, and metadata. A small team gets a column each."""
         study, sizes = self.study, self.study.ratings_per_item[items]
         ratings = ranges(np.searchsorted(study.item_codes, items), sizes)
-        who, labels = (
-            study.annotator_codes[ratings],
-            np.array(study.labels, dtype=object)[study.label_codes[ratings]],
-        )
+        who, labels = (study.annotator_codes[ratings], np.array(study.labels, dtype=object)[study.label_codes[ratings]])
         front = pd.DataFrame({"item": study.items.take(items), "split": self.split[items]})
         if study.content is not None:
             front["content"] = study.content.take(items).to_numpy()

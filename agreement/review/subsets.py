@@ -33,12 +33,8 @@ def within_classes(study: Study, labels: Collection[str], **interval: Unpack[Int
 def without_dominant(study: Study, **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on all items but those that everyone put in the most common class."""
     dominant = int(study.ratings_per_label.argmax())
-    rule = (
-        f"All items but those that everyone labelled {quote(study.labels[dominant])}, the most common label."
-    )
-    return _subset(
-        study, study.items_holding(study.label_codes != dominant), rule, IntervalOptions(**interval)
-    )
+    rule = f"All items but those that everyone labelled {quote(study.labels[dominant])}, the most common label."
+    return _subset(study, study.items_holding(study.label_codes != dominant), rule, IntervalOptions(**interval))
 
 
 def _subset(study: Study, keep: Mask, rule: str, options: IntervalOptions) -> Subset:

@@ -35,9 +35,7 @@ class Summary:
         return band_of(estimate, self.bands)
 
 
-def summarize(
-    study: Study, *, bands: BandsName = "landis-koch", **interval: Unpack[IntervalKeywords]
-) -> Summary:
+def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unpack[IntervalKeywords]) -> Summary:
     """The headline, advice, findings, classes and every coefficient, as the dashboard shows them.
 
     >>> from agreement import from_counts

@@ -18,9 +18,7 @@ _WEAK_CLASS_GAP = 0.1
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
     study, overall, raw = analysis.study, analysis.unweighted, analysis.raw_agreement.value
-    if not (
-        raw >= _HIGH_RAW and displayed(overall.value) <= _WELL_POSED and raw - overall.value >= _PARADOX_GAP
-    ):
+    if not (raw >= _HIGH_RAW and displayed(overall.value) <= _WELL_POSED and raw - overall.value >= _PARADOX_GAP):
         return
     uses = np.bincount(study.label_codes[study.compared])
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()

@@ -11,7 +11,7 @@ from agreement.review.findings.finding import Finding
 
 FEWEST_ITEMS = 30
 _WIDEST_USEFUL, _TARGET_WIDTH = 0.3, 0.2
-_DOUBLE_LABEL = "Have a second annotator label at least 100 of the items, chosen at random, without seeing the first labels."
+_DOUBLE_LABEL = "Have a second person label at least 100 items, drawn at random, without seeing the first labels."
 
 
 def no_overlap(analysis: Analysis) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def single_label(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             code="single_label",
             title=f"Everyone gave {quote(label)} every time",
-            evidence=f"Raw agreement is 100% on {count(study.n_shared_items, 'item')}, as it would be if nobody looked.",
+            evidence=f"Raw agreement is 100% on {count(study.n_shared_items, 'item')}, as it is when nobody looks.",
             action="Check that the right column was read, and add items that should get other labels.",
             labels=(label,),
         )
@@ -49,17 +49,13 @@ def small_sample(analysis: Analysis) -> Iterator[Finding]:
     evidence = f"The figure rests on {count(headline.items, 'item')}"
     action = f"Double-label at least {FEWEST_ITEMS} items, and better 100."
     if not headline.undefined:
-        evidence += (
-            f", and its {level(headline.confidence)} interval runs from {span(headline.low, headline.high)}"
-        )
+        evidence += f", and its {level(headline.confidence)} interval runs from {span(headline.low, headline.high)}"
     if width > _TARGET_WIDTH and headline.items >= FEWEST_ITEMS:
         # An interval narrows with the square root of the item count.
         needed = headline.items * (width / _TARGET_WIDTH) ** 2
         rounded = int(round(needed, 1 - int(math.log10(needed))))
         action = f"Roughly {rounded:,} double-labelled items like these would narrow it to ±{_TARGET_WIDTH / 2:.2f}."
-    yield Finding(
-        code="small_sample", title="Too few items for a firm figure", evidence=f"{evidence}.", action=action
-    )
+    yield Finding(code="small_sample", title="Too few items for a firm figure", evidence=f"{evidence}.", action=action)
 
 
 def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:

@@ -1,0 +1,47 @@
+"""A page's early exit: it gets the filtered study, or says what it needs and stops."""
+
+from typing import NoReturn
+
+import streamlit as st
+
+from agreement.errors import InputError
+from agreement.ui import intake, navigation
+from agreement.ui.batch import View
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+
+def current_view(*, needs_overlap: bool = True) -> View:
+    state = session()
+    if state.batch is None:
+        st.info("Nothing is loaded yet. This page needs an annotation export, or one of the examples.")
+        navigation.link("data", "Upload an export")
+        intake.examples()
+        st.stop()
+    if state.selection is None:
+        _unreadable(str(state.batch.problem))
+    try:
+        view = state.batch.view(state.selection)
+    except InputError as error:
+        _unreadable(str(error))
+    if not view.study.n_ratings:
+        needs("No rating matches the filters in the sidebar. Clear one of them.")
+    for sentence in view.study.filters:
+        st.caption(f":material/filter_alt: {plain(sentence)}")
+    if needs_overlap and not view.study.n_shared_items:
+        remedy = (
+            "Widen the filters in the sidebar." if view.study.filters else "The Overview says what to double-label."
+        )
+        needs(f"This page needs items labelled by two or more people, and there are none. {remedy}")
+    return view
+
+
+def needs(message: str) -> NoReturn:
+    st.info(message)
+    st.stop()
+
+
+def _unreadable(problem: str) -> NoReturn:
+    st.error(plain(problem))
+    navigation.link("data", "Put it right on the Data page")
+    st.stop()

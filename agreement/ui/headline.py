@@ -1,0 +1,67 @@
+"""The top of the Overview: the advice, the figure behind it, and the findings."""
+
+import math
+
+import streamlit as st
+
+from agreement.measures.bands import BANDS, BandsName, band_of
+from agreement.phrases import count, figure, percent
+from agreement.report import figures
+from agreement.review.advice import advise
+from agreement.review.findings import items_behind
+from agreement.ui import display, navigation
+from agreement.ui.batch import View
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+
+def advice(view: View) -> None:
+    given = advise(view.headline, view.findings)
+    box = {"fix_guideline": st.error, "read_disagreements": st.warning, "not_measurable": st.info}.get(given.action)
+    # Green is kept for a result that the interval backs and no finding qualifies.
+    box = box or (st.info if given.doubt or view.findings else st.success)
+    box(f"**{given.title}.** {plain(given.reason)}" + (f"\n\n{plain(given.doubt)}" if given.doubt else ""))
+
+
+def figures_row(view: View, bands: BandsName) -> None:
+    headline, raw, study = view.headline, view.raw_agreement, view.study
+    with st.container(border=True):
+        main, observed, chance, items = st.columns([1.7, 1, 1, 1])
+        main.metric(
+            headline.title,
+            figure(headline.value),
+            help="Agreement beyond chance: 1 is perfect, 0 is no better than guessing.",
+        )
+        if not headline.undefined:
+            main.markdown(f"**{band_of(headline, bands)}** · {headline.interval}")
+        weighted = study.is_ordered and not math.isnan(headline.observed)
+        if not raw.undefined:
+            observed.metric("Raw agreement", percent(raw.value), help="How often two ratings of one item are the same.")
+        if weighted:
+            observed.caption(f"{percent(headline.observed)} with partial credit")
+        expected = view.unweighted.chance
+        if not math.isnan(expected):
+            chance.metric(
+                "By chance", percent(expected), help="The raw agreement if labels were given blindly, in the same mix."
+            )
+        if weighted:
+            chance.caption(f"{percent(headline.chance)} with partial credit")
+        items.metric("Items compared", f"{headline.items:,}", help="Items with two or more ratings.")
+        items.caption(f"of {study.n_items:,}, by {count(len(study.annotators), 'annotator')}")
+        if not headline.undefined:
+            display.chart(figures.band_strip(headline, BANDS[bands]), f"{headline}, on the conventional bands")
+            st.caption(f"Why this coefficient: {view.choice.reason} The {BANDS[bands].title} bands are a convention.")
+
+
+def findings(view: View) -> None:
+    if not view.findings:
+        st.caption("No skew, weak class, blurred boundary, one-label annotator or swap stands out from chance.")
+    for rank, finding in enumerate(view.findings, 1):
+        with st.container(border=True):
+            words, link = st.columns([5, 1.2], vertical_alignment="center")
+            words.markdown(
+                f"**{rank}\\. {plain(finding.title)}**  \n{plain(finding.evidence)}  \n*{plain(finding.action)}*"
+            )
+            if view.study.n_shared_items and link.button("See the items", key=f"finding {rank}", width="stretch"):
+                session().wanted_items = items_behind(finding)
+                navigation.go_to("disagreements")

@@ -1,0 +1,66 @@
+"""The three ways in: a file, a typed table of counts, and the examples."""
+
+import pandas as pd
+import streamlit as st
+
+from agreement.examples import EXAMPLES
+from agreement.readers.options import ReadOptions
+from agreement.readers.source import Source
+from agreement.ui import navigation
+from agreement.ui.session import session
+
+_MOST_TYPED_LABELS = 20
+
+
+def uploader() -> None:
+    state = session()
+    # A new key after each upload empties the widget, which frees its copy and lets the same file come again.
+    key = f"upload {state.uploads}"
+
+    def receive() -> None:
+        if file := st.session_state[key]:
+            state.load(Source(file.name, file.getvalue()), ReadOptions())
+
+    st.file_uploader("Annotation export", key=key, on_change=receive, label_visibility="collapsed")
+    st.caption(
+        "CSV, TSV or xlsx, with a row per rating or a column per annotator; Label Studio JSON; or a table of counts."
+    )
+
+
+def typed_counts() -> None:
+    typed = st.text_input("Labels, separated by commas", "yes, no", key="typed labels", persist_state="session")
+    labels = list(dict.fromkeys(filter(None, map(str.strip, typed.split(",")))))
+    if not 2 <= len(labels) <= _MOST_TYPED_LABELS:
+        st.info(f"Give from 2 to {_MOST_TYPED_LABELS} different labels. A larger table can be uploaded.")
+        return
+    st.caption("Count the items for each pair: the first annotator's label in the rows, the second's in the columns.")
+    # Cells are text, so that a typed 0.45 is refused with the reason and not rounded.
+    columns = {f"count {position}": label for position, label in enumerate(labels)}
+    empty = pd.DataFrame({"first": labels, **dict.fromkeys(columns, "0")})
+    grid = st.data_editor(
+        empty,
+        hide_index=True,
+        disabled=["first"],
+        column_config={"first": "first ↓  second →", **columns},
+        key=f"grid {labels}",
+    )
+
+    def receive() -> None:
+        edited = grid.copy()
+        # An edit that ends with the click on the button reaches the state before it reaches `grid`.
+        for row, cells in st.session_state[f"grid {labels}"]["edited_rows"].items():
+            edited.loc[int(row), list(cells)] = list(cells.values())
+        table = edited.to_csv(index=False, header=["label", *labels], sep="\t").encode()
+        session().load(Source("Typed counts", table), ReadOptions(layout="table", encoding="utf-8"))
+
+    st.button("Use these counts", type="primary", on_click=receive)
+
+
+def examples() -> None:
+    st.caption("Synthetic data with planted problems. See if you can find them.")
+    for column, example in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES, strict=True):
+        if column.button(example.title, width="stretch"):
+            options = ReadOptions(order=example.order, sampling="all")
+            session().load(Source(example.file_name, example.csv()), options, synthetic=True)
+            navigation.go_to("overview")
+        column.caption(example.hint)

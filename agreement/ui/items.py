@@ -1,0 +1,57 @@
+"""A list of items, each with its content and every vote, a page at a time."""
+
+from collections.abc import Mapping
+from html import escape
+
+import streamlit as st
+
+from agreement.arrays import Ints
+from agreement.phrases import count, shorten
+from agreement.report.colours import GREY
+from agreement.review.disagreements import ItemVotes
+from agreement.ui import display
+from agreement.ui.batch import View
+
+_LONGEST_IN_SIGHT = 600
+_STYLE = """<style>
+.item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem; margin-bottom: .5rem}
+.item div {overflow-wrap: anywhere}
+.item .about {opacity: .7; font-size: .85rem}
+.item .content {white-space: pre-wrap; margin: .15rem 0 .4rem}
+.item summary {cursor: pointer; opacity: .7; font-size: .85rem; margin-bottom: .4rem}
+.item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem}
+.item .vote {border-left: 5px solid; padding-left: .45rem; line-height: 1.3}
+</style>"""
+
+
+def item_list(view: View, items: Ints, key: str, per_page: int = 20) -> None:
+    """`key` changes with the list, which returns it to its first page."""
+    if not len(items):
+        return
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        pages = -(-len(items) // per_page)
+        page = st.pagination(pages, max_visible_pages=5, key=f"page {view.key} {key}") if pages > 1 else 1
+        display.download(lambda: view.disagreements.table(items), "items", f"Download {count(len(items), 'item')}")
+    shown = items[(page - 1) * per_page : page * per_page]
+    st.html(_STYLE + "".join(_card(view.disagreements.details(item), view.colours) for item in shown))
+
+
+def _card(item: ItemVotes, colours: Mapping[str, str]) -> str:
+    about = [f"Item {shorten(item.item, 120)}", f"split {item.split:.0%}"]
+    about += [f"{shorten(name, 30)}: {shorten(value, 40)}" for name, value in list(item.metadata.items())[:6]]
+    content = _div("content", escape(item.content[:_LONGEST_IN_SIGHT]))
+    if rest := item.content[_LONGEST_IN_SIGHT:]:
+        content += f"<details><summary>Show the rest</summary>{_div('content', escape(rest))}</details>"
+    votes = "".join(_vote(label, people, colours.get(label, GREY)) for label, people in item.votes.items())
+    return _div("item", _div("about", escape(" · ".join(about))) + content + _div("votes", votes))
+
+
+def _vote(label: str, people: list[str], colour: str) -> str:
+    times = f" &times;{len(people)}" if people[1:] else ""
+    names = f'<span class="about">{escape(", ".join(people))}</span>'
+    return f'<div class="vote" style="border-color: {colour}"><b dir="auto">{escape(label)}</b>{times} {names}</div>'
+
+
+def _div(kind: str, markup: str) -> str:
+    # Content may run right to left.
+    return f'<div class="{kind}" dir="{"auto" if kind == "content" else "ltr"}">{markup}</div>'

@@ -1,0 +1,79 @@
+"""The filters and settings. They are drawn by the entry point, so they keep their values on every page."""
+
+import streamlit as st
+
+from agreement.errors import InputError
+from agreement.measures.bands import BANDS
+from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
+from agreement.phrases import shorten
+from agreement.study import Study
+from agreement.ui.batch import Batch, Selection
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+_MOST_FILTERS_IN_SIGHT = 3
+
+
+def draw() -> None:
+    state = session()
+    state.selection = None
+    if state.batch is None or state.batch.problem:
+        return
+    with st.sidebar:
+        state.selection = _selection(state.batch)
+
+
+def _selection(batch: Batch) -> Selection:
+    st.markdown(
+        f"**{plain(shorten(batch.document.name, 60))}**" + (" :orange-badge[synthetic]" if batch.synthetic else "")
+    )
+    question = batch.questions[0]
+    if len(batch.questions) > 1:
+        question = st.selectbox("Question", batch.questions, key=f"question {batch.upload_id}")
+    try:
+        study = batch.study(question)
+    except InputError:  # the page says why
+        return Selection(question, interval=_settings())
+    annotators = st.multiselect(
+        "Annotators", study.annotators, placeholder="Everyone", key=f"annotators {batch.upload_id}"
+    )
+    return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings())
+
+
+def _metadata(study: Study, upload_id: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    columns = list(study.metadata_values)
+    if len(columns) > _MOST_FILTERS_IN_SIGHT:
+        columns = st.multiselect("Filter by", columns, placeholder="Choose columns", key=f"columns {upload_id}")
+    chosen = {
+        name: st.multiselect(
+            plain(shorten(name, 40)),
+            study.metadata_values[name],
+            format_func=lambda value: value or "(blank)",
+            placeholder="Any",
+            key=f"metadata {upload_id} {name}",
+        )
+        for name in columns
+    }
+    return tuple((name, tuple(values)) for name, values in chosen.items() if values)
+
+
+def _settings() -> IntervalOptions:
+    with st.expander("Settings", icon=":material/tune:"):
+        session().bands = st.selectbox(
+            "Bands",
+            list(BANDS),
+            format_func=lambda name: BANDS[name].title,
+            key="bands",
+            persist_state="session",
+            help="The words for ranges of agreement. All three are conventions.",
+        )
+        level = st.number_input("Interval level (%)", 50.0, 99.9, 95.0, 1.0, "%g", key="level", persist_state="session")
+        method = st.selectbox(
+            "Interval method",
+            list(METHOD_TITLES),
+            format_func=METHOD_TITLES.__getitem__,
+            key="method",
+            persist_state="session",
+            help="The other two are for comparison with papers. They are too narrow when a class is rare.",
+        )
+    return IntervalOptions(round(level / 100, 6), method)

@@ -1,0 +1,83 @@
+"""Which labels are unreliable?"""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from agreement.measures.classes import class_table
+from agreement.phrases import count, figure, level
+from agreement.report import figures, sentences
+from agreement.review.subsets import within_classes, without_dominant
+from agreement.ui import display
+from agreement.ui.guard import current_view, needs
+from agreement.ui.text import plain
+
+MOST_PLOTTED = 30
+
+st.title("Classes")
+view = current_view()
+if view.study.is_continuous:
+    needs("This page needs classes, and these labels are continuous scores. Confusion shows them in ranges.")
+measured = sorted((one for one in view.classes if not one.estimate.undefined), key=lambda one: one.estimate.value)
+if not measured:
+    needs(plain(str(view.unweighted.undefined)))
+
+st.markdown(plain(sentences.weakest_class(measured)))
+plotted = measured[:MOST_PLOTTED]
+if view.study.is_ordered:
+    plotted = [one for one in view.classes if one in plotted]
+rows = {one.label: one.estimate for one in plotted}
+chart = figures.interval_plot(rows, [view.colours[label] for label in rows], view.unweighted)
+display.chart(chart, "Each class's agreement with its interval")
+st.caption(
+    f"{view.unweighted.title} for each label against all the others, with its {level(view.options.confidence)} "
+    f"interval, on {count(view.headline.items, 'item')}."
+    + (" Only exact matches count here." if view.study.is_ordered else "")
+    + (f" The {len(plotted)} weakest are plotted; the table has all." if len(plotted) < len(measured) else "")
+)
+table = class_table(view.classes).sort_values("value", kind="stable").reset_index()
+display.table(
+    table,
+    "classes",
+    {
+        "value": display.decimals("kappa" if "kappa" in view.unweighted.name else "alpha"),
+        **{name: display.decimals(name) for name in ("low", "high")},
+        "prevalence": display.share("prevalence", "The label's share of all ratings."),
+        "items": st.column_config.NumberColumn(help="Compared items on which anyone gave the label."),
+        "specific_agreement": display.share("specific agreement", "When one person gives it, how often another does."),
+        "confused_with": "most confused with",
+        "coefficient": None,
+        "undefined": "undefined because" if len(measured) < len(table) else None,
+    },
+)
+
+st.header("Agreement on a subset")
+rule = st.radio(
+    "Keep",
+    ["All but the easy majority", "Only chosen classes"],
+    horizontal=True,
+    label_visibility="collapsed",
+    key="subset rule",
+    persist_state="session",
+)
+if rule == "Only chosen classes":
+    labels = [one.label for one in view.classes]
+    chosen = st.multiselect(
+        "Classes", labels, placeholder="Choose two or more", key="subset classes", persist_state="session"
+    )
+    if len(chosen) < 2:
+        st.stop()
+    subset = within_classes(view.study, chosen, **asdict(view.options))
+else:
+    subset = without_dominant(view.study, **asdict(view.options))
+
+st.markdown(plain(f"{subset.rule} That is {subset.estimate.items:,} of {count(subset.out_of, 'item')}."))
+for column, title, estimate in zip(
+    st.columns(2, border=True), ("subset", "overall"), (subset.estimate, view.headline), strict=True
+):
+    column.metric(f"{estimate.title}, {title}", figure(estimate.value))
+    column.caption(plain(estimate.undefined or f"{estimate.interval}, {count(estimate.items, 'item')}"))
+st.caption(
+    "A subset picked by its labels shows where the difficulty lies. It does not grade the batch: "
+    "leaving out agreed items lowers the figure by design."
+)

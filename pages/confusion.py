@@ -1,0 +1,76 @@
+"""Which labels are mistaken for which?"""
+
+from typing import get_args
+
+import streamlit as st
+
+from agreement.measures.confusion import Cells, Confusion
+from agreement.report import figures, sentences, tables
+from agreement.ui import display
+from agreement.ui.guard import current_view
+from agreement.ui.items import item_list
+from agreement.ui.text import plain
+
+USUAL_LABELS, MOST_LABELS, MOST_BESIDE_ITEMS = 20, 150, 8
+POOLED, PAIR, REST = "Everyone, pooled", "A pair", "One against the rest"
+
+st.title("Confusion")
+view = current_view()
+study = view.study.in_classes
+answer = st.empty()
+
+first = second = None
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    two = len(study.annotators) == 2
+    modes = [PAIR, POOLED] if two else [POOLED, PAIR, REST]
+    mode = st.selectbox("Compare", modes, key=f"compare {two}", persist_state="session")
+    if mode != POOLED:
+        first = st.selectbox("Rows", study.annotators, key="rows", persist_state="session")
+    if mode == PAIR:
+        second = st.selectbox("Columns", view.partners_of(str(first)), key=f"columns {first}", persist_state="session")
+    cells: Cells = st.selectbox(
+        "Show", get_args(Cells), format_func=str.capitalize, key="cells", persist_state="session"
+    )
+
+confusion = Confusion(study, first, second) if first else view.confusion
+answer.markdown(plain(sentences.worst_confusion(confusion)))
+if not confusion.counts.nnz:
+    st.stop()
+
+labels = list(study.labels)
+if len(labels) > USUAL_LABELS:
+    how_many, which = st.columns(2)
+    most = how_many.slider("Classes shown, the most confused first", 2, min(len(labels), MOST_LABELS), USUAL_LABELS)
+    chosen = which.multiselect("Or choose classes", labels, max_selections=MOST_LABELS, select_all=False)
+    labels = chosen if len(chosen) > 1 else confusion.most_confused_labels(most)
+
+key = f"cell {view.key} {first} {second} {cells} {labels}"
+cell = display.clicked_cell(key)
+titles = (first or "one annotator", second or ("everyone else" if first else "another annotator"))
+chart = figures.heatmap(confusion.to_frame(labels, cells), titles, shares=cells == "row shares")
+beside = len(labels) <= MOST_BESIDE_ITEMS
+chart_area, item_area = st.columns([6, 5], gap="medium") if beside else (st.container(), st.container())
+
+with chart_area:
+    st.caption(f"Click a cell to list its items {'beside' if beside else 'under'} the chart.")
+    display.clickable_chart(chart, "Pairs of ratings by the label on each side", key)
+    st.caption(
+        ("Cells count items. " if second else "Cells count pairs of ratings of one item. ")
+        + ("" if first else "Each pair counts from both sides, so the counts are symmetric. ")
+        + "Blue is agreement and orange disagreement, each shaded on its own scale."
+    )
+    header = ("row label", "column label", "count")
+    display.download(lambda: tables.cell_table(confusion.counts, study.labels, study.labels, header), "confusion")
+
+with item_area:
+    if cell:
+        row, column = labels[cell[0]], labels[cell[1]]
+        items = view.disagreements.ranked(confusion.items_in(row, column))
+        st.markdown(f"**{plain(sentences.cell_of(confusion, row, column, len(items)))}**")
+        item_list(view, items, f"{key} {cell}", per_page=5 if beside else 10)
+
+with item_area if beside and not cell else st.container():
+    if len(confusion.ranked_pairs):
+        st.subheader("Class pairs, most confused first")
+        columns = {"first": "label", "second": "other label", "share": display.share("share")}
+        display.table(confusion.ranked_pairs, "class-pairs", columns)

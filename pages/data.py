@@ -1,0 +1,69 @@
+"""What was read, how, and what was left out?"""
+
+import streamlit as st
+
+from agreement.errors import InputError
+from agreement.phrases import quote
+from agreement.ui import intake, mapping, navigation, reading
+from agreement.ui.batch import Selection
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+state = session()
+batch = state.draft or state.batch
+
+if batch is None:
+    st.title("Can these labels be trusted?")
+    st.markdown("Upload an annotation export to see how far its annotators agree, where they do not, and what to do.")
+else:
+    st.title("Data")
+tabs = st.tabs(["Upload a file", "Type a table of counts", *(["Examples"] if batch else [])])
+with tabs[0]:
+    intake.uploader()
+with tabs[1]:
+    intake.typed_counts()
+
+if state.refusal:
+    st.error(plain(state.refusal))
+if state.batch and (state.refusal or state.draft):
+    st.caption(f"{plain(quote(state.batch.document.name))} is still loaded, and the other pages show it.")
+    if state.draft:
+        st.button("Go back to it", on_click=state.dismiss)
+with tabs[2] if batch else st.container():
+    if batch is None:
+        st.header("Or try an example")
+    intake.examples()
+if batch is None:
+    st.stop()
+
+view, problem = None, batch.problem
+if not problem:
+    selection = (None if state.draft else state.selection) or Selection(batch.questions[0])
+    try:
+        study, view = batch.study(selection.question), batch.view(selection)
+    except InputError as error:
+        problem = str(error)
+
+# One container for either outcome keeps the controls below in place, and so in focus, between runs.
+with st.container():
+    if problem:
+        st.error(plain(problem))
+    else:
+        with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+            st.markdown(f"**{plain(f'{quote(batch.document.name)} was read as {batch.ratings.format}.')}**")
+            if st.button("See the results", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+                navigation.go_to("overview")
+        reading.warnings(study)
+        reading.counts(study)
+
+st.header("How it is read")
+mapping.columns(batch)
+if not batch.problem:
+    mapping.scale_and_sampling(batch, selection.question)
+for sentence in view.study.filters if view else ():
+    st.caption(f":material/filter_alt: {plain(sentence)}")
+reading.preview(batch, view)
+
+if view and view.study.n_ratings:
+    st.header("Who overlaps with whom")
+    reading.overlap(view.study)

@@ -1,0 +1,64 @@
+"""Which items are disputed, with their content and every vote?"""
+
+import streamlit as st
+
+from agreement.phrases import count, percent
+from agreement.review.disagreements import ItemQuery
+from agreement.ui.guard import current_view
+from agreement.ui.items import item_list
+from agreement.ui.session import session
+
+st.title("Disagreements")
+view = current_view()
+study, state = view.study, session()
+
+disputed = int(view.disagreements.disputed.sum())
+st.markdown(
+    f"Annotators differ on {disputed:,} of {count(study.n_shared_items, 'shared item')} "
+    f"({percent(disputed / study.n_shared_items)})." + (" The most split come first." if disputed else "")
+)
+
+keys = {name: f"items {name}" for name in vars(ItemQuery())}
+if state.wanted_items:
+    wanted = vars(state.wanted_items) | {"labels": list(state.wanted_items.labels)}
+    st.session_state.update({keys[name]: value for name, value in wanted.items()})
+    state.wanted_items = None
+
+by_label, by_annotator, by_text = st.columns(3)
+query = ItemQuery(
+    labels=tuple(
+        by_label.multiselect(
+            "Class, or pair of classes",
+            study.in_classes.labels,
+            max_selections=2,
+            placeholder="Any",
+            key=keys["labels"],
+            persist_state="session",
+        )
+    ),
+    annotator=by_annotator.selectbox(
+        "Annotator who differs",
+        study.annotators,
+        index=None,
+        placeholder="Anyone",
+        help="Items where this person was outvoted, or in a tie.",
+        key=keys["annotator"],
+        persist_state="session",
+    ),
+    search=by_text.text_input("Search", placeholder="Content or id", key=keys["search"], persist_state="session"),
+    include_agreed=st.checkbox(
+        "Include items that nobody disputes", key=keys["include_agreed"], persist_state="session"
+    ),
+)
+
+items = view.disagreements.find(query)
+if query != ItemQuery():
+    st.markdown(f"**{count(len(items), 'item')} found**")
+item_list(view, items, repr(query))
+st.caption(
+    "Split is the mean gap between two of an item's ratings, as a share of the scale."
+    if study.is_ordered
+    else "Split is the share of an item's pairs of ratings that differ."
+)
+if study.metadata_values:
+    st.caption("To filter by metadata, use the sidebar.")

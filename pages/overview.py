@@ -1,0 +1,82 @@
+"""Can I trust this batch, and what should I do first?"""
+
+import streamlit as st
+
+from agreement.measures.confusion import label_counts
+from agreement.report import figures, sentences, tables
+from agreement.report.as_json import json_report
+from agreement.report.as_text import text_report
+from agreement.report.colours import BLUE, GREY, MOST_COLOURS
+from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.summary import summary_of
+from agreement.ui import display, headline, navigation, reading
+from agreement.ui.guard import current_view
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+MOST_ANNOTATORS = 20
+
+st.title("Overview")
+view = current_view(needs_overlap=False)
+study, bands = view.study, session().bands
+
+headline.advice(view)
+if study.n_shared_items:
+    headline.figures_row(view, bands)
+sampling = SAMPLING_STATEMENTS[study.sampling]
+if study.sampling == "enriched":
+    st.warning(sampling)
+reading.warnings(study)
+if study.warnings:
+    navigation.link("data", "Check how the file was read")
+
+st.header("Findings")
+headline.findings(view)
+
+st.header("Each annotator's labels")
+classes = study.in_classes
+mix = tables.label_count_table(classes, MOST_ANNOTATORS, len(classes.labels) if study.is_ordered else MOST_COLOURS)
+display.chart(figures.label_mix(mix, view.colours), "The share of each label in each annotator's ratings")
+if len(mix) < len(study.annotators):
+    st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The download has everyone.")
+header = ("annotator", "label", "ratings")
+display.download(lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header), "labels")
+
+if study.n_shared_items:
+    st.header("Every coefficient")
+    estimates = view.coefficients.values()
+    plotted = {one.title: one for one in estimates if not one.undefined}
+    if plotted:
+        st.caption(
+            f"They differ mostly in what they expect by chance. Judge by the blue one, and do not pick the highest. "
+            f"All rest on the same {view.headline.items:,} items."
+        )
+        colours = [BLUE if one is view.headline else GREY for one in plotted.values()]
+        display.chart(figures.interval_plot(plotted, colours), "Every coefficient with its interval")
+    with st.expander("Figures and method"):
+        columns = {
+            name: display.decimals(name.replace("_", " "))
+            for name in ("value", "low", "high", "observed", "chance", "standard_error")
+        }
+        display.table(tables.coefficient_table(estimates, bands), "coefficients", columns)
+        st.markdown(f"{sentences.method_of(view.options)} {sentences.convention(bands)}")
+        if view.headline.standard_error >= 0:
+            st.markdown(
+                f"For comparison with papers, the large-sample standard error is {view.headline.standard_error:.3f}."
+            )
+    with st.expander("Coefficients that do not apply"):
+        for reason, titles in tables.by_reason(view.not_applicable).items():
+            st.markdown(f"**{plain(reason)}**  \n{'; '.join(titles)}")
+
+st.header("Report")
+st.caption(f"{sampling} {sentences.left_out(study)}")
+with st.container(horizontal=True):
+    for kind, write, mime in (("txt", text_report, "text/plain"), ("json", json_report, "application/json")):
+        st.download_button(
+            "Download as text" if kind == "txt" else "Download as JSON",
+            lambda write=write: write([summary_of(view, bands)]),  # type: ignore[misc]
+            f"agreement-report.{kind}",
+            mime,
+            on_click="ignore",
+            icon=":material/download:",
+        )
