@@ -48,6 +48,8 @@ key = f"cell {view.key} {first} {second} {cells} {labels}"
 cell = display.clicked_cell(key)
 titles = (first or "one annotator", second or ("everyone else" if first else "another annotator"))
 chart = figures.heatmap(confusion.to_frame(labels, cells), titles, shares=cells == "row shares")
+if cell:
+    figures.outline_cell(chart, *cell)
 beside = len(labels) <= MOST_BESIDE_ITEMS
 chart_area, item_area = st.columns([6, 5], gap="medium") if beside else (st.container(), st.container())
 

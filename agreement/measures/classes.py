@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from agreement.arrays import Floats
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 
@@ -33,7 +34,7 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
     if study.is_continuous:
         return ()
     estimates, rivals = estimator.per_class(family), pooled.closest_rivals()
-    pairs = np.asarray(pooled.counts.sum(axis=1))
+    pairs: Floats = np.asarray(pooled.counts.sum(axis=1))
     specific = pooled.counts.diagonal() / np.where(pairs > 0, pairs, np.nan)
     items = np.bincount(study.votes[study.ratings_per_item >= 2].indices, minlength=len(study.labels))
     return tuple(

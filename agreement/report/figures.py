@@ -191,12 +191,17 @@ def heatmap(
     rows, columns = np.indices(cells.shape).reshape(2, -1)
     shown = [_cell_text(value, shares) for value in cells.ravel()]
     safe = [_text(name, 60) for name in names]
+    if roomy:
+        # As annotations, since Plotly fades a trace's own text once one of its points is clicked.
+        style = {"showarrow": False, "font": {"size": 15 if size <= 10 else 11, "weight": 600}}
+        filled = np.flatnonzero(cells > 0).tolist()
+        chart.update_layout(
+            annotations=[{"x": at % size, "y": at // size, "text": shown[at], **style} for at in filled]
+        )
     return chart.add_scatter(
         x=columns.tolist(),
         y=rows.tolist(),
-        mode="markers+text" if roomy else "markers",
-        text=[text if value else "" for text, value in zip(shown, cells.ravel(), strict=True)],
-        textfont={"size": 15 if size <= 10 else 11, "weight": 600},
+        mode="markers",
         marker={"symbol": "square", "color": "rgba(0,0,0,0)", "size": 8},
         hovertext=[
             f"{safe[row]} / {safe[column]}: {text or 'hidden'}"

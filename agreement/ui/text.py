@@ -10,7 +10,8 @@ _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 
 def plain(text: str) -> str:
     """Markdown that shows `text` as typed, on one line."""
-    parts = _RISKY_WORD.split(" ".join(text.split()))
+    # An icon code is respelled even inside a code span, unless an invisible joiner breaks it up.
+    parts = _RISKY_WORD.split(" ".join(text.split()).replace(":material/", ":material\N{WORD JOINER}/"))
     return "".join(_code(part) if index % 2 else _PUNCTUATION.sub(r"\\\1", part) for index, part in enumerate(parts))
 
 

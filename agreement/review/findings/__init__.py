@@ -18,15 +18,16 @@ _CHECKS = (
     sample.small_sample,
     sample.unchecked_annotators,
 )
+_ABOUT_DEFINITIONS = ("class_boundary", "weak_class")
 
 
 def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
     if not analysis.study.n_shared_items:
         return tuple(sample.no_overlap(analysis))
     findings = [finding for check in _CHECKS for finding in check(analysis)]
-    # A swap explains the disagreement between its two labels, so blaming their boundary would mislead.
-    swapped = [finding.labels for finding in findings if finding.code == "swapped_labels"]
-    findings = [one for one in findings if not (one.code == "class_boundary" and one.labels in swapped)]
+    # A swap explains the trouble with its two labels, so blaming their definitions would mislead.
+    swapped = {label for finding in findings if finding.code == "swapped_labels" for label in finding.labels}
+    findings = [one for one in findings if one.code not in _ABOUT_DEFINITIONS or not swapped >= set(one.labels)]
     tiny = analysis.study.n_shared_items < sample.FEWEST_ITEMS
     return tuple(sorted(findings, key=lambda finding: not (tiny and finding.code == "small_sample")))
 

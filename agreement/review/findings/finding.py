@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# The chance, for each kind of finding, that luck alone raises it somewhere in a batch.
+# The chance, for each test of people or label pairs, that luck alone raises it somewhere in a batch.
 FALSE_ALARM_RATE = 0.01
 
 

@@ -1,10 +1,11 @@
 """Findings about the labels: skew, a weak class, a blurred boundary."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtrc, ndtri
 
 from agreement.measures.estimates import Estimator
 from agreement.phrases import count, displayed, percent, quote, quoted
@@ -13,7 +14,7 @@ from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
 
 _WELL_POSED = 0.6
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
-_WEAK_CLASS_GAP = 0.1
+_WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
 
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
@@ -35,11 +36,14 @@ def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
 
 def weak_class(analysis: Analysis) -> Iterator[Finding]:
     overall = analysis.unweighted
+    # Among many classes some interval falls short by luck, so its upper arm is stretched for the comparisons made.
+    comparisons = max(math.comb(len(analysis.classes), 2), 1)
+    stretch = ndtri(_WEAK_CLASS_RISK / comparisons) / ndtri((1 - overall.confidence) / 2)
     weak = [
         result
         for result in analysis.classes
         if displayed(result.estimate.value) < _WELL_POSED
-        and result.estimate.high < overall.value
+        and stretch * (result.estimate.high - result.estimate.value) < overall.value - result.estimate.value
         and result.estimate.value <= overall.value - _WEAK_CLASS_GAP
     ]
     if not weak:

@@ -1,0 +1,115 @@
+import json
+
+import pandas as pd
+import pytest
+from helpers import SHARED, needs_shared, synthetic_ratings
+from playwright.sync_api import expect
+from sklearn.metrics import cohen_kappa_score
+
+PAGES = ["Overview", "Classes", "Confusion", "Disagreements"]
+
+
+def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
+    frame = synthetic_ratings(0, items=120, raters=2, labels=3, skill=0.8)
+    frame["label"] = frame["label"].map({"1": "cat", "2": "dog", "3": "fox"})
+    frame["text"] = "photo <" + frame["item"] + ">"
+    wide = frame.pivot(index="text", columns="annotator", values="label")
+    visitor.open(address).upload(save(frame.to_csv(index=False)), then="was read as a long table")
+
+    visitor.visit("Overview")
+    expect(visitor.page.get_by_test_id("stMetricValue").first).to_have_text(f"{cohen_kappa_score(*wide.T.values):.2f}")
+    visitor.visit("Classes")
+    visitor.sees("The weakest class is")
+    visitor.visit("Confusion")
+    for row, column, cell in ((0, 2, ("cat", "fox")), (1, 0, ("dog", "cat"))):
+        expected = wide.index[(wide["r0"] == cell[0]) & (wide["r1"] == cell[1])]
+        visitor.click_cell(row, column, size=3)
+        visitor.sees(f"{len(expected)} items where “r0” gave “{cell[0]}” and “r1” gave “{cell[1]}”")
+        shown = visitor.page.locator(".item .content").all_inner_texts()
+        assert len(shown) == min(len(expected), 5)
+        assert set(shown) <= set(expected)
+        assert set(pd.read_csv(visitor.download(f"Download {len(expected)} items"))["content"]) == set(expected)
+    visitor.visit("Disagreements")
+    visitor.sees(f"differ on {(wide['r0'] != wide['r1']).sum()} of 120")
+
+
+@needs_shared
+def test_a_real_export(visitor, address):
+    export = SHARED / "exports" / "label_studio_json" / "enterprise_spans_taxonomy_team2.json"
+    visitor.open(address).upload(export, then="Label Studio export")
+    for page in PAGES:
+        visitor.visit(page)
+    visitor.visit("Overview")
+    expect(visitor.page.get_by_test_id("stMetricValue").first).to_have_text("0.10")  # expected.json has 0.095984
+
+
+def test_a_page_address_on_a_cold_server(visitor, serve, save):
+    with serve(save(",a,b\na,20,5\nb,10,15\n")) as address:
+        visitor.open(f"{address}/classes").sees("both score 0.40")
+        assert visitor.page.get_by_test_id("stSidebarNavLink").locator("p").all_inner_texts() == ["Data", *PAGES]
+        visitor.open(f"{address}/data").sees("was read as a table of counts")
+        expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_one_changed_label_in_100_000_rows_changes_the_result(visitor, address, save):
+    frame = synthetic_ratings(0, items=50_000, raters=2, skill=1)
+    visitor.open(address)
+    for disputed in (0, 1):
+        frame.loc[71_234, "label"] += "x" * disputed
+        visitor.upload(save(frame.to_csv(index=False)), then=f"Labels{4 + disputed}")
+        visitor.visit("Disagreements")
+        visitor.sees(f"differ on {disputed} of 50,000")
+        visitor.visit("Overview")
+        report = json.loads(visitor.download("Download as JSON").read_text())
+        assert (report["questions"][0]["coefficients"]["cohen_kappa"]["value"] == 1) == (not disputed)
+        visitor.visit("Data")
+
+
+def test_markdown_and_html_show_as_typed(visitor, address, save):
+    labels = ["![x](/beacon.png)", "<img src=/beacon>", "**b** -> `c` :smile:", "$x$ www.a.test <b>"]
+    frame = synthetic_ratings(0, items=200, raters=2, skill=0.9)
+    frame["label"] = [labels[int(code) - 1] for code in frame["label"]]
+    swapped = frame["label"].replace({labels[2]: labels[3], labels[3]: labels[2]})
+    frame["label"] = frame["label"].mask(frame["annotator"] == "r1", swapped)
+    frame["annotator"] = frame["annotator"].replace({"r1": "![r](/beacon.png)"})
+    frame["text"], frame["![m](/beacon.png)"] = "<img src=/beacon> *text*", frame["item"].str[-1]
+    visitor.open(address).upload(save(frame.to_csv(index=False), "__name__.csv"), then="“__name__.csv” was read")
+    for page in PAGES:
+        visitor.visit(page)
+        for label in labels if page != "Disagreements" else [*labels[2:], "<img src=/beacon> *text*"]:
+            visitor.sees(label)
+        if page != "Disagreements":
+            expect(visitor.main.get_by_test_id("stMarkdownContainer").filter(has_text=labels[2]).first).to_be_visible()
+        expect(visitor.main.locator("img, .katex, a[href*='a.test']")).to_have_count(0)
+
+
+def test_filters_survive_page_changes(visitor, address):
+    visitor.open(address).page.get_by_role("button", name="Support tickets").click()
+    visitor.sees("Fleiss' kappa")
+    visitor.choose("Annotators", "annotator_1", "annotator_2")
+    visitor.choose("channel", "chat")
+    for page in [*PAGES[1:], "Data", "Overview"]:
+        visitor.visit(page)
+        visitor.sees("“channel” is “chat” and the annotator is “annotator_1” or “annotator_2”")
+    expect(visitor.page.get_by_test_id("stMetricLabel").first).to_contain_text("Cohen's kappa")
+
+
+@pytest.mark.parametrize(
+    ("cells", "outcome"), [(["20", "5", "10", "15"], "Ratings100"), ([".4", ".1", ".2", ".3"], "Proportions")]
+)
+def test_typed_counts(visitor, address, cells, outcome):
+    page = visitor.open(address).page
+    page.get_by_role("tab", name="Type a table of counts").click()
+    visitor.settle()
+    grid = page.get_by_test_id("stDataFrame").first
+    box = grid.bounding_box()
+    for position, text in enumerate(cells):
+        row, column = divmod(position, 2)
+        page.mouse.dblclick(box["x"] + box["width"] * (0.6 + 0.3 * column), box["y"] + box["height"] * (row + 1.5) / 3)
+        editor = page.locator("#portal textarea")
+        editor.fill(text)
+        if position < 3:  # the last cell is left open, as someone in a hurry would leave it
+            editor.press("Enter")
+            visitor.settle()
+    page.get_by_role("button", name="Use these counts").click()
+    visitor.sees(outcome)

@@ -1,0 +1,102 @@
+"""The pages without a browser: awkward data, mapping and state."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import synthetic_ratings
+from streamlit.testing.v1 import AppTest
+
+PAGES = ["overview", "classes", "confusion", "disagreements"]
+WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
+
+
+def start():
+    return AppTest.from_file(Path(__file__).parent / "run_app.py", default_timeout=60).run()
+
+
+def upload(app, content, name="export.csv"):
+    app.file_uploader[0].upload(name, content.encode() if isinstance(content, str) else content).run()
+    assert not app.exception
+    return app
+
+
+def visit(app, page):
+    app.switch_page(f"../pages/{page}.py").run()
+    assert not app.exception
+    return app
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def words(app):
+    kinds = (app.markdown, app.caption, app.info, app.warning, app.error, app.success)
+    return " ".join(element.value for kind in kinds for element in kind).replace("\\", "")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_an_empty_page_says_what_it_needs(page):
+    assert "Nothing is loaded yet" in words(visit(start(), page))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        synthetic_ratings(0, raters=1),
+        synthetic_ratings(0, labels=1),
+        synthetic_ratings(0, items=1, raters=2),
+        synthetic_ratings(0, skill=1),
+        synthetic_ratings(0, items=300, raters=60, gaps=0.95, labels=120),
+    ],
+    ids=["one annotator", "one label", "one item", "no disagreement", "a crowd with many labels"],
+)
+def test_every_page_copes(frame):
+    app = upload(start(), frame.to_csv(index=False))
+    assert [visit(app, page).title[0].value for page in PAGES] == [page.title() for page in PAGES]
+
+
+def test_continuous_scores():
+    scores = np.random.default_rng(0).normal(size=(80, 1)) + np.random.default_rng(1).normal(size=(80, 3)) / 2
+    app = upload(start(), pd.DataFrame(scores.round(3), columns=["rater1", "rater2", "rater3"]).to_csv(index=False))
+    labelled(app.selectbox, "Scale").set_value("interval").run()
+    assert visit(app, "overview").metric[0].label == "ICC(2,1)"
+    assert "continuous scores" in words(visit(app, "classes"))
+    assert "mixed up most" in words(visit(app, "confusion"))
+    assert "80 of 80" in words(visit(app, "disagreements"))
+
+
+def test_columns_scale_and_sampling_can_be_set():
+    app = upload(start(), WIDE)
+    labelled(app.multiselect, "Annotators' columns").set_value(["first", "second"]).run()
+    labelled(app.selectbox, "Scale").set_value("ordinal").run()
+    labelled(app.multiselect, "The whole scale, from low to high").set_value(["low", "mid", "high"]).run()
+    labelled(app.selectbox, "How were the items chosen?").set_value("enriched").run()
+    headline = visit(app, "overview").metric[0]
+    # Two of five items are a step apart; by chance the squared steps average 1.28.
+    assert (headline.label, headline.value) == ("Cohen's kappa, quadratic weights", f"{1 - 0.4 / 1.28:.2f}")
+    assert "describe only this sample" in words(app)
+
+
+@pytest.mark.parametrize("content", [b"", b"\x00\x01\x02", b"name,age\nx,1\ny,2\n", b",a,b\na,0.4,0.1\nb,0.1,0.4\n"])
+def test_a_bad_upload_keeps_what_was_loaded(content):
+    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), content, "bad.csv")
+    assert "bad.csv" in app.error[0].value.replace("\\", "")
+    assert visit(app, "overview").metric[0].value == "0.40"
+
+
+def test_a_finding_leads_to_its_items():
+    app = start()
+    labelled(app.button, "Support tickets").click().run()
+    labelled(visit(app, "overview").button, "See the items").click().run()
+    assert app.title[0].value == "Disagreements"
+    assert labelled(app.multiselect, "Class, or pair of classes").value == ["billing", "refund"]
+
+
+def test_filters_that_leave_one_annotator():
+    app = upload(start(), WIDE)
+    labelled(app.multiselect, "Annotators").set_value(["first"]).run()
+    assert "No item was labelled by two people" in words(visit(app, "overview"))
+    assert "Widen the filters" in words(visit(app, "confusion"))
