@@ -20,7 +20,7 @@ from agreement.measures.api import (
 )
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
-from agreement.readers.api import from_counts, read, read_questions
+from agreement.readers.api import from_counts, ledger, read, read_questions
 from agreement.review.advice import Advice
 from agreement.review.disagreements import disagreements
 from agreement.review.findings import Finding
@@ -50,6 +50,7 @@ __all__ = [
     "gwet_ac2",
     "icc",
     "krippendorff_alpha",
+    "ledger",
     "light_kappa",
     "per_class",
     "percent_agreement",

@@ -12,10 +12,11 @@ import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, tally
 from agreement.errors import InputError
-from agreement.phrases import listing, quote, quoted
+from agreement.phrases import count, listing, quote, quoted
 
 Scale = Literal["nominal", "ordinal", "interval", "ratio"]
 Sampling = Literal["unknown", "all", "random", "enriched"]
+Repeats = Literal["latest", "first"]
 
 # Past these numbers of distinct scores, an exact match between two annotators means little.
 _MOST_WHOLE_SCORES = 201
@@ -42,10 +43,14 @@ class Study:
     label_codes: Ints
     # What each label is worth, where the scale is ordered and the labels are numbers.
     label_values: tuple[float, ...] | None = None
-    # Both have a row per item, in the order of `items`.
+    # These have a row per item, in the order of `items`. An item without a gold label has "".
     content: "pd.Series[str] | None" = None
+    gold: "pd.Series[str] | None" = None
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
     sampling: Sampling = "unknown"
+    # Which of an annotator's answers to one item counts and, if any were changed, the study by the other rule.
+    repeats: Repeats = "latest"
+    by_other_repeat: "Study | None" = None
     excluded: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -176,6 +181,8 @@ class Study:
             annotator_codes=annotator_codes,
             label_codes=self.label_codes[keep],
             content=None if self.content is None else self.content.take(items).reset_index(drop=True),
+            gold=None if self.gold is None else self.gold.take(items).reset_index(drop=True),
+            by_other_repeat=self.by_other_repeat and self.by_other_repeat.keep_ratings(keep),
             metadata=self.metadata.reindex(items).reset_index(drop=True),
         )
 
@@ -194,6 +201,26 @@ class Study:
             label_codes=np.digitize(self.scores, edges[1:-1])[self.label_codes],
             label_values=None,
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unmeasured:
+    """A question that was read and has no study. `per_annotator` counts its marks, or its typed answers."""
+
+    name: str
+    kind: str
+    reason: str
+    items: int = 0
+    shared_items: int = 0
+    per_annotator: Mapping[str, int] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        if not self.items:
+            return f"{quote(self.name)} ({self.reason})"
+        people = count(len(self.per_annotator), "annotator")
+        marks = f"{sum(self.per_annotator.values()):,} on {count(self.items, 'item')} by {people}"
+        return f"{self.kind} in {quote(self.name)} ({marks})"
 
 
 def codes_of(names: Collection[str], known: tuple[str, ...], kind: str) -> list[int]:

@@ -3,21 +3,21 @@
 import streamlit as st
 
 from agreement.errors import InputError
-from agreement.phrases import quote
-from agreement.ui import intake, mapping, navigation, reading
+from agreement.phrases import listing, quote
+from agreement.ui import intake, labelling, mapping, navigation, reading
 from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 state = session()
-batch = state.draft or state.batch
+batch = state.on_data_page
 
 if batch is None:
     st.title("Can these labels be trusted?")
     st.markdown("Upload an annotation export to see how far its annotators agree, where they do not, and what to do.")
 else:
     st.title("Data")
-tabs = st.tabs(["Upload a file", "Type a table of counts", *(["Examples"] if batch else [])])
+tabs = st.tabs(["Upload files", "Type a table of counts", *(["Examples"] if batch else [])])
 with tabs[0]:
     intake.uploader()
 with tabs[1]:
@@ -26,7 +26,7 @@ with tabs[1]:
 if state.refusal:
     st.error(plain(state.refusal))
 if state.batch and (state.refusal or state.draft):
-    st.caption(f"{plain(quote(state.batch.document.name))} is still loaded, and the other pages show it.")
+    st.caption(f"{plain(quote(state.batch.name))} is still loaded, and the other pages show it.")
     if state.draft:
         st.button("Go back to it", on_click=state.dismiss)
 with tabs[2] if batch else st.container():
@@ -37,32 +37,45 @@ if batch is None:
     st.stop()
 
 view, problem = None, batch.problem
-if not problem:
+if batch.questions:
     selection = (None if state.draft else state.selection) or Selection(batch.questions[0])
     try:
         study, view = batch.study(selection.question), batch.view(selection)
     except InputError as error:
         problem = str(error)
 
-# One container for either outcome keeps the controls below in place, and so in focus, between runs.
+# One container for any outcome keeps the controls below in place, and so in focus, between runs.
 with st.container():
+    if not batch.problem:
+        with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+            formats = listing(dict.fromkeys(batch.reading.ratings.export.formats.values()))
+            st.markdown(f"**{plain(f'Read {quote(batch.name)} as {formats}.')}**")
+            if view and st.button("See the results", type="primary", icon=":material/arrow_forward:"):
+                navigation.go_to("overview")
     if problem:
         st.error(plain(problem))
-    else:
-        with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-            st.markdown(f"**{plain(f'{quote(batch.document.name)} was read as {batch.ratings.format}.')}**")
-            if st.button("See the results", type="primary", icon=":material/arrow_forward:", icon_position="right"):
-                navigation.go_to("overview")
+    elif view:
         reading.warnings(study)
         reading.counts(study)
+    else:
+        st.info("This export holds no choices, ratings or scores, so there is no agreement figure to give.")
+    if not batch.problem:
+        reading.unmeasured(batch)
 
 st.header("How it is read")
+mapping.files(batch)
+with st.container():
+    if not batch.problem:
+        reading.files(batch)
 mapping.columns(batch)
-if not batch.problem:
-    mapping.scale_and_sampling(batch, selection.question)
+if batch.questions:
+    labelling.scale_and_sampling(batch, selection.question)
+    labelling.tidying(batch, selection.question)
 for sentence in view.study.filters if view else ():
     st.caption(f":material/filter_alt: {plain(sentence)}")
 reading.preview(batch, view)
+if not batch.problem:
+    reading.downloads(batch)
 
 if view and view.study.n_ratings:
     st.header("Who overlaps with whom")

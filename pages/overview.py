@@ -3,6 +3,7 @@
 import streamlit as st
 
 from agreement.measures.confusion import label_counts
+from agreement.phrases import quote
 from agreement.report import figures, sentences, tables
 from agreement.report.as_json import json_report
 from agreement.report.as_text import text_report
@@ -19,6 +20,15 @@ MOST_ANNOTATORS = 20
 st.title("Overview")
 view = current_view(needs_overlap=False)
 study, bands = view.study, session().bands
+
+state = session()
+if state.batch and state.selection and len(state.batch.questions) > 1:
+    with st.expander(f"All {len(state.batch.questions)} questions", expanded=True):
+        columns = {name: display.decimals(name) for name in ("value", "low", "high")}
+        table = state.batch.all_questions(state.selection, bands)
+        display.table(table, "questions", columns | {"raw agreement": display.share("raw agreement")})
+    st.subheader(plain(f"Question {quote(study.name)}"), anchor=False)
+    st.caption("Pick another in the sidebar.")
 
 headline.advice(view)
 if study.n_shared_items:

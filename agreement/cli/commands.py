@@ -11,10 +11,13 @@ from agreement.cli.reading import with_reading_options
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
-from agreement.readers.api import read_questions
+from agreement.readers.api import open_reading
 from agreement.readers.options import ReadKeywords
+from agreement.readers.settings import settings_text
+from agreement.report.as_csv import csv_bytes
 from agreement.report.as_json import json_report
 from agreement.report.as_text import printable, text_report
+from agreement.report.sentences import not_measured
 from agreement.review.analysis import Analysis
 from agreement.review.summary import summary_of
 
@@ -37,7 +40,7 @@ def _overview(show_version: Annotated[bool, typer.Option("--version", help="Prin
 @app.command()
 @with_reading_options
 def dashboard(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="The export to open.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="Files, folders or archives.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
     *,
@@ -52,9 +55,11 @@ def dashboard(
 @app.command()
 @with_reading_options
 def report(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The export to measure.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")],
     output_format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
     output: Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")] = None,
+    ledger: Annotated[Path | None, typer.Option(help="Write a CSV of every row, used or left out.")] = None,
+    save_settings: Annotated[Path | None, typer.Option(help="Write the mapping as a settings file.")] = None,
     confidence: Annotated[float, typer.Option(help="The intervals' level.")] = _DEFAULT.confidence,
     method: Annotated[Method, typer.Option(help="The kind of bootstrap.")] = _DEFAULT.method,
     resamples: int = _DEFAULT.resamples,
@@ -65,15 +70,28 @@ def report(
 ) -> None:
     """Print the headline, findings, classes and every coefficient, for each question."""
     options = IntervalOptions(confidence, method, resamples, seed)
-    if output and output.exists() and any(file.exists() and output.samefile(file) for file in files):
-        raise InputError(f"The output would overwrite {output}, which is the input. Choose another path.")
-    studies = read_questions(files, **reading).values()
-    summaries = [summary_of(Analysis(study, options), bands) for study in studies]
-    # A text report on the screen holds the warnings already.
+    extra = [Path(path) for path in (reading.get("gold"), reading.get("texts")) if path]
+    _refuse_overwriting([*files, *extra], [output, ledger, save_settings])
+    opened = open_reading(files, reading)
+    studies, unmeasured = opened.outcome
+    summaries = [summary_of(Analysis(study, options), bands) for study in studies.values()]
+    # A text report on the screen holds all this already.
     if output or output_format != "text" or not sys.stdout.isatty():
-        for warning in dict.fromkeys(warning for study in studies for warning in study.warnings):
+        for warning in dict.fromkeys(warning for study in studies.values() for warning in study.warnings):
             print(f"Warning: {printable(warning)}", file=sys.stderr)
-    _write((json_report if output_format == "json" else text_report)(summaries).encode(), output)
+        for question in unmeasured:
+            print(f"Not measured: {printable(not_measured(question))}", file=sys.stderr)
+    if ledger:
+        _write(csv_bytes(opened.ledger), ledger)
+    if save_settings:
+        _write(settings_text(opened.mapping).encode(), save_settings)
+    _write((json_report if output_format == "json" else text_report)(summaries, unmeasured).encode(), output)
+
+
+def _refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
+    for output in filter(None, outputs):
+        if output.is_file() and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
+            raise InputError(f"{output} is part of the input, and would be overwritten. Choose another path.")
 
 
 def _write(result: bytes, output: Path | None) -> None:

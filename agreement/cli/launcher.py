@@ -11,9 +11,8 @@ from pathlib import Path
 from streamlit.web import cli as streamlit_cli
 
 from agreement.errors import InputError
-from agreement.readers.api import OPEN_AT_START, only_file
-from agreement.readers.document import Document
-from agreement.readers.options import ReadKeywords, ReadOptions
+from agreement.readers.api import OPEN_AT_START, open_reading
+from agreement.readers.options import ReadKeywords
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8600)
@@ -22,8 +21,8 @@ _USUAL_PORTS = range(8501, 8600)
 def launch(files: list[Path], reading: ReadKeywords, port: int | None, open_browser: bool) -> None:
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
-        Document.open(only_file(files), ReadOptions(**reading))
-        os.environ[OPEN_AT_START] = json.dumps({"files": [str(file.resolve()) for file in files], "options": reading})
+        open_reading(files, reading)
+        os.environ[OPEN_AT_START] = json.dumps({"files": files, "options": reading}, default=str)
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()

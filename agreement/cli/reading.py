@@ -3,50 +3,78 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from agreement.readers.options import Layout
-from agreement.study import Sampling, Scale
+from agreement.errors import InputError
+from agreement.readers.options import AnnotatorFrom, Layout
+from agreement.study import Repeats, Sampling, Scale
 
-_OPTIONS: dict[str, tuple[Any, str | None, str]] = {
-    "question": (str, "NAME", "The one question to read, of an export with several."),
-    "layout": (Layout, None, "A row per rating, a column per annotator, or a square table of counts."),
-    "item": (str, "COL", "The column of item ids."),
-    "annotator": (str, "COL", "The column of annotators, in long form."),
-    "label": (str, "COL", "The column of labels, in long form."),
-    "raters": (str, "COL,COL", "The annotators' columns, in wide form."),
-    "text": (str, "COL", "The column that shows an item's content."),
-    "scale": (Scale, None, "Nominal, or ordinal if an order is given."),
-    "order": (str, "LOW,...,HIGH", "The whole scale, unused points included."),
-    "sampling": (Sampling, None, "How the items were chosen, to be stated in the report."),
-    "sheet": (str, "NAME", "The sheet of a workbook."),
-    "encoding": (str, "NAME", "For text that is not UTF-8, UTF-16 or Windows-1252."),
+# By help panel and then by name: the type, the placeholder and the help.
+_OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
+    "Files": {
+        "settings": (Path, "FILE", "Saved reading options. Those given here win."),
+        "gold": (Path, "FILE", "A table of item and label."),
+        "texts": (Path, "FILE", "A table of item and text."),
+        "question": (str, "NAME", "One question, of an export with several."),
+        "sheets": (str, "NAME,NAME", "The sheets to read."),
+        "encoding": (str, "NAME", "For text that is not UTF-8, UTF-16 or Windows-1252."),
+        "join": (str, "KEY", "What matches items: id, filename, text, none, or COL,COL."),
+        "annotator_from": (AnnotatorFrom, None, "What names the annotators."),
+        "sampling": (Sampling, None, "How the items were chosen, to be stated in the report."),
+    },
+    "Columns of a plain table (guessed if left out)": {
+        "layout": (Layout, None, "A row per rating, a column per annotator, or a square table of counts."),
+        "item": (str, "COL", "The item ids."),
+        "annotator": (str, "COL", "The annotators, in long form."),
+        "label": (str, "COL", "The labels, in long form."),
+        "raters": (str, "COL,COL", "The annotators' columns, in wide form."),
+        "text": (str, "COL", "What shows an item's content."),
+    },
+    "Labels and ratings": {
+        "scale": (Scale, None, "Nominal, or ordinal if an order is given."),
+        "order": (str, "LOW,...,HIGH", "The whole scale, unused points included."),
+        "rename": (list[str], "OLD=NEW", "Rename a label, or merge it into another. Repeatable."),
+        "drop": (list[str], "LABEL", "Leave out the ratings with this label. Repeatable."),
+        "rename_annotators": (list[str], "OLD=NEW", "Rename an annotator, or merge two. Repeatable."),
+        "drop_annotators": (list[str], "NAME", "Leave out an annotator. Repeatable."),
+        "repeats": (Repeats, None, "Which of a person's answers to one item counts. By default the latest."),
+        "merge_spellings": (bool, None, "Merge names that differ only in case or spaces. On by default."),
+        "na_is_missing": (bool, None, "Read NA, None and the like as no answer, also among words."),
+        "keep_control_tasks": (bool, None, "Count control tasks as ordinary items."),
+        "pool_grids": (bool, None, "Read each row of a grid as an item, not a question. On by default."),
+    },
 }
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which gets those that were given as its `reading` argument."""
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reading"]
+    added = [_parameter(panel, name, *option) for panel in _OPTIONS for name, option in _OPTIONS[panel].items()]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
+        given = {one.name: value for one in added if (value := arguments.pop(one.name)) not in (None, [])}
+        given |= {name: _renames(given[name]) for name in given if name.startswith("rename")}
         command(reading=given, **arguments)
 
-    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reading"]
-    added = [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[
-                kind | None,
-                typer.Option(f"--{name}", metavar=metavar, help=text, rich_help_panel="Reading (guessed if left out)"),
-            ],
-        )
-        for name, (kind, metavar, text) in _OPTIONS.items()
-    ]
     run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
     return run
+
+
+def _parameter(panel: str, name: str, kind: Any, placeholder: str | None, text: str) -> inspect.Parameter:
+    flag = name.replace("_", "-")
+    flags = f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}"
+    option = typer.Option(flags, metavar=placeholder, help=text, rich_help_panel=panel, show_default=False)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )
+
+
+def _renames(pairs: list[str]) -> dict[str, str]:
+    if malformed := [pair for pair in pairs if not all(pair.partition("="))]:
+        raise InputError(f"A rename is written OLD=NEW, not {malformed[0]!r}.")
+    return dict(pair.split("=", 1) for pair in pairs)

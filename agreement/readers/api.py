@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -10,47 +10,67 @@ from numpy.typing import ArrayLike
 
 from agreement.errors import InputError
 from agreement.phrases import quoted
-from agreement.readers.assemble import assemble
-from agreement.readers.counts import default_labels, ratings_from_counts
-from agreement.readers.document import Document
-from agreement.readers.options import ReadKeywords, ReadOptions
-from agreement.readers.ratings import Remarks
+from agreement.readers.files import Files
+from agreement.readers.options import FilePath, ReadKeywords, ReadOptions
+from agreement.readers.reading import Reading
+from agreement.readers.settings import load_settings, overridden
 from agreement.readers.source import Source
+from agreement.readers.tables.counts import default_labels
+from agreement.readers.tables.selection import Role
 from agreement.study import Sampling, Scale, Study
 
-FilePath = str | os.PathLike[str]
 Readable = FilePath | Sequence[FilePath] | pd.DataFrame
 # The environment variable through which the command tells the dashboard what to open.
 OPEN_AT_START = "AGREEMENT_OPEN_AT_START"
 
 
 def read(source: Readable, **options: Unpack[ReadKeywords]) -> Study:
-    """Read one question from a file or a DataFrame. The keywords are the command's reading options.
+    """Read one question from files, folders, archives or a DataFrame. The keywords are the command's options.
 
     Raises `InputError` if the input cannot be used, or has several questions and none is named.
 
     >>> read(pd.DataFrame({"rater1": ["cat", "dog", "dog"], "rater2": ["cat", "dog", "cat"]}))
     Study('label', nominal, items=3, annotators=2, labels=2, ratings=6)
     """
-    studies = read_questions(source, **options)
-    if len(studies) > 1:
-        raise InputError(f"There are several questions: {quoted(studies, 30)}. Name one with `question`.")
-    return next(iter(studies.values()))
+    reading = open_reading(source, options)
+    if len(reading.questions) > 1 and not reading.named:
+        raise InputError(f"There are several questions: {quoted(reading.questions, 30)}. Name one with `question`.")
+    return next(iter(_studies(reading).values()))
 
 
 def read_questions(source: Readable, **options: Unpack[ReadKeywords]) -> dict[str, Study]:
-    """As `read`, giving a study for each question, by name."""
-    settings = ReadOptions(**options)
-    document = Document.open(source if isinstance(source, pd.DataFrame) else only_file(source), settings)
-    ratings = document.ratings(settings)
-    return {name: document.study(ratings, name, settings) for name in document.questions(ratings, settings.question)}
+    """As `read`, giving a study for each question that can be measured, by name."""
+    return _studies(open_reading(source, options))
 
 
-def only_file(paths: FilePath | Sequence[FilePath]) -> Source:
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    if len(paths) != 1:
-        raise InputError(f"One file is read at a time, and {len(paths)} were given. Put all the ratings in one table.")
-    return Source.from_path(paths[0])
+def ledger(source: Readable, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
+    """Every answer as it was read, and every row that holds none, each with its `status`.
+
+    The status is `used`, `not_measured` (spans, boxes, free text) or the reason for leaving it out.
+
+    >>> ledger(pd.DataFrame({"rater1": ["cat", "dog"], "rater2": ["cat", None]}))["status"].tolist()
+    ['header', 'used', 'used', 'used', 'blank']
+    """
+    return open_reading(source, options).ledger
+
+
+def _studies(reading: Reading) -> dict[str, Study]:
+    studies, _ = reading.outcome
+    if not studies:
+        raise reading.nothing_to_measure()
+    return dict(studies)
+
+
+def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
+    given: dict[str, Any] = dict(keywords)
+    settings = given.pop("settings", None)
+    extra: dict[Role, FilePath | None] = {"gold": given.pop("gold", None), "text": given.pop("texts", None)}
+    options = overridden(load_settings(Source.from_path(settings)) if settings else ReadOptions(), given)
+    companions = {role: Files.of_paths([path], options.encoding).documents[0] for role, path in extra.items() if path}
+    if isinstance(source, pd.DataFrame):
+        return Reading(Files.of_frame(source), options, companions)
+    paths = [source] if isinstance(source, str | os.PathLike) else list(source)
+    return Reading(Files.of_paths(paths, options.encoding), options, companions)
 
 
 def from_counts(
@@ -63,16 +83,15 @@ def from_counts(
     >>> from_counts([[20, 5], [10, 15]], ["yes", "no"]).n_items
     50
     """
-    if isinstance(table, pd.DataFrame) and labels is None:
-        return read(table.rename_axis("label"), layout="table", scale=scale, sampling=sampling)
-    try:
-        counts = np.asarray(table, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError("A table of counts must be a square of numbers.") from error
-    if counts.ndim != 2 or counts.shape[0] != counts.shape[1]:
-        raise InputError("A table of counts must be square, with a row and a column for each label.")
-    names = default_labels(len(counts)) if labels is None else [str(label).strip() for label in labels]
-    if len(names) != len(counts):
-        raise InputError(f"The table has {len(counts)} rows and {len(names)} labels.")
-    options = ReadOptions(scale=scale, sampling=sampling)
-    return assemble(ratings_from_counts(counts, names, options, Remarks()), "label", options)
+    if not isinstance(table, pd.DataFrame) or labels is not None:
+        try:
+            counts = np.asarray(table, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError("A table of counts must be a square of numbers.") from error
+        if counts.ndim != 2 or counts.shape[0] != counts.shape[1] or not np.isfinite(counts).all():
+            raise InputError("A table of counts must be square, with a count for each pair of labels.")
+        names = default_labels(len(counts)) if labels is None else list(map(str, labels))
+        if len(names) != len(counts):
+            raise InputError(f"The table has {len(counts)} rows and {len(names)} labels.")
+        table = pd.DataFrame(counts, index=names, columns=names)
+    return read(table.rename_axis("first \\ second"), layout="table", scale=scale, sampling=sampling)

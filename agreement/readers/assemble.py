@@ -1,136 +1,202 @@
-"""Turns one question's answers into a study, counting each answer that is left out."""
+"""Turns one question's answers into a study, with the reason for each answer that is left out."""
 
-import warnings
-from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import count, listing, quote, quoted
-from agreement.readers.labels import (
-    NUMBER_GAPS,
-    SET_SEPARATOR,
-    as_numbers,
-    merge_spellings,
-    natural_order,
-    spelling_key,
-)
+from agreement.readers import labels, repeats
+from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.export import Remarks
 from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Ratings, Remarks
+from agreement.readers.ratings import Ratings
 from agreement.readers.scales import settle_scale
 from agreement.study import Study
 
 MOST_ANNOTATORS = 100_000
 
 
-def assemble(ratings: Ratings, question: str, options: ReadOptions) -> Study:
-    remarks = deepcopy(ratings.remarks)
-    answers = ratings.questions[question].reset_index(drop=True)
-    excluded: Counter[str] = Counter()
+class Assembly:
+    """`answers` are those that still count, and `left_out` gives the reasons for the rest, by row."""
 
-    def leave_out(reason: str, rows: "pd.Series[bool]") -> None:
-        nonlocal answers
-        if rows.any():
-            excluded[reason] += int(rows.sum())
-            answers = answers[~rows]
+    def __init__(self, ratings: Ratings, question: str, options: ReadOptions) -> None:
+        self.ratings, self.question, self.options = ratings, question, options
+        self.remarks = deepcopy(ratings.export.remarks)
+        self.answers = ratings.by_question[question]
+        self.left_out: dict[str, pd.Index[int]] = {}
+        self._key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
+        self._superseded = self.answers.iloc[:0]
+        self._by_time = False
 
-    if "left_out" in answers:
-        for reason in sorted(set(answers["left_out"]) - {""}):
-            leave_out(reason, answers["left_out"] == reason)
-    leave_out("blank", answers["answer"] == "")
-    if ratings.labels is None:
-        leave_out("blank", answers["answer"].isin(_gap_markers(answers["answer"], options, remarks)))
-    for column in ("item", "annotator"):
-        leave_out(f"no_{column}", answers[column] == "")
-        if lost := excluded.get(f"no_{column}"):
-            remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
-    if answers.empty:
-        reasons = listing(f"{number:,} {reason.replace('_', ' ')}" for reason, number in excluded.items())
-        raise InputError(f"The question {quote(question)} has no usable ratings ({reasons or 'none at all'}).")
-    if answers["annotator"].nunique() > MOST_ANNOTATORS:
-        raise InputError(f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them.")
+        for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
+            self._leave_out(reason, self.answers["left_out"] == reason)
+        self._leave_out("blank", self._is_blank())
+        for column in ("item", "annotator"):
+            if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
+                self.remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
+        if self.answers["annotator"].nunique() > MOST_ANNOTATORS:
+            raise InputError(
+                f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them."
+            )
+        self._edit("annotator", "annotator", options.rename_annotators or {}, options.drop_annotators or ())
+        name_key = labels.spelling_key if options.merge_spellings else labels.whole_number
+        self._set(
+            "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
+        )
+        self._edit("answer", "label", options.rename or {}, options.drop or ())
+        self._drop_repeats()
 
-    names = merge_spellings(answers["annotator"], spelling_key, "annotator", remarks.notes)
-    annotators = natural_order(list(names.unique()))
-    items = pd.Series(answers["item"].unique(), dtype=str).sort_values()
-    # Shorter ids first puts 2 before 10.
-    item_ids = pd.Index(items.iloc[np.argsort(items.str.len().to_numpy(), kind="stable")])
-    answers = answers.assign(
-        item=item_ids.get_indexer(pd.Index(answers["item"])),
-        annotator=pd.Index(annotators).get_indexer(pd.Index(names)),
-    )
-    leave_out("repeat", _superseded(answers, remarks))
-    answers = answers.sort_values(["item", "annotator"])
-    scale = settle_scale(answers["answer"], options, ratings.labels, remarks)
-    if any(SET_SEPARATOR in label for label in scale.labels):
+    def _set(self, column: str, cells: "pd.Series[str]") -> None:
+        self.answers = self.answers.assign(**{column: cells})
+
+    def _leave_out(self, reason: str, rows: "pd.Series[bool]") -> int:
+        if lost := int(rows.sum()):
+            self.left_out[reason] = self.answers.index[rows].append(self.left_out.get(reason, []))
+            self.answers = self.answers[~rows]
+        return lost
+
+    def _is_blank(self) -> "pd.Series[bool]":
+        """`NA` and the like are missing among numbers, or when a declared order omits them; otherwise labels."""
+        distinct = pd.Index(self.answers["answer"].unique(), dtype=str)
+        bare = distinct.str.strip().str.lower()
+        declared = {labels.spelling_key(str(label)) for label in self.options.order or self.ratings.export.labels or ()}
+        edited = {labels.spelling_key(name) for name in (*(self.options.rename or ()), *(self.options.drop or ()))}
+        markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - edited)])
+        among_numbers = labels.are_numbers(list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *edited})]))
+        if markers and (self.options.na_is_missing or declared or among_numbers):
+            self.remarks.notes.append(f"{quoted(markers)} read as no answer.")
+        elif markers:
+            self.remarks.warnings.append(
+                f"{quoted(markers)} read as a label. If it means no answer, switch on NA as missing."
+            )
+            markers = []
+        return self.answers["answer"].isin([*distinct[bare == ""], *markers])
+
+    def _edit(self, column: str, kind: str, renames: Mapping[str, str], drops: Sequence[str]) -> None:
+        """Renames and drops as asked, also within a set of labels."""
+        if not (renames or drops):
+            return
+        new = {self._key(old): name.strip() for old, name in renames.items()} | dict.fromkeys(map(self._key, drops), "")
+        met: set[str] = set()
+
+        def edited(cell: str) -> str:
+            members = [cell] if self._key(cell) in new or kind != "label" else cell.split(SET_SEPARATOR)
+            met.update(map(self._key, members))
+            return SET_SEPARATOR.join(dict.fromkeys(filter(None, (new.get(self._key(one), one) for one in members))))
+
+        cells = self.answers[column].map({cell: edited(cell) for cell in self.answers[column].unique()}).astype(str)
+        changed = int(((cells != self.answers[column]) & (cells != "")).sum())
+        self._set(column, cells)
+        dropped = self._leave_out(f"dropped_{kind}", cells == "")
+        if done := [f"{quote(old)} to {quote(name)}" for old, name in renames.items() if self._key(old) in met]:
+            self.remarks.notes.append(f"Renamed {listing(done, 20)}, in {count(changed, 'rating')}.")
+        if gone := [name for name in drops if self._key(name) in met]:
+            self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, and with it {count(dropped, 'rating')}.")
+        if absent := [name for name in (*renames, *drops) if self._key(name) not in met]:
+            self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
+
+    def _drop_repeats(self) -> None:
+        again, self._by_time = repeats.repeated(self.answers)
+        if again.empty:
+            return
+        latest = self.options.repeats == "latest"
+        lost = again.duplicated(repeats.KEY, keep="last" if latest else "first")
+        self._leave_out("repeat", lost.reindex(self.answers.index, fill_value=False))
+        self._superseded = again[~again.duplicated(repeats.KEY, keep="first" if latest else "last")]
+        changed = int(
+            again.assign(answer=again["answer"].map(self._key)).groupby(repeats.KEY)["answer"].nunique().gt(1).sum()
+        )
+        rule = (
+            f"the {self.options.repeats}"
+            if self._by_time
+            else f"with no usable times, the one {'lowest' if latest else 'highest'} in the file"
+        )
+        (self.remarks.warnings if changed else self.remarks.notes).append(
+            f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
+            f"in {count(changed, 'case')} with another label; {rule} counts."
+        )
+
+    def study(self) -> Study:
+        if self.answers.empty:
+            reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in self.left_out.items())
+            raise InputError(
+                f"The question {quote(self.question)} has no usable ratings ({reasons}). Check the mapping."
+            )
+        study = self._coded(self.answers, deepcopy(self.remarks))
+        if self._superseded.empty:
+            return study
+        swapped = pd.concat([self.answers, self._superseded]).drop_duplicates(repeats.KEY, keep="last")
+        try:
+            other = self._coded(swapped, Remarks())
+        except InputError:  # an answer that does not count may lie off the declared scale
+            return study
+        differs = (np.take(other.labels, other.label_codes) != np.take(study.labels, study.label_codes)).any()
+        other = replace(other, repeats="first" if study.repeats == "latest" else "latest")
+        return replace(study, by_other_repeat=other) if differs else study
+
+    def _coded(self, answers: pd.DataFrame, remarks: Remarks) -> Study:
+        annotators = labels.natural_order(list(answers["annotator"].unique()))
+        ids = pd.Series(answers["item"].unique(), dtype=str).sort_values()
+        # Shorter ids first puts 2 before 10.
+        items = pd.Index(ids.iloc[np.argsort(ids.str.len().to_numpy(), kind="stable")])
+        item_codes = items.get_indexer(pd.Index(answers["item"]))
+        annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
+        order = np.lexsort((annotator_codes, item_codes))
+        scale = settle_scale(answers["answer"], self.options, self._on_offer(), remarks)
+        _remark_on_labels(
+            dict(zip(scale.labels, np.bincount(scale.codes, minlength=len(scale.labels)), strict=True)), remarks
+        )
+        content = self.ratings.content
+        return Study(
+            name=self.question,
+            scale=scale.scale,
+            items=items,
+            annotators=tuple(annotators),
+            labels=scale.labels,
+            item_codes=item_codes[order],
+            annotator_codes=annotator_codes[order],
+            label_codes=scale.codes.to_numpy()[order],
+            label_values=scale.values,
+            content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
+            gold=self._gold(items, scale.labels),
+            metadata=self.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
+            sampling=self.options.sampling,
+            repeats=self.options.repeats,
+            excluded={reason: len(self.left_out[reason]) for reason in sorted(self.left_out)},
+            notes=tuple(dict.fromkeys(remarks.notes)),
+            warnings=tuple(dict.fromkeys(remarks.warnings)),
+        )
+
+    def _renamed(self, label: str) -> str:
+        return {self._key(old): new for old, new in (self.options.rename or {}).items()}.get(self._key(label), label)
+
+    def _on_offer(self) -> tuple[str, ...] | None:
+        dropped = set(map(self._key, self.options.drop or ()))
+        kept = (self._renamed(label) for label in self.ratings.export.labels or () if self._key(label) not in dropped)
+        return tuple({self._key(label): label for label in kept}.values()) or None
+
+    def _gold(self, items: "pd.Index[str]", known: tuple[str, ...]) -> "pd.Series[str] | None":
+        rows = self.ratings.by_question[self.question]
+        if "gold" not in rows:
+            return None
+        gold = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"].reindex(items).fillna("")
+        spellings = {self._key(label): label for label in known}
+        respelled = {label: spellings.get(self._key(new := self._renamed(label)), new) for label in gold.unique()}
+        return gold.map(respelled).reset_index(drop=True) if gold.ne("").any() else None
+
+
+def _remark_on_labels(uses: Mapping[str, int], remarks: Remarks) -> None:
+    if any(SET_SEPARATOR in label for label in uses):
         remarks.warnings.append(
             "Some answers hold several labels. Each combination counts as one label, so a partial match earns "
             "no credit and agreement is understated."
         )
-
-    item_data = ratings.item_data.reindex(item_ids).fillna("").reset_index(drop=True)
-    text = ratings.mapping.text
-    return Study(
-        name=question,
-        scale=scale.scale,
-        items=item_ids,
-        annotators=tuple(annotators),
-        labels=scale.labels,
-        item_codes=answers["item"].to_numpy(),
-        annotator_codes=answers["annotator"].to_numpy(),
-        label_codes=scale.codes.to_numpy(),
-        label_values=scale.values,
-        content=item_data.pop(text) if text else None,
-        metadata=item_data,
-        sampling=options.sampling,
-        excluded=dict(sorted(excluded.items())),
-        notes=tuple(remarks.notes),
-        warnings=tuple(remarks.warnings),
-    )
-
-
-def _gap_markers(answers: "pd.Series[str]", options: ReadOptions, remarks: Remarks) -> list[str]:
-    """`NA` and the like: missing among numbers or when a declared order omits them, otherwise labels."""
-    distinct = pd.Index(answers.unique(), dtype=str)
-    is_marker = distinct.str.lower().isin(NUMBER_GAPS)
-    declared = {spelling_key(str(label)) for label in options.order or ()}
-    markers = sorted(marker for marker in distinct[is_marker] if spelling_key(marker) not in declared)
-    if not markers:
-        return []
-    if declared or not np.isnan(as_numbers(distinct[~is_marker])).any():
-        remarks.notes.append(f"{quoted(markers)} read as no answer.")
-        return markers
-    remarks.warnings.append(f"{quoted(markers)} read as a label. If it means no answer, leave those cells blank.")
-    return []
-
-
-def _superseded(answers: pd.DataFrame, remarks: Remarks) -> "pd.Series[bool]":
-    """All but the latest of one annotator's answers to one item."""
-    key = ["item", "annotator"]
-    repeats = answers[answers.duplicated(key, keep=False)]
-    rule = "the one lowest in the file"
-    if len(repeats) and "time" in repeats and (times := _times(repeats["time"])) is not None:
-        repeats, rule = repeats.loc[times.sort_values(kind="stable").index], "the latest"
-    superseded = repeats.duplicated(key, keep="last")
-    if superseded.any():
-        changed = int(repeats.drop_duplicates([*key, "answer"]).duplicated(key).sum())
-        (remarks.warnings if changed else remarks.notes).append(
-            f"{count(int(superseded.sum()), 'rating')} left out because the same annotator rated the item again "
-            f"({changed:,} with another label); {rule} counts."
+    if slips := labels.near_misses({label: number for label, number in uses.items() if number}):
+        pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
+        remarks.warnings.append(
+            f"Possible misspellings, counted as labels of their own: {pairs}. Rename them to merge."
         )
-    return superseded.reindex(answers.index, fill_value=False)
-
-
-def _times(cells: "pd.Series[str]") -> "pd.Series[float] | pd.Series[pd.Timestamp] | None":
-    """None unless every cell is a time. Dates that could be day-first or month-first must sort alike both ways."""
-    if not np.isnan(numbers := as_numbers(pd.Index(cells))).any():
-        return pd.Series(numbers, index=cells.index)
-    iso = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
-    if iso.notna().all():
-        return iso
-    with warnings.catch_warnings(action="ignore"):
-        readings = [pd.to_datetime(cells, dayfirst=first, utc=True, errors="coerce") for first in (False, True)]
-    readings = [times for times in readings if times.notna().all()]
-    return readings[0] if readings and readings[0].rank().equals(readings[-1].rank()) else None

@@ -1,123 +1,159 @@
-"""A file opened but not yet interpreted, so that a mapping can be changed without parsing it again."""
+"""A file or sheet opened but not yet interpreted, so that a mapping can be changed without parsing it again."""
 
-import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+from xml.etree import ElementTree
 
 import pandas as pd
 
-from agreement.errors import InputError
-from agreement.phrases import quote, quoted
-from agreement.readers import cells, counts, label_studio
-from agreement.readers.assemble import assemble
-from agreement.readers.labels import spelling_key
-from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Ratings, Remarks
+from agreement.errors import InputError, naming
+from agreement.readers import cells, grid, records
+from agreement.readers.answers import Record
 from agreement.readers.source import Source
-from agreement.readers.spreadsheet import read_table
-from agreement.readers.table import column_names, with_header, without_title
-from agreement.study import Study
 
-_JSON_START = re.compile(r'\s*(\[\s*([\[{\]]|$)|\{\s*["}])')
+_RECORDS_SAMPLED = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """Holds either a grid of `cells`, from its header down, or Label Studio `tasks`."""
+    """Holds one of: a grid of `raw` cells, `records` by number, or an `xml` tree."""
 
-    name: str
-    cells: pd.DataFrame | None = None
-    tasks: list[Any] = field(default_factory=list)
-    sheets: tuple[str, ...] = ()
+    file: str
     sheet: str | None = None
-    remarks: Remarks = field(default_factory=Remarks)
-
-    @classmethod
-    def open(cls, source: Source | pd.DataFrame, options: ReadOptions) -> "Document":
-        if isinstance(source, pd.DataFrame):
-            if source.empty:
-                raise InputError("The DataFrame is empty.")
-            return cls("The DataFrame", cells.from_frame(source))
-        remarks = Remarks()
-        with _naming(source.name):
-            if source.is_workbook:
-                sheets = cells.from_workbook(source.data)
-                sheet = cells.pick_sheet(sheets, options.sheet, remarks)
-                grid = without_title(sheets[sheet], remarks)
-                return cls(source.name, grid, sheets=tuple(sheets), sheet=sheet, remarks=remarks)
-            text = source.text(options.encoding)
-            if not text.strip():
-                raise InputError("It is empty. Export it again.")
-            if _JSON_START.match(text):
-                return cls(source.name, tasks=_tasks(text))
-            return cls(source.name, without_title(cells.from_text(text), remarks), remarks=remarks)
+    raw: pd.DataFrame | None = None
+    records: dict[int, Any] | None = None
+    xml: ElementTree.Element | None = None
 
     @property
-    def columns(self) -> list[str]:
-        return [] if self.cells is None else column_names(self.cells)
+    def name(self) -> str:
+        return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
-    def preview(self, rows: int) -> pd.DataFrame:
-        if self.cells is None:
-            return pd.DataFrame()
-        return self.cells.iloc[1 : rows + 1].set_axis(self.columns, axis=1)
+    @property
+    def path(self) -> tuple[str, ...]:
+        """Its folders, archives, file and sheet, without extensions."""
+        *folders, file = self.file.split("/")
+        folders = [re.sub(r"(?i)\.zip$", "", folder) for folder in folders]
+        return (*folders, re.sub(r"(?<=.)\.\w+$", "", file), *filter(None, [self.sheet]))
 
-    def ratings(self, options: ReadOptions) -> Ratings:
-        remarks = deepcopy(self.remarks)
-        names_columns = options.item or options.annotator or options.label or options.raters
-        with _naming(self.name):
-            if self.cells is None:
-                if names_columns or options.layout:
-                    raise InputError("A Label Studio export has no columns to map. Choose a question instead.")
-                return label_studio.read_tasks(self.tasks, options, remarks)
-            if options.layout == "table" or (
-                not (options.layout or names_columns) and counts.looks_like_counts(self.cells)
-            ):
-                return counts.read_counts(self.cells, options, remarks)
-            return read_table(with_header(self.cells, remarks), options, remarks)
+    @cached_property
+    def untrimmed(self) -> pd.DataFrame:
+        if self.raw is not None:
+            return self.raw
+        if not self.records:
+            raise InputError("It is XML, and the only XML that can be read is CVAT's. Export a CSV or JSON file.")
+        return records.as_grid(self.records)
 
-    def study(self, ratings: Ratings, question: str, options: ReadOptions) -> Study:
-        with _naming(self.name):
-            return assemble(ratings, question, options)
+    @cached_property
+    def filled(self) -> pd.DataFrame:
+        return grid.trimmed(self.untrimmed)
 
-    def questions(self, ratings: Ratings, wanted: str | None) -> list[str]:
-        """All the questions, or the one asked for."""
-        names = list(ratings.questions)
-        if wanted is None:
-            return names
-        matching = [name for name in names if spelling_key(name) == spelling_key(wanted)]
-        if not matching:
-            raise InputError(f"{self.name}: There is no question {quote(wanted)}. There are: {quoted(names, 30)}.")
-        return [wanted] if wanted in matching else matching[:1]
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """From the header down."""
+        if self.filled.empty:
+            raise InputError("It is empty. Export it again.")
+        return grid.without_title(self.filled)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows of data, under unique column names."""
+        if len(self.cells.columns) < 2:
+            raise InputError(
+                "It has one column. Ratings need columns for item, annotator and label, or a column per annotator, "
+                "separated by commas, semicolons, tabs or bars."
+            )
+        rows = self.cells.drop(index=list(self._no_data))
+        if rows.empty:
+            raise InputError("It has a header and no rows under it. Export it again.")
+        return rows.set_axis(grid.column_names(self.cells), axis=1)
+
+    @cached_property
+    def _no_data(self) -> dict[int, str]:
+        return grid.rows_that_are_no_data(self.cells)
+
+    def as_typed(self, position: int) -> "pd.Series[str]":
+        """A column of the table with its spaces kept, so that merging them can be listed or switched off."""
+        typed = self.untrimmed[self.cells.columns[position]].loc[self.table.index]
+        return typed.where(self.table.iloc[:, position] != "", "")
+
+    def rows_set_aside(self) -> dict[int, str]:
+        """Every row of a grid that is not data, down to the last that holds anything."""
+        if self.raw is None:
+            return {}
+        empty = self.raw.loc[: self.filled.index[-1]].index.difference(self.filled.index)
+        titles = self.filled.index.difference(self.cells.index)
+        return dict.fromkeys(empty, "empty row") | dict.fromkeys(titles, "title row") | self._no_data
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        """The column names, or the keys of the first records, in lower case."""
+        if self.raw is not None:
+            return frozenset(() if self.filled.empty else self.cells.iloc[0].str.lower())
+        return frozenset(key.lower() for record in self.sample for key in record)
+
+    @cached_property
+    def sample(self) -> list[Record]:
+        first = (record for _, record in zip(range(_RECORDS_SAMPLED), (self.records or {}).values(), strict=False))
+        return [record for record in first if isinstance(record, dict)]
+
+    def has(self, *fields: str) -> bool:
+        """A name that ends in a point or a colon is a prefix."""
+        return all(
+            any(own.startswith(name) for own in self.fields) if name.endswith((".", ":")) else name in self.fields
+            for name in map(str.lower, fields)
+        )
+
+    def rows(self, spellings: Iterable[str] = ()) -> Iterator[tuple[int, Record]]:
+        """The records, or the table's rows with these names and prefixes restored to their usual case."""
+        if self.records is not None:
+            yield from self.records.items()
+            return
+        names = list(self.table.columns)
+        for usual in spellings:
+            pattern = re.compile(f"^{re.escape(usual)}{'' if usual.endswith(('.', ':')) else '$'}", re.IGNORECASE)
+            names = [pattern.sub(usual, name) for name in names]
+        for number, values in zip(self.table.index, self.table.to_numpy(), strict=True):
+            yield number, dict(zip(names, values, strict=True))
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
+def open_documents(source: Source, encoding: str | None) -> list[Document]:
+    """One document, or one for each sheet that holds anything. The kind of file is told from its content."""
+    name, data = source.name, source.data
+    with naming(name):
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            sheets = {title: raw for title, raw in cells.from_workbook(data).items() if not grid.trimmed(raw).empty}
+            if not sheets:
+                raise InputError("The workbook is empty. Export it again.")
+            return [Document(name, title if len(sheets) > 1 else None, raw) for title, raw in sheets.items()]
+        if data.startswith(b"PAR1") and b"\0" in data:
+            content = records.from_parquet(data)
+            return [Document(name, raw=content) if isinstance(content, pd.DataFrame) else _of_records(name, content)]
+        if data[257:262] == b"ustar":
+            raise InputError("It is a tar archive. Unpack it and load the folder, or pack it as a zip.")
+        text = source.text(encoding)
+        if not text.strip():
+            raise InputError("It is empty. Export it again.")
+        if records.is_json(text):
+            return [_of_records(name, records.from_json(text))]
+        if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|html)", text):
+            return [Document(name, xml=_parse_xml(text))]
+        return [Document(name, raw=cells.from_text(text))]
+
+
+def _of_records(name: str, content: dict[int, Any]) -> Document:
+    if not content:
+        raise InputError("It holds no records. Export it again.")
+    return Document(name, records=content)
+
+
+def _parse_xml(text: str) -> ElementTree.Element:
+    # No export declares a document type, and one could define entities that swell without limit.
+    if re.search("(?i)<!doctype|<html", text):
+        raise InputError("It is a web page or other document, not an export. Download the export again.")
     try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-
-
-def _tasks(text: str) -> list[Any]:
-    unknown = (
-        "The only JSON that can be read is Label Studio's full export (JSON, not JSON-MIN). "
-        "From other tools, save a table with columns for item, annotator and label."
-    )
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        if error.msg == "Extra data":
-            raise InputError(unknown) from error
-        raise InputError(
-            f"Its JSON breaks off or is damaged at line {error.lineno}, column {error.colno}. Export it again."
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise InputError("Its JSON is nested too deeply, or holds a number too long, to be an export.") from error
-    tasks = document if isinstance(document, list) else [document]
-    if not label_studio.recognises(tasks):
-        raise InputError(unknown if tasks else "It holds no tasks. Export it again.")
-    return tasks
+        return ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"Its XML breaks off or is damaged at line {error.position[0]}. Export it again.") from error

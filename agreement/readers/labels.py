@@ -3,29 +3,35 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats
-from agreement.phrases import listing, quote, quoted
+from agreement.phrases import listing, quote
+from agreement.readers.answers import SET_SEPARATOR
 
 # Among numbers, these mean that there is no answer.
 NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
-SET_SEPARATOR = "|"
+_LONGEST_TYPED = 60
 _NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 _WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
 
 
 def spelling_key(text: str) -> str:
     """The same for spellings that differ only in case, spaces, Unicode form or a trailing `.0`."""
-    return unicodedata.normalize("NFC", " ".join(whole_number(text).split()).casefold())
+    return unicodedata.normalize("NFC", " ".join(whole_number(text.strip()).split()).casefold())
 
 
 def label_key(label: str) -> str:
     """As `spelling_key`, and the same for a set of labels in any order."""
     return SET_SEPARATOR.join(sorted(map(spelling_key, label.split(SET_SEPARATOR))))
+
+
+def exact_key(label: str) -> str:
+    """For when spellings are kept apart: only `3.0` is still `3`, and a set still has no order."""
+    return SET_SEPARATOR.join(sorted(map(whole_number, label.split(SET_SEPARATOR))))
 
 
 def whole_number(text: str) -> str:
@@ -36,7 +42,7 @@ def whole_number(text: str) -> str:
 
 def as_numbers(texts: "pd.Index[str]") -> Floats:
     """NaN for a text that is not a number. A comma is a decimal mark."""
-    series = pd.Series(texts, dtype=str).str.replace("\N{MINUS SIGN}", "-")
+    series = pd.Series(texts, dtype=str).str.strip().str.replace("\N{MINUS SIGN}", "-")
     numeric = series.where(series.str.fullmatch(_NUMBER) & (series.str.len() < 50))
     return numeric.str.replace(",", ".").astype(np.float64).to_numpy()
 
@@ -61,12 +67,40 @@ def merge_spellings(
     spellings = defaultdict(list)
     for _, spelling in sorted(zip(-uses.to_numpy(), uses.index, strict=True)):
         spellings[key(spelling)].append(spelling)
-    kept = {spelling: whole_number(group[0]) for group in spellings.values() for spelling in group}
-    merges = [
-        f"{quoted([other for other in group if other != kept[other]], 4)} into {quote(kept[group[0]])}"
-        for group in spellings.values()
-        if len(group) > 1
-    ]
+    kept: dict[str, str] = {}
+    merges = []
+    for own_key, group in spellings.items():
+        tidy = exact_key(group[0].strip())
+        kept |= dict.fromkeys(group, tidy if key(tidy) == own_key else group[0])
+        if len(group) > 1:
+            others = (f"“{one}”" if one != one.strip() else quote(one) for one in group if one != kept[one])
+            merges.append(f"{listing(others, 4)} into {quote(kept[group[0]])}")
     if merges:
         notes.append(f"Spellings of one {kind} were merged: {listing(merges, 20)}.")
     return cells.map(kept).astype(str) if any(old != new for old, new in kept.items()) else cells
+
+
+def near_misses(uses: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Each rare word that is one slip of the finger from a commoner label, with that label."""
+    words = [label for label in uses if 4 <= len(label) <= _LONGEST_TYPED and SET_SEPARATOR not in label]
+    # Two words a letter apart, or with two letters swapped, match once a letter is struck from each.
+    neighbours = defaultdict(set)
+    for label in words:
+        key = spelling_key(label)
+        for position in range(len(key) + 1):
+            if not key[position : position + 1].isdigit():
+                neighbours[key[:position] + key[position + 1 :]].add(label)
+    pairs = {
+        (rare, common)
+        for group in neighbours.values()
+        for common in [max(sorted(group), key=uses.__getitem__)]
+        for rare in group
+        if 2 * uses[rare] <= uses[common] and _is_slip(spelling_key(rare), spelling_key(common))
+    }
+    return sorted(pairs)
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """`type a` and `type b` differ in a code, not by a slip."""
+    differing = set(re.split(r"[\W_]+", one)) ^ set(re.split(r"[\W_]+", other))
+    return all(len(word) > 1 for word in differing) and max(map(len, differing), default=4) >= 4

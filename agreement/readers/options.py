@@ -1,19 +1,25 @@
-"""What the user can say about a file. Whatever is left out is guessed."""
+"""What the user can say about the files. Whatever is left out is guessed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, TypedDict, get_args
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypedDict, get_args
 
 from agreement.errors import InputError
 from agreement.phrases import listing
-from agreement.study import Sampling, Scale
+from agreement.study import Repeats, Sampling, Scale
 
+FilePath = str | os.PathLike[str]
 Layout = Literal["long", "wide", "table"]
+AnnotatorFrom = Literal["column", "file", "folder"]
 # The value of `item` which says that no column holds ids.
 ROW_NUMBER = "(row number)"
 
 
 class ReadKeywords(TypedDict, total=False):
+    settings: FilePath | None
+    gold: FilePath | None
+    texts: FilePath | None
     question: str | None
     layout: Layout | None
     item: str | None
@@ -21,15 +27,38 @@ class ReadKeywords(TypedDict, total=False):
     label: str | None
     raters: Sequence[str] | None
     text: str | None
+    sheets: Sequence[str] | None
+    encoding: str | None
+    join: Sequence[str] | None
+    annotator_from: AnnotatorFrom | None
     scale: Scale | None
     order: Sequence[str | float] | None
+    rename: Mapping[str, str] | None
+    drop: Sequence[str] | None
+    rename_annotators: Mapping[str, str] | None
+    drop_annotators: Sequence[str] | None
+    repeats: Repeats
+    merge_spellings: bool
+    na_is_missing: bool
+    keep_control_tasks: bool
+    pool_grids: bool
     sampling: Sampling
-    sheet: str | None
-    encoding: str | None
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+@dataclass(frozen=True, kw_only=True)
+class LabelOptions:
+    """The options that can differ from question to question."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    scale: Scale | None = None
+    order: Sequence[str | float] | None = None
+    rename: Mapping[str, str] | None = None
+    drop: Sequence[str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(LabelOptions):
     question: str | None = None
     layout: Layout | None = None
     item: str | None = None
@@ -37,19 +66,37 @@ class ReadOptions:
     label: str | None = None
     raters: Sequence[str] | None = None
     text: str | None = None
-    scale: Scale | None = None
-    order: Sequence[str | float] | None = None
-    sampling: Sampling = "unknown"
-    sheet: str | None = None
+    sheets: Sequence[str] | None = None
     encoding: str | None = None
+    join: Sequence[str] | None = None
+    annotator_from: AnnotatorFrom | None = None
+    rename_annotators: Mapping[str, str] | None = None
+    drop_annotators: Sequence[str] | None = None
+    repeats: Repeats = "latest"
+    merge_spellings: bool = True
+    na_is_missing: bool = False
+    keep_control_tasks: bool = False
+    pool_grids: bool = True
+    sampling: Sampling = "unknown"
+    # For these questions, in place of the label options above.
+    questions: Mapping[str, LabelOptions] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, kind in (("layout", Layout), ("scale", Scale), ("sampling", Sampling)):
+        choices: dict[str, Any] = {"layout": Layout, "scale": Scale, "sampling": Sampling, "repeats": Repeats}
+        for name, kind in (choices | {"annotator_from": AnnotatorFrom}).items():
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 raise InputError(f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}.")
-        for name in ("raters", "order"):
+        for name in ("raters", "order", "sheets", "join", "drop", "drop_annotators"):
             if (names := getattr(self, name)) is not None:
                 parts = [part.strip() for part in names.split(",")] if isinstance(names, str) else names
                 object.__setattr__(self, name, tuple(map(str, parts)))
         if self.raters and (self.annotator or self.label or self.layout == "long"):
             raise InputError("Name either rater columns (wide form) or annotator and label columns (long form).")
+
+    @property
+    def maps_columns(self) -> bool:
+        """Whether the user has described a plain table."""
+        return bool(self.layout or self.annotator or self.label or self.raters)
+
+    def for_question(self, question: str) -> "ReadOptions":
+        return replace(self, **vars(self.questions[question])) if question in self.questions else self

@@ -1,34 +1,138 @@
-"""The table that every format is read into, before it is split into studies."""
+"""All the files as one table of answers, with items matched and annotators named."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
+from agreement.errors import InputError
+from agreement.phrases import count, quote, quoted
+from agreement.readers import content, people
+from agreement.readers.collecting import collect
+from agreement.readers.document import Document
+from agreement.readers.export import CONTROL_TASK, Export
+from agreement.readers.joining import Joiner
+from agreement.readers.labels import spelling_key
 from agreement.readers.options import ReadOptions
+from agreement.readers.tables import selection
 
-
-@dataclass
-class Remarks:
-    """What was done in reading. A warning is a guess or a loss that could change the result."""
-
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+_MOST_BATCHES = 1000
+_LONG_FIELD = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """`questions` maps each question to its answers, in file order and all as text.
+    """`answers` has the export's columns. `fields` and `content` are indexed by item id."""
 
-    The columns are item, annotator and answer; optionally time, and left_out with the reason
-    where the format says that an answer does not count.
-    """
+    export: Export
+    answers: pd.DataFrame
+    fields: pd.DataFrame
+    content: "pd.Series[str] | None"
+    content_columns: tuple[str, ...]
+    joined_by: tuple[str, ...]
+    named_by_path: bool
 
-    format: str
-    questions: dict[str, pd.DataFrame]
-    # Indexed by item id. `mapping.text` names the column of content; the others are metadata.
-    item_data: pd.DataFrame = field(default_factory=pd.DataFrame)
-    # The options with every guess filled in.
-    mapping: ReadOptions = field(default_factory=ReadOptions)
-    # All the labels on offer, where the file lists them.
-    labels: tuple[str, ...] | None = None
-    remarks: Remarks = field(default_factory=Remarks)
+    @cached_property
+    def by_question(self) -> dict[str, pd.DataFrame]:
+        return {str(name): rows for name, rows in self.answers.groupby("question", sort=False)}
+
+
+def read_ratings(
+    documents: Sequence[Document], options: ReadOptions, companions: dict[selection.Role, Document]
+) -> Ratings:
+    export, found = collect(documents, options)
+    answers = _answers(export)
+    places = pd.MultiIndex.from_frame(answers[["part", "item"]].drop_duplicates())
+    fields = _fields(export, places)
+
+    nameless = people.nameless_parts(export, answers)
+    teams = answers.loc[~answers["part"].isin(nameless) & (answers["left_out"] == ""), ["part", "annotator"]]
+    own_teams = len(export.formats) > 1 and not teams.drop_duplicates().duplicated("annotator").any()
+    join = Joiner(export, answers, fields, own_teams=own_teams).join()
+    if join.by != ("id",):
+        rows = places.get_indexer(pd.MultiIndex.from_frame(answers[["part", "item"]]))
+        answers["item"] = join.ids.iloc[rows].set_axis(answers.index).where(answers["item"] != "", "")
+    if (names := people.name_after_paths(export, answers, nameless)) is not None:
+        answers["annotator"] = names
+        _merge_lone_questions(answers, export)
+    elif not own_teams and 1 < len(export.formats) <= min(_MOST_BATCHES, len(fields) / 2):
+        fields["batch file"] = [documents[part].name for part in places.get_level_values("part")]
+
+    shown = _content_columns(fields, options)
+    fields = _merged(fields, join.ids, shown, export)
+    text = content.shown(fields, shown) if shown else None
+    for role, document in (found | companions).items():
+        values = selection.companion(document, role)
+        matched = int(values.index.isin(fields.index).sum())
+        (export.remarks.notes if matched else export.remarks.warnings).append(
+            f"{quote(document.name)} gives {count(len(values), f'{role} value')}, of which {matched:,} match an item."
+        )
+        if role == "text":
+            text = values.reindex(fields.index).fillna("" if text is None else text)
+        else:
+            answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
+    return Ratings(export, answers, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None)
+
+
+def _answers(export: Export) -> pd.DataFrame:
+    if not export.answer_frames:
+        raise InputError(f"{export.document.name}: It holds no submitted answers. Export it again once there are some.")
+    answers = pd.concat(export.answer_frames, ignore_index=True)
+    export.answer_frames = []
+    if len(export.formats) > 1:
+        answers = answers.sort_values("part", kind="stable", ignore_index=True)
+        spellings = {spelling_key(name): name for name in answers["question"].unique()[::-1]}
+        answers["question"] = answers["question"].map(
+            {name: spellings[spelling_key(name)] for name in answers["question"].unique()}
+        )
+    if "left_out" not in answers:
+        answers["left_out"] = ""
+    texts = answers.columns.drop(["part", "row"])
+    answers[texts] = answers[texts].fillna("").astype(str)
+    if export.options.keep_control_tasks:
+        answers["left_out"] = answers["left_out"].replace(CONTROL_TASK, "")
+    return answers
+
+
+def _fields(export: Export, places: pd.MultiIndex) -> pd.DataFrame:
+    described = [frame for frame in export.item_frames if len(frame.columns)]
+    export.item_frames = []
+    if not described:
+        return pd.DataFrame(index=places)
+    fields = pd.concat(described).reindex(places).fillna("").astype(str)
+    return fields.loc[:, fields.ne("").any()]
+
+
+def _merge_lone_questions(answers: pd.DataFrame, export: Export) -> None:
+    """People who set up their own copy of a task often name its one question differently."""
+    asked = answers.loc[answers["answer"] != "", ["part", "question"]].drop_duplicates()
+    names = list(asked["question"].unique())
+    if len(names) > 1 and asked["part"].is_unique and len({export.kinds.get(name) for name in names}) == 1:
+        answers["question"] = answers["question"].replace(dict.fromkeys(names, names[0]))
+        export.remarks.warnings.append(f"Each file has one question, so {quoted(names)} were read as the same one.")
+
+
+def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
+    if not options.text:
+        lengths = {name: fields[name].head(500).str.len().mean() for name in fields.columns}
+        longest = [name for name in lengths if lengths[name] == max(lengths.values()) > _LONG_FIELD]
+        return content.content_columns(fields) or longest[:1]
+    if not (named := [name for name in fields.columns if spelling_key(name) == spelling_key(options.text)]):
+        raise InputError(
+            f"The items have no {quote(options.text)} to show. They have {quoted(fields.columns, 30) or 'no fields'}."
+        )
+    return named[:1]
+
+
+def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], export: Export) -> pd.DataFrame:
+    """A row per final item, without the fields that differ from one file's copy to another's."""
+    if ids.is_unique:
+        return fields.set_axis(pd.Index(ids))
+    by_item = fields.mask(fields == "").groupby(ids.to_numpy(), sort=False)
+    varying = [
+        name for name in fields.columns if name not in (*shown, "batch file") and by_item[name].nunique().gt(1).any()
+    ]
+    if varying:
+        export.remarks.notes.append(f"Columns not used, which differ between copies of one item: {quoted(varying)}.")
+    return by_item.first().drop(columns=varying).fillna("")

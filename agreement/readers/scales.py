@@ -1,6 +1,7 @@
 """Settles a question's scale: which labels there are, in what order, and what each is worth."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,9 @@ import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
-from agreement.readers.labels import as_numbers, label_key, merge_spellings, natural_order
+from agreement.readers.export import Remarks
+from agreement.readers.labels import as_numbers, exact_key, label_key, merge_spellings, natural_order
 from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Remarks
 from agreement.study import Scale
 
 MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
@@ -38,10 +39,11 @@ def settle_scale(
     numeric = len(numbers) > 0 and not np.isnan(numbers).any()
     if numeric and scale != "nominal":
         _refuse_ambiguous_commas(spellings)
-        keys = dict(zip(spellings, map(repr, (numbers + 0.0).tolist()), strict=True))
+        key: Callable[[str], str] = _number_key
     else:
-        keys = {spelling: label_key(spelling) for spelling in spellings}
-    merged = merge_spellings(answers, keys.__getitem__, "label", remarks.notes)
+        key = label_key if options.merge_spellings else exact_key
+    keys = {spelling: key(spelling) for spelling in spellings}
+    merged = merge_spellings(answers, key, "label", remarks.notes)
     seen = natural_order(list(merged.unique()))
     labels = declared or seen
     if len(labels) > most:
@@ -70,6 +72,10 @@ def settle_scale(
     return LabelScale(scale, tuple(labels), None if values is None else tuple(values.tolist()), codes)
 
 
+def _number_key(number: str) -> str:
+    return repr(float(number.replace("\N{MINUS SIGN}", "-").replace(",", ".")) + 0.0)
+
+
 def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str, str]) -> "pd.Series[int]":
     position = {keys[label]: index for index, label in enumerate(order)}
     if twice := [label for index, label in enumerate(order) if position[keys[label]] != index]:
@@ -82,7 +88,7 @@ def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str,
 
 
 def _refuse_ambiguous_commas(numbers: list[str]) -> None:
-    with_comma = [number for number in numbers if "," in number]
+    with_comma = [number.strip() for number in numbers if "," in number]
     if with_comma and all(map(_THOUSANDS.fullmatch, with_comma)):
         raise InputError(
             f"The comma in {quote(with_comma[0])} could mark decimals or thousands. "

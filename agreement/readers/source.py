@@ -1,36 +1,32 @@
 """A file's name and bytes, wherever they came from."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import charset_normalizer
 
 from agreement.errors import InputError
+from agreement.readers.options import FilePath
 
 MOST_MEGABYTES = 2000
 
 
 @dataclass(frozen=True)
 class Source:
+    """`name` has the folders and archives that hold the file before it, separated by slashes."""
+
     name: str
     data: bytes = field(repr=False)
 
     @classmethod
-    def from_path(cls, location: str | os.PathLike[str]) -> "Source":
+    def from_path(cls, location: FilePath, name: str | None = None) -> "Source":
         path = Path(location)
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Name one file inside it.")
         try:
             if path.stat().st_size > MOST_MEGABYTES * 2**20:
                 raise InputError(f"{path} is over the limit of {MOST_MEGABYTES:,} MB. Split it into batches.")
-            return cls(path.name, path.read_bytes())
+            return cls((name or path.name).encode(errors="replace").decode(), path.read_bytes())
         except OSError as error:
-            raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
-
-    @property
-    def is_workbook(self) -> bool:
-        return self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+            raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
 
     def text(self, encoding: str | None) -> str:
         if encoding:

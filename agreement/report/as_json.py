@@ -7,12 +7,17 @@ from dataclasses import asdict
 
 from agreement.measures.estimates import Estimate
 from agreement.review.summary import Summary
+from agreement.study import Unmeasured
 
 FORMAT_VERSION = 1
 
 
-def json_report(summaries: Iterable[Summary]) -> str:
-    report = {"format_version": FORMAT_VERSION, "questions": [_question(summary) for summary in summaries]}
+def json_report(summaries: Iterable[Summary], unmeasured: Iterable[Unmeasured] = ()) -> str:
+    report = {
+        "format_version": FORMAT_VERSION,
+        "questions": [_question(summary) for summary in summaries],
+        "unmeasured": [asdict(question) for question in unmeasured],
+    }
     return json.dumps(report, indent=2, allow_nan=False) + "\n"
 
 
@@ -35,6 +40,8 @@ def _question(summary: Summary) -> dict[str, object]:
         "bands": summary.bands,
         "headline": summary.headline.name,
         "headline_reason": summary.headline_reason,
+        "repeats": study.repeats,
+        "by_other_repeat": summary.by_other_repeat and _estimate(summary.by_other_repeat, summary),
         "advice": {"action": summary.advice.action, "message": str(summary.advice)},
         "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},
         "not_applicable": dict(summary.not_applicable),

@@ -15,23 +15,33 @@ from agreement.report import sentences
 from agreement.report.tables import by_reason
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary
+from agreement.study import Unmeasured
 
 _WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def text_report(summaries: Iterable[Summary]) -> str:
+def text_report(summaries: Sequence[Summary], unmeasured: Iterable[Unmeasured] = ()) -> str:
     page = io.StringIO()
     console = Console(file=page, width=_WIDTH, markup=False, emoji=False, highlight=False, color_system=None)
-    for summary in summaries:
-        for part in _question(summary):
-            console.print(part)
+    parts = [*_all_questions(summaries), *(part for summary in summaries for part in _question(summary))]
+    for part in (*parts, *_section("Not measured", map(sentences.not_measured, unmeasured))):
+        console.print(part)
     return printable("\n".join(line.rstrip() for line in page.getvalue().strip().split("\n"))) + "\n"
 
 
 def printable(text: str) -> str:
     """Without the control characters through which a label could drive a terminal."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _all_questions(summaries: Sequence[Summary]) -> Iterator[RenderableType]:
+    rows = [
+        (shorten(one.study.name, 30), one.headline.title, *_figures(one.headline), f"{one.headline.items:,}")
+        for one in summaries
+    ]
+    if len(rows) > 1:
+        yield from _section("All questions", [_table(("question", "coefficient", "value", "interval", "items"), rows)])
 
 
 def _question(summary: Summary) -> Iterator[RenderableType]:

@@ -12,6 +12,7 @@ from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import label_counts, shared_item_counts
 from agreement.measures.estimates import Estimate
 from agreement.phrases import count
+from agreement.review.analysis import Analysis
 from agreement.study import Study
 
 
@@ -69,3 +70,19 @@ def _largest(amounts: Floats | Ints, most: int) -> Ints:
     """The positions of up to `most` amounts above 0, in their own order."""
     ranked = np.argsort(-amounts, kind="stable")[:most]
     return np.sort(ranked[amounts[ranked] > 0])
+
+
+def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "question": one.study.name,
+            **{name: getattr(one.headline, name) for name in ("value", "low", "high")},
+            "band": band_of(one.headline, bands) or "",
+            "raw agreement": one.raw_agreement.value,
+            "items": one.headline.items,
+            "annotators": len(one.study.annotators),
+            "labels": len(one.study.labels),
+            "coefficient": one.headline.title,
+        }
+        for one in analyses
+    )

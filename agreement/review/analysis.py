@@ -36,6 +36,12 @@ class Analysis(Estimator):
         return self.estimate("percent_agreement")
 
     @cached_property
+    def by_other_repeat(self) -> Estimate | None:
+        """The headline had the first of each annotator's answers counted instead of the latest, or the reverse."""
+        other = self.study.by_other_repeat
+        return Estimator(other, self.options).estimate(self.choice.name) if other else None
+
+    @cached_property
     def classes(self) -> tuple[ClassResult, ...]:
         return class_results(self, self.confusion, self.choice.class_family)
 

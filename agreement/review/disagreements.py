@@ -30,6 +30,7 @@ class ItemQuery:
 class ItemVotes:
     item: str
     content: str
+    gold: str
     split: float
     # Who gave each label, the most common label first.
     votes: dict[str, list[str]]
@@ -101,6 +102,7 @@ class Disagreements:
         return ItemVotes(
             item=study.items[item],
             content="" if study.content is None else study.content.iloc[item],
+            gold="" if study.gold is None else study.gold.iloc[item],
             split=float(self.split[item]),
             votes=dict(sorted(votes.items(), key=lambda vote: -len(vote[1]))),
             metadata={name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])},
@@ -114,6 +116,8 @@ class Disagreements:
         front = pd.DataFrame({"item": study.items.take(items), "split": self.split[items]})
         if study.content is not None:
             front["content"] = study.content.take(items).to_numpy()
+        if study.gold is not None:
+            front["gold"] = study.gold.take(items).to_numpy()
         if len(study.annotators) <= _MOST_ANNOTATOR_COLUMNS:
             cells = np.full((len(items), len(study.annotators)), "", dtype=object)
             cells[np.repeat(np.arange(len(items)), sizes), who] = labels

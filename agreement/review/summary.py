@@ -22,6 +22,8 @@ class Summary:
     study: Study
     headline: Estimate
     headline_reason: str
+    # The headline under the other rule for repeated answers, where any were changed.
+    by_other_repeat: Estimate | None
     advice: Advice
     findings: tuple[Finding, ...]
     classes: tuple[ClassResult, ...]
@@ -53,6 +55,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         study=analysis.study,
         headline=analysis.headline,
         headline_reason=analysis.choice.reason,
+        by_other_repeat=analysis.by_other_repeat,
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,

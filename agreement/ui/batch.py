@@ -1,24 +1,29 @@
 """What one visitor has loaded, and the results worked out from it so far."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 from uuid import uuid4
 
+import numpy as np
+import pandas as pd
+
 from agreement.errors import InputError
+from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions
+from agreement.readers.assemble import Assembly
 from agreement.readers.document import Document
+from agreement.readers.formats import format_of
 from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Ratings
-from agreement.readers.source import Source
+from agreement.readers.reading import Reading
 from agreement.report.colours import label_colours
+from agreement.report.tables import question_table
 from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding, findings_of
 from agreement.study import Study
 
 _VIEWS_KEPT = 4
+_MOST_TABLES_SHOWN = 200
 _SYNTHETIC = "This is a synthetic example: its texts, annotators and labels were generated."
 
 
@@ -36,7 +41,11 @@ class View(Analysis):
     """The filtered study. Colours come from the whole one, so that a filter never repaints a label."""
 
     def __init__(self, whole: Study, selection: Selection) -> None:
-        part = whole.select(annotators=selection.annotators, metadata=dict(selection.metadata))
+        # Not everyone answers every question.
+        present = [name for name in selection.annotators if name in whole.annotators]
+        part = whole.select(annotators=present, metadata=dict(selection.metadata))
+        if selection.annotators and not present:
+            part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
         super().__init__(part, selection.interval)
         self.colours = label_colours(whole.in_classes)
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
@@ -51,62 +60,74 @@ class View(Analysis):
 class Batch:
     """Results live on the batch, and every upload or new mapping makes a new one, so none can go stale."""
 
-    source: Source
-    document: Document
-    options: ReadOptions
+    reading: Reading
     synthetic: bool = False
-    # The scale and order given to single questions, in place of those in `options`.
-    scales: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     upload_id: str = field(default_factory=lambda: uuid4().hex)
-    _studies: dict[str, Study] = field(default_factory=dict, init=False)
-    _labels: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
     _views: dict[Selection, View] = field(default_factory=dict, init=False)
-
-    @classmethod
-    def open(cls, source: Source, options: ReadOptions, *, synthetic: bool = False) -> "Batch":
-        return cls(source, Document.open(source, options), options, synthetic)
-
-    @cached_property
-    def ratings(self) -> Ratings:
-        return self.document.ratings(self.options)
+    _labels: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
+    _summaries: dict[object, pd.DataFrame] = field(default_factory=dict, init=False)
 
     @property
-    def questions(self) -> list[str]:
-        """The question named in the options comes first."""
-        return list(
-            dict.fromkeys([*self.document.questions(self.ratings, self.options.question), *self.ratings.questions])
-        )
+    def name(self) -> str:
+        return self.reading.files.name
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.reading.options
+
+    def with_options(self, options: ReadOptions) -> "Batch":
+        return replace(self, reading=replace(self.reading, options=options))
 
     @cached_property
     def problem(self) -> str | None:
-        """Why the columns cannot be mapped, if they cannot."""
+        """Why the files cannot be read into answers, if they cannot."""
         try:
-            _ = self.questions
+            _ = self.reading.questions
         except InputError as error:
             return str(error)
         return None
 
+    @property
+    def questions(self) -> list[str]:
+        """The question named in the options comes first."""
+        return [] if self.problem else sorted(self.reading.questions, key=lambda name: name != self.reading.named)
+
+    @cached_property
+    def tables(self) -> list[Document]:
+        """The chosen documents that can be seen as rows and columns."""
+        documents, sheets, found = self.reading.files.documents, self.options.sheets, []
+        if not self.problem:
+            documents = tuple(documents[part] for part in sorted(self.reading.ratings.export.formats))
+        for document in documents[:_MOST_TABLES_SHOWN]:
+            chosen = not (sheets and document.sheet) or document.sheet in (sheets or ())
+            if chosen and (document.raw is not None or not format_of(document)):
+                with suppress(InputError):
+                    _ = document.table
+                    found.append(document)
+        return found
+
     def is_readable(self) -> bool:
-        for question in [] if self.problem else self.questions:
+        for question in self.questions:
             with suppress(InputError):
                 return bool(self.study(question))
         return False
 
-    def options_for(self, question: str) -> ReadOptions:
-        return replace(self.options, **self.scales.get(question, {}))
-
     def study(self, question: str) -> Study:
-        if question not in self._studies:
-            study = self.document.study(self.ratings, question, self.options_for(question))
-            self._studies[question] = replace(study, notes=(_SYNTHETIC, *study.notes)) if self.synthetic else study
-        return self._studies[question]
+        study = self.reading.study(question)
+        return replace(study, notes=(_SYNTHETIC, *study.notes)) if self.synthetic else study
 
-    def labels(self, question: str) -> tuple[str, ...]:
-        """The labels in the file, which are needed to put them in order."""
-        options = replace(self.options, scale="nominal", order=None)
-        if question not in self._labels:
-            self._labels[question] = self.document.study(self.ratings, question, options).labels
-        return self._labels[question]
+    def labels(self, question: str, *, edited: bool) -> tuple[str, ...]:
+        """The labels in the files, before or after renaming, and whatever scale is declared."""
+        current = self.options.for_question(question)
+        options = replace(current, scale=None, order=None)
+        options = options if edited else replace(options, rename=None, drop=None)
+        if (key := f"{edited} {question}") not in self._labels:
+            self._labels[key] = ()
+            with suppress(InputError):
+                same = options == current
+                study = self.study(question) if same else Assembly(self.reading.ratings, question, options).study()
+                self._labels[key] = study.labels
+        return self._labels[key]
 
     def view(self, selection: Selection) -> View:
         view = self._views.pop(selection, None) or View(self.study(selection.question), selection)
@@ -114,3 +135,14 @@ class Batch:
         if len(self._views) > _VIEWS_KEPT:
             del self._views[next(iter(self._views))]
         return view
+
+    def all_questions(self, selection: Selection, bands: BandsName) -> pd.DataFrame:
+        """Each question's headline under the same filters."""
+        if (key := (replace(selection, question=""), bands)) not in self._summaries:
+            views = []
+            for question in self.reading.questions:
+                with suppress(InputError):  # picking that question shows why
+                    views.append(View(self.study(question), selection))
+            self._summaries.clear()
+            self._summaries[key] = question_table(views, bands)
+        return self._summaries[key]

@@ -13,13 +13,15 @@ from agreement.ui.text import plain
 
 def current_view(*, needs_overlap: bool = True) -> View:
     state = session()
+    if state.batch is None and state.draft:
+        _unreadable(state.draft.problem or "The upload has no labels that can be measured yet.")
     if state.batch is None:
         st.info("Nothing is loaded yet. This page needs an annotation export, or one of the examples.")
         navigation.link("data", "Upload an export")
         intake.examples()
         st.stop()
     if state.selection is None:
-        _unreadable(str(state.batch.problem))
+        _unreadable(state.batch.problem or str(state.batch.reading.nothing_to_measure()))
     try:
         view = state.batch.view(state.selection)
     except InputError as error:

@@ -17,13 +17,32 @@ def uploader() -> None:
     # A new key after each upload empties the widget, which frees its copy and lets the same file come again.
     key = f"upload {state.uploads}"
 
-    def receive() -> None:
-        if file := st.session_state[key]:
-            state.load(Source(file.name, file.getvalue()), ReadOptions())
+    def receive(key: str) -> None:
+        if files := st.session_state[key]:
+            state.upload([Source(file.name, file.getvalue()) for file in files], ReadOptions(encoding=encoding or None))
 
-    st.file_uploader("Annotation export", key=key, on_change=receive, label_visibility="collapsed")
+    dropping, options = st.columns([5, 1], vertical_alignment="center")
+    with options.popover("Options", width="stretch"):
+        folder = st.toggle("Choose a whole folder", key="folder", persist_state="session")
+        encoding = st.text_input(
+            "Text encoding",
+            placeholder="UTF-8, UTF-16 or Windows-1252",
+            help="Needed only for others, such as cp1251, shift_jis or gbk. Set it before uploading.",
+            key="encoding",
+            persist_state="session",
+        ).strip()
+    dropping.file_uploader(
+        "Annotation export",
+        accept_multiple_files="directory" if folder else True,
+        key=key,
+        on_change=receive,
+        args=(key,),
+        label_visibility="collapsed",
+    )
     st.caption(
-        "CSV, TSV or xlsx, with a row per rating or a column per annotator; Label Studio JSON; or a table of counts."
+        "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, doccano, "
+        "Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, Zooniverse and Rayyan are recognised, and so is "
+        "any spreadsheet, CSV, JSON or Parquet table. Saved settings can go in with it."
     )
 
 
@@ -51,7 +70,7 @@ def typed_counts() -> None:
         for row, cells in st.session_state[f"grid {labels}"]["edited_rows"].items():
             edited.loc[int(row), list(cells)] = list(cells.values())
         table = edited.to_csv(index=False, header=["label", *labels], sep="\t").encode()
-        session().load(Source("Typed counts", table), ReadOptions(layout="table", encoding="utf-8"))
+        session().upload([Source("Typed counts", table)], ReadOptions(layout="table", encoding="utf-8"))
 
     st.button("Use these counts", type="primary", on_click=receive)
 
@@ -61,6 +80,6 @@ def examples() -> None:
     for column, example in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES, strict=True):
         if column.button(example.title, width="stretch"):
             options = ReadOptions(order=example.order, sampling="all")
-            session().load(Source(example.file_name, example.csv()), options, synthetic=True)
+            session().upload([Source(example.file_name, example.csv())], options, synthetic=True)
             navigation.go_to("overview")
         column.caption(example.hint)

@@ -1,5 +1,6 @@
 """A list of items, each with its content and every vote, a page at a time."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 
@@ -11,13 +12,20 @@ from agreement.report.colours import GREY
 from agreement.review.disagreements import ItemVotes
 from agreement.ui import display
 from agreement.ui.batch import View
+from agreement.ui.session import session
 
 _LONGEST_IN_SIGHT = 600
+_MOST_PREVIEWS = 4
+_MEDIA = re.compile(
+    r"""https?://[^\s"'<>?]{1,2000}\.(?:(?P<image>jpe?g|png|gif|webp|bmp)|wav|mp3|ogg|flac|m4a)\b(?:\?[^\s"'<>]*)?""",
+    re.IGNORECASE,
+)
 _STYLE = """<style>
 .item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem; margin-bottom: .5rem}
 .item div {overflow-wrap: anywhere}
 .item .about {opacity: .7; font-size: .85rem}
 .item .content {white-space: pre-wrap; margin: .15rem 0 .4rem}
+.item img {max-height: 14rem; max-width: 100%; margin: 0 .5rem .5rem 0}
 .item summary {cursor: pointer; opacity: .7; font-size: .85rem; margin-bottom: .4rem}
 .item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem}
 .item .vote {border-left: 5px solid; padding-left: .45rem; line-height: 1.3}
@@ -38,12 +46,27 @@ def item_list(view: View, items: Ints, key: str, per_page: int = 20) -> None:
 
 def _card(item: ItemVotes, colours: Mapping[str, str]) -> str:
     about = [f"Item {shorten(item.item, 120)}", f"split {item.split:.0%}"]
+    if item.content.split()[:8] == item.item.split()[:8]:  # matched by its text, which follows anyway
+        about = about[1:]
+    about += [f"gold: {item.gold}"] if item.gold else []
     about += [f"{shorten(name, 30)}: {shorten(value, 40)}" for name, value in list(item.metadata.items())[:6]]
     content = _div("content", escape(item.content[:_LONGEST_IN_SIGHT]))
     if rest := item.content[_LONGEST_IN_SIGHT:]:
         content += f"<details><summary>Show the rest</summary>{_div('content', escape(rest))}</details>"
+    if session().previews:
+        content += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
     votes = "".join(_vote(label, people, colours.get(label, GREY)) for label, people in item.votes.items())
     return _div("item", _div("about", escape(" · ".join(about))) + content + _div("votes", votes))
+
+
+def _previews(text: str) -> str:
+    found = {match[0]: match for match in _MEDIA.finditer(text)}
+    return "".join(
+        f'<img src="{escape(address)}" alt="The image could not be fetched." referrerpolicy="no-referrer">'
+        if match["image"]
+        else f'<audio controls preload="none" src="{escape(address)}"></audio>'
+        for address, match in list(found.items())[:_MOST_PREVIEWS]
+    )
 
 
 def _vote(label: str, people: list[str], colour: str) -> str:

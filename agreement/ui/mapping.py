@@ -1,144 +1,95 @@
-"""Controls that show how a file was read, and correct it."""
+"""Controls that show how files and columns were read, and correct it."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from agreement.errors import InputError
-from agreement.readers.labels import are_numbers, natural_order
-from agreement.readers.options import ROW_NUMBER, ReadOptions
+from agreement.readers.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
+from agreement.readers.options import ROW_NUMBER
 from agreement.ui.batch import Batch
+from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 
 _LAYOUTS = {"long": "A row per rating", "wide": "A column per annotator", "table": "A table of counts"}
-_SCALES = {
-    "nominal": "Unordered classes",
-    "ordinal": "Ordered (ordinal)",
-    "interval": "Scores (interval)",
-    "ratio": "Amounts from zero (ratio)",
+_JOINS = {
+    BY_ID: "Their id",
+    BY_FILE_NAME: "Their file name",
+    BY_TEXT: "Their text",
+    NOT_JOINED: "Nothing: separate batches",
 }
-_SAMPLINGS = {
-    "unknown": "Not recorded",
-    "all": "All the items",
-    "random": "A random sample",
-    "enriched": "Enriched for hard cases",
-}
-_MOST_LABELS_TO_ORDER = 120
+_ANNOTATORS_FROM = {"column": "The export itself", "file": "The file or sheet", "folder": "The folder"}
+_COLUMN_ROLES = ("item", "annotator", "label", "raters")
 
 
-def _bound(name: str, value: object, apply: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a widget that always shows `value`, the setting in force, and reports a change."""
-    key = f"mapping {name}"
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+def files(batch: Batch) -> None:
+    options, documents = batch.options, batch.reading.files.documents
+    ratings = None if batch.problem else batch.reading.ratings
+    if sheets := list(dict.fromkeys(one.sheet for one in documents if one.sheet)):
+        read = [documents[part].sheet for part in sorted(ratings.export.formats)] if ratings else options.sheets or ()
+        # Other sheets have other columns.
+        fresh = dict.fromkeys(("layout", "question", "text", "join", *_COLUMN_ROLES))
+        chosen = [name for name in sheets if name in read]
+        st.multiselect(
+            "Sheets", sheets, **bound("sheets", chosen, lambda new: session().amend(sheets=new or None, **fresh))
+        )
+
+    fields = [*ratings.content_columns, *ratings.fields.columns] if ratings else []
+    # A lone plain table has its item and annotator among its columns, below.
+    if len(documents) == 1 and ratings and ratings.export.mappings and not (options.join or options.annotator_from):
+        return
+    joined = ratings.joined_by if ratings else options.join or (BY_ID,)
+    joins = {**_JOINS, **{name: f"Column {name}" for name in fields if name not in _JOINS}}
+    joins.setdefault(shown := ", ".join(joined), f"Columns {shown}")
+    source = options.annotator_from or ("file" if ratings and ratings.named_by_path else "column")
+    with st.container(horizontal=True):
+        choice("Items are matched by", joins, bound("join", shown, lambda new: session().amend(join=[new])))
+        choice("Annotators are named by", _ANNOTATORS_FROM, bound("annotator_from", source))
+        if ratings and not ratings.export.mappings:
+            _content(fields, batch)
+
+
+def _content(names: list[str], batch: Batch) -> None:
+    guessed = () if batch.problem else batch.reading.ratings.content_columns
+    value = batch.options.text or (guessed[0] if len(guessed) == 1 else None)
+    arguments = bound("text", value if value in names else None)
+    st.selectbox("Item content", names, index=None, placeholder=", ".join(guessed) or "None", **arguments)
 
 
 def columns(batch: Batch) -> None:
-    shown = batch.options if batch.problem else batch.ratings.mapping
-    names = batch.document.columns
+    """A tool's export needs no mapping, and is offered one only if it cannot be read as it is."""
+    if not batch.tables or not (batch.problem or batch.reading.ratings.export.mappings):
+        return
+    shown = batch.options if batch.problem else batch.reading.mapping
+    layout = shown.layout or ("wide" if shown.raters else "long")
+    names = list(dict.fromkeys(name for document in batch.tables for name in document.table.columns))
 
     def assign(role: str, chosen: Any) -> None:
         """The guesses on show are kept, except where the column has just been given another role."""
-        taken = [] if role == "text" else chosen if role == "raters" else [chosen]
-        freed: dict[str, Any] = {
-            other: None for other in ("item", "annotator", "label") if getattr(shown, other) in taken
-        }
-        freed["raters"] = [name for name in shown.raters or () if name not in taken] or None
-        kept = {name: getattr(shown, name) for name in ("item", "annotator", "label", "text")}
-        changes: dict[str, Any] = kept | freed | {role: chosen or None}
-        session().amend(options=replace(batch.options, layout=layout if names else None, question=None, **changes))
-
-    def pick(role: str, title: str, choices: list[str], placeholder: str = "Choose a column") -> None:
-        value = getattr(shown, role)
-        arguments = _bound(role, value if value in choices else None, lambda chosen: assign(role, chosen))
-        st.selectbox(title, choices, index=None, placeholder=placeholder, **arguments)
-
-    def change_layout(chosen: Any) -> None:
-        fresh: dict[str, Any] = dict.fromkeys(("item", "annotator", "label", "raters", "question"))
-        session().amend(options=replace(batch.options, layout=chosen, **fresh))
-
-    layout = shown.layout or ("wide" if shown.raters else "long")
-    with st.container(horizontal=True):
-        if len(batch.document.sheets) > 1:
-            st.selectbox(
-                "Sheet",
-                batch.document.sheets,
-                **_bound("sheet", batch.document.sheet, lambda sheet: _open_sheet(batch, sheet)),
-            )
-        if batch.document.cells is None:
-            pick("text", "Item content", [] if batch.problem else list(batch.ratings.item_data.columns))
-            return
-        st.selectbox(
-            "Layout", list(_LAYOUTS), format_func=_LAYOUTS.__getitem__, **_bound("layout", layout, change_layout)
+        taken = chosen if role == "raters" else [chosen]
+        kept = {other: getattr(shown, other) for other in _COLUMN_ROLES if getattr(shown, other) not in taken}
+        kept["raters"] = [name for name in shown.raters or () if name not in taken] or None
+        session().amend(
+            **dict.fromkeys(_COLUMN_ROLES) | kept | {role: chosen or None, "layout": layout, "question": None}
         )
+
+    def pick(role: str, title: str, choices: list[str], otherwise: str = "Choose a column") -> None:
+        value = getattr(shown, role)
+        arguments = bound(role, value if value in choices else None, lambda chosen: assign(role, chosen))
+        st.selectbox(
+            title, choices, index=None, placeholder="Choose a column" if batch.problem else otherwise, **arguments
+        )
+
+    with st.container(horizontal=True):
+        fresh = dict.fromkeys((*_COLUMN_ROLES, "question"))
+        choice("Layout", _LAYOUTS, bound("layout", layout, lambda new: session().amend(layout=new, **fresh)))
         if layout == "table":
             return
-        pick("item", "Item", names if layout == "long" else [*names, ROW_NUMBER])
+        pick("item", "Item", [*names, ROW_NUMBER], "Differs by file")
         if layout == "long":
-            pick("annotator", "Annotator", names)
-            pick("label", "Label", names, "Choose a column" if batch.problem else "Several questions")
-        pick("text", "Item content", names, "None")
+            pick("annotator", "Annotator", names, "The file or sheet")
+            pick("label", "Label", names, "Several questions")
+        _content(names, batch)
     if layout == "wide":
         raters = [name for name in shown.raters or () if name in names]
-        st.multiselect(
-            "Annotators' columns", names, **_bound("raters", raters, lambda chosen: assign("raters", chosen))
-        )
-
-
-def _open_sheet(batch: Batch, sheet: str) -> None:
-    session().load(batch.source, ReadOptions(sheet=sheet, sampling=batch.options.sampling))
-
-
-def scale_and_sampling(batch: Batch, question: str) -> None:
-    options = batch.options_for(question)
-    scale = options.scale or ("ordinal" if options.order else "nominal")
-
-    def rescale(**changes: Any) -> None:
-        chosen = {"scale": scale, "order": options.order} | changes
-        session().amend(scales={**batch.scales, question: chosen})
-
-    with st.container(horizontal=True):
-        st.selectbox(
-            "Scale",
-            list(_SCALES),
-            format_func=_SCALES.__getitem__,
-            help="On an ordered scale a near miss earns partial credit.",
-            **_bound("scale", scale, lambda new: rescale(scale=new, order=None if new == "nominal" else options.order)),
-        )
-        st.selectbox(
-            "How were the items chosen?",
-            list(_SAMPLINGS),
-            format_func=_SAMPLINGS.__getitem__,
-            help="This goes into every report. Kappa on an enriched sample describes only that sample.",
-            **_bound(
-                "sampling", options.sampling, lambda new: session().amend(options=replace(batch.options, sampling=new))
-            ),
-        )
-    if scale != "nominal":
-        _label_order(batch, question, lambda order: rescale(order=order or None))
-
-
-def _label_order(batch: Batch, question: str, apply: Callable[[list[str]], None]) -> None:
-    order = list(map(str, batch.options_for(question).order or ()))
-    labels: list[str] = []
-    with suppress(InputError):
-        labels = list(batch.labels(question))
-    if not labels or len(labels) > _MOST_LABELS_TO_ORDER:
-        return
-    numeric = are_numbers(labels)
-    st.multiselect(
-        "The whole scale, from low to high",
-        list(dict.fromkeys([*order, *labels])),
-        accept_new_options=True,
-        select_all=False,
-        placeholder="Pick the lowest label first",
-        help="Type in any point that was on offer and that nobody used: weights span the whole scale.",
-        **_bound(
-            "order",
-            order or (labels if numeric or batch.ratings.labels else []),
-            lambda chosen: apply(natural_order(chosen) if numeric else chosen),
-        ),
-    )
+        arguments = bound("raters", raters, lambda chosen: assign("raters", chosen))
+        st.multiselect("Annotators' columns", names, placeholder="Guessed", **arguments)

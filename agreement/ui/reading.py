@@ -1,15 +1,19 @@
 """What was read from a file, and what was left out."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from agreement.measures.confusion import shared_item_counts
 from agreement.phrases import count, percent
+from agreement.readers.ledger import file_table
+from agreement.readers.settings import settings_text
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY
 from agreement.study import Study
 from agreement.ui import display
 from agreement.ui.batch import Batch, View
+from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _PREVIEW_ROWS = 8
@@ -34,19 +38,55 @@ def counts(study: Study) -> None:
     st.caption("  \n".join(map(plain, [sentences.left_out(study), *study.notes])))
 
 
+def unmeasured(batch: Batch) -> None:
+    for question in batch.reading.unmeasured:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(f"Not measured: {sentences.not_measured(question)}"))
+            if question.kind == "free text":
+                name = question.name
+                st.button("Measure it", key=f"measure {name}", on_click=session().amend, kwargs={"question": name})
+
+
 def preview(batch: Batch, view: View | None) -> None:
-    """The file's first rows, and the first items as they were understood."""
+    """The first items as they were understood, and a table's first rows as they are."""
     shown = {}
     if view and view.study.n_items:
-        shown["As read"] = view.disagreements.table(np.arange(min(_PREVIEW_ROWS, view.study.n_items))).drop(
-            columns="split"
-        )
-    if batch.document.cells is not None:
-        shown["In the file"] = batch.document.preview(_PREVIEW_ROWS)
+        first = np.arange(min(_PREVIEW_ROWS, view.study.n_items))
+        shown["As read"] = view.disagreements.table(first).pipe(_with_unique_names).drop(columns="split")
+    if grids := batch.tables:
+        shown["In the file" if len(grids) == 1 else "In the first file"] = grids[0].table.head(_PREVIEW_ROWS)
     for tab, frame in zip(st.tabs(list(shown)) if shown else (), shown.values(), strict=True):
         tab.dataframe(frame, hide_index=True)
-    if view:
-        display.download(view.study.to_frame, "ratings", "Download all ratings as read")
+
+
+def _with_unique_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """An annotator or a metadata column may be called `item`, and a grid needs distinct names."""
+    copy = pd.Series(frame.columns).groupby(frame.columns).cumcount()
+    return frame.set_axis([name + " " * extra for name, extra in zip(frame.columns, copy, strict=True)], axis=1)
+
+
+def files(batch: Batch) -> None:
+    table = file_table(batch.reading.ratings)
+    if len(table) > 1:
+        display.table(table, "files")
+
+
+def downloads(batch: Batch) -> None:
+    with st.container(horizontal=True):
+        display.download(lambda: batch.reading.ledger, "ledger", "Download the ledger")
+        st.download_button(
+            "Save these settings",
+            lambda: settings_text(batch.reading.mapping),
+            "agreement-settings.toml",
+            "application/toml",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+    st.caption(
+        "The ledger lists every row, used or left out, with the reason. Upload the settings with next week's "
+        "export, or give them to `agreement report --settings`."
+    )
 
 
 def overlap(study: Study) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +10,11 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
-from agreement.readers.api import OPEN_AT_START, only_file
-from agreement.readers.options import ReadOptions
+from agreement.readers.api import OPEN_AT_START, open_reading
+from agreement.readers.files import Files
+from agreement.readers.options import LabelOptions, ReadOptions
+from agreement.readers.reading import Reading
+from agreement.readers.settings import load_settings
 from agreement.readers.source import Source
 from agreement.review.disagreements import ItemQuery
 from agreement.ui.batch import Batch, Selection
@@ -27,14 +31,34 @@ class Session:
     # Set by a finding's link, for the Disagreements page to pick up.
     wanted_items: ItemQuery | None = None
     uploads: int = 0
+    previews: bool = False
 
-    def load(self, source: Source, options: ReadOptions, *, synthetic: bool = False) -> None:
+    @property
+    def on_data_page(self) -> Batch | None:
+        return self.draft or self.batch
+
+    def load(self, read: Callable[[], Reading], *, synthetic: bool = False) -> None:
         self.dismiss()
         self.uploads += 1
         try:
-            self._offer(Batch.open(source, options, synthetic=synthetic))
+            self._offer(Batch(read(), synthetic))
         except InputError as error:
             self.refusal = str(error)
+
+    def upload(self, sources: Sequence[Source], options: ReadOptions, *, synthetic: bool = False) -> None:
+        """A settings file among the uploads applies to the others or, on its own, to what is loaded."""
+        saved = [source for source in sources if source.name.lower().endswith(".toml") and "/" not in source.name]
+        data, current = [source for source in sources if source not in saved], self.on_data_page
+
+        def read() -> Reading:
+            chosen = load_settings(saved[0]) if saved else options
+            if data:
+                return Reading(Files.of_uploads(data, chosen.encoding), chosen)
+            if current is None:
+                raise InputError(f"{saved[0].name} holds settings and no ratings. Upload it together with an export.")
+            return replace(current.reading, options=chosen)
+
+        self.load(read, synthetic=synthetic or bool(not data and current and current.synthetic))
 
     def dismiss(self) -> None:
         self.draft = self.refusal = None
@@ -43,9 +67,15 @@ class Session:
         """Change how the batch on the Data page is read."""
         self.refusal = None
         if self.draft:
-            self._offer(replace(self.draft, **changes))
+            self._offer(self.draft.with_options(replace(self.draft.options, **changes)))
         elif self.batch:
-            self.batch = replace(self.batch, **changes)
+            self.batch = self.batch.with_options(replace(self.batch.options, **changes))
+
+    def amend_labels(self, question: str, **changes: Any) -> None:
+        if batch := self.on_data_page:
+            current = batch.options.for_question(question)
+            own = {name: getattr(current, name) for name in vars(LabelOptions())} | changes
+            self.amend(questions={**batch.options.questions, question: LabelOptions(**own)})
 
     def _offer(self, batch: Batch) -> None:
         if batch.is_readable():
@@ -64,8 +94,5 @@ def session() -> Session:
 def _new_session() -> Session:
     fresh = Session()
     if start := json.loads(os.environ.get(OPEN_AT_START, "null")):
-        try:
-            fresh.load(only_file(start["files"]), ReadOptions(**start["options"]))
-        except InputError as error:
-            fresh.refusal = str(error)
+        fresh.load(lambda: open_reading(start["files"], start["options"]))
     return fresh

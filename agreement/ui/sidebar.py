@@ -17,16 +17,14 @@ _MOST_FILTERS_IN_SIGHT = 3
 def draw() -> None:
     state = session()
     state.selection = None
-    if state.batch is None or state.batch.problem:
+    if state.batch is None or not state.batch.questions:
         return
     with st.sidebar:
         state.selection = _selection(state.batch)
 
 
 def _selection(batch: Batch) -> Selection:
-    st.markdown(
-        f"**{plain(shorten(batch.document.name, 60))}**" + (" :orange-badge[synthetic]" if batch.synthetic else "")
-    )
+    st.markdown(f"**{plain(shorten(batch.name, 60))}**" + (" :orange-badge[synthetic]" if batch.synthetic else ""))
     question = batch.questions[0]
     if len(batch.questions) > 1:
         question = st.selectbox("Question", batch.questions, key=f"question {batch.upload_id}")
@@ -75,5 +73,11 @@ def _settings() -> IntervalOptions:
             key="method",
             persist_state="session",
             help="The other two are for comparison with papers. They are too narrow when a class is rare.",
+        )
+        session().previews = st.toggle(
+            "Image and audio previews",
+            key="previews",
+            persist_state="session",
+            help="Your browser will fetch the addresses in the export, so their servers will see the requests.",
         )
     return IntervalOptions(round(level / 100, 6), method)

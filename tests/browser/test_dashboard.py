@@ -14,7 +14,7 @@ def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
     frame["label"] = frame["label"].map({"1": "cat", "2": "dog", "3": "fox"})
     frame["text"] = "photo <" + frame["item"] + ">"
     wide = frame.pivot(index="text", columns="annotator", values="label")
-    visitor.open(address).upload(save(frame.to_csv(index=False)), then="was read as a long table")
+    visitor.open(address).upload(save(frame.to_csv(index=False)), then="” as a long table")
 
     visitor.visit("Overview")
     expect(visitor.page.get_by_test_id("stMetricValue").first).to_have_text(f"{cohen_kappa_score(*wide.T.values):.2f}")
@@ -47,7 +47,7 @@ def test_a_page_address_on_a_cold_server(visitor, serve, save):
     with serve(save(",a,b\na,20,5\nb,10,15\n")) as address:
         visitor.open(f"{address}/classes").sees("both score 0.40")
         assert visitor.page.get_by_test_id("stSidebarNavLink").locator("p").all_inner_texts() == ["Data", *PAGES]
-        visitor.open(f"{address}/data").sees("was read as a table of counts")
+        visitor.open(f"{address}/data").sees("” as a table of counts")
         expect(visitor.page.get_by_role("dialog")).to_have_count(0)
 
 
@@ -73,7 +73,7 @@ def test_markdown_and_html_show_as_typed(visitor, address, save):
     frame["label"] = frame["label"].mask(frame["annotator"] == "r1", swapped)
     frame["annotator"] = frame["annotator"].replace({"r1": "![r](/beacon.png)"})
     frame["text"], frame["![m](/beacon.png)"] = "<img src=/beacon> *text*", frame["item"].str[-1]
-    visitor.open(address).upload(save(frame.to_csv(index=False), "__name__.csv"), then="“__name__.csv” was read")
+    visitor.open(address).upload(save(frame.to_csv(index=False), "__name__.csv"), then="“__name__.csv” as")
     for page in PAGES:
         visitor.visit(page)
         for label in labels if page != "Disagreements" else [*labels[2:], "<img src=/beacon> *text*"]:

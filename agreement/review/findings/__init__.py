@@ -10,6 +10,7 @@ __all__ = ["Finding", "findings_of", "items_behind"]
 # Faults that make the figure meaningless come first, then causes of a low figure, then caveats.
 _CHECKS = (
     sample.single_label,
+    sample.changed_answers,
     annotators.swapped_labels,
     annotators.one_label_annotator,
     labels.prevalence_paradox,
@@ -40,6 +41,6 @@ def items_behind(finding: Finding) -> ItemQuery:
             return ItemQuery(finding.labels, annotator)
         case "weak_class" | "one_label_annotator":
             return ItemQuery(finding.labels[:1], annotator)
-        case "prevalence_paradox":
+        case "prevalence_paradox" | "changed_answers":
             return ItemQuery()
     return ItemQuery(annotator=annotator, include_agreed=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from agreement.phrases import count, level, quote, quoted, span
+from agreement.phrases import count, figure, level, quote, quoted, span
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import Finding
 
@@ -72,3 +72,18 @@ def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
             action="Give some of those items to a second annotator.",
             annotators=names,
         )
+
+
+def changed_answers(analysis: Analysis) -> Iterator[Finding]:
+    counted, other = analysis.headline, analysis.by_other_repeat
+    if other is None or figure(other.value) == figure(counted.value):
+        return
+    rule = analysis.study.repeats
+    first, latest = (other, counted) if rule == "latest" else (counted, other)
+    yield Finding(
+        code="changed_answers",
+        title="Some annotators changed their answers, and it moves the figure",
+        evidence=f"{counted.title} is {first.with_interval} on first answers and {latest.with_interval} on the "
+        f"latest. The {rule} ones count here.",
+        action="If answers were changed after discussion, only the first ones are independent: judge by those.",
+    )

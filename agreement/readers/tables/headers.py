@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-Role = Literal["item", "annotator", "label", "question", "text", "time"]
+Role = Literal["item", "annotator", "label", "question", "text", "time", "seconds", "gold"]
 
 _ANNOTATOR = "annotator rater coder worker labeler labeller judge assessor reviewer observer grader evaluator "
 _ANNOTATOR += "tagger contributor reader expert user"
@@ -14,60 +14,14 @@ _LABEL += "code tag grade verdict value"
 _TEXT = "text content sentence message body utterance prompt tweet review comment title word question input"
 _TIME = "updated updatedat submittedat submittime completedat timestamp time datetime date createdat created"
 # Words for columns that may hold the same values as an annotator's without being a person's own answers.
-_NOT_A_RATING = frozenset(
-    [
-        "gold",
-        "golden",
-        "truth",
-        "true",
-        "correct",
-        "expected",
-        "reference",
-        "final",
-        "consensus",
-        "majority",
-        "adjudicated",
-        "adjudication",
-        "resolved",
-        "agreed",
-        "agree",
-        "agreement",
-        "match",
-        "mean",
-        "avg",
-        "average",
-        "median",
-        "mode",
-        "sum",
-        "total",
-        "std",
-        "diff",
-        "difference",
-        "prediction",
-        "predicted",
-        "pred",
-        "note",
-        "notes",
-        "comment",
-        "comments",
-        "remarks",
-        "reason",
-        "confidence",
-        "seconds",
-        "duration",
-        "time",
-        "date",
-        "timestamp",
-        "batch",
-        "round",
-        "year",
-        "week",
-        "split",
-        "status",
-        "id",
-        "index",
-    ]
-)
+_OTHER_COLUMNS = """
+    gold golden truth true correct expected reference final consensus majority adjudicated adjudication resolved
+    agreed agree agreement match mean avg average median mode sum total std var variance diff difference
+    prediction predicted pred model gpt llm note notes comment comments remarks reason reasoning rationale
+    explanation justification feedback confidence seconds duration time date timestamp batch round year week
+    split status id index
+"""
+_NOT_A_RATING = frozenset(_OTHER_COLUMNS.split())
 
 
 def words(name: str) -> list[str]:
@@ -99,6 +53,8 @@ _NAMES: dict[Role, dict[str, int]] = {
     "question": _ranked("question", "questionid", "criterion", "dimension", "aspect", "attribute"),
     "text": _ranked(*_TEXT.split()),
     "time": _ranked(*_TIME.split()),
+    "seconds": _ranked("seconds", "secondsspent", "leadtime", "timespent", "worktime", "duration"),
+    "gold": _ranked(*_suffixed("gold golden true correct", "label", "answer"), "gold", "groundtruth", "truth"),
 }
 
 
@@ -114,3 +70,8 @@ def mentions(role: Role, name: str) -> bool:
 
 def is_no_rating(name: str) -> bool:
     return not _NOT_A_RATING.isdisjoint(words(name))
+
+
+def is_any_answer(name: str) -> bool:
+    """`response` is the answer to the whole task, where `category` may be one of several."""
+    return not {"label", "labels", "annotation", "answer", "response", "decision", "rating"}.isdisjoint(words(name))

@@ -10,9 +10,8 @@ import pandas as pd
 from agreement.arrays import Floats
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
+from agreement.readers.export import Export, Remarks
 from agreement.readers.labels import as_numbers, label_key, whole_number
-from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Ratings, Remarks
 
 MOST_ITEMS = 5_000_000
 _MOST_CLASSES = 1000
@@ -63,7 +62,8 @@ def _plain_number(cell: str) -> str:
     return re.sub("[^0-9]", "", cell) if _GROUPED.fullmatch(cell) else cell.rstrip("% ")
 
 
-def read_counts(cells: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Ratings:
+def read_counts(cells: pd.DataFrame, export: Export) -> None:
+    remarks = export.remarks
     if _is_bare(cells):
         rows = columns = default_labels(len(cells))
         body = cells
@@ -84,7 +84,7 @@ def read_counts(cells: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> 
         )
     counts, rows = _without_margin(counts, rows, remarks, "row")
     counts, columns = _without_margin(counts.T, columns, remarks, "column")
-    return ratings_from_counts(*_square(counts.T, rows, columns, remarks), options, remarks)
+    _add_ratings(*_square(counts.T, rows, columns, remarks), export)
 
 
 def default_labels(size: int) -> list[str]:
@@ -124,8 +124,8 @@ def _check_labels(labels: Sequence[str]) -> None:
         raise InputError(f"Each row and column needs a label of its own; these are {quoted(labels)}.")
 
 
-def ratings_from_counts(counts: Floats, labels: Sequence[str], options: ReadOptions, remarks: Remarks) -> Ratings:
-    _check_labels(labels)
+def _add_ratings(counts: Floats, labels: Sequence[str], export: Export) -> None:
+    remarks = export.remarks
     if not np.isfinite(counts).all() or (counts < 0).any():
         raise InputError("Every cell of the table must be a count: a whole number, 0 or more.")
     if (counts % 1).any():
@@ -139,9 +139,10 @@ def ratings_from_counts(counts: Floats, labels: Sequence[str], options: ReadOpti
     cells = np.repeat(np.arange(counts.size), counts.astype(np.int64).ravel())
     names = pd.Index([whole_number(label) for label in labels], dtype=str)
     items = pd.RangeIndex(1, len(cells) + 1).astype(str)
-    answers = pd.concat(
-        pd.DataFrame({"item": items, "annotator": annotator, "answer": names.take(codes)})
+    about = {"part": export.part, "row": 0, "item": items, "question": "label"}
+    export.answer_frames += [
+        pd.DataFrame({**about, "annotator": annotator, "answer": names.take(codes)})
         for annotator, codes in zip(_ANNOTATORS, np.divmod(cells, len(names)), strict=True)
-    )
-    mapping = replace(options, layout="table", text=None)
-    return Ratings("a table of counts", {"label": answers}, mapping=mapping, labels=tuple(names), remarks=remarks)
+    ]
+    export.mappings.append(replace(export.options, layout="table"))
+    export.labels = tuple(names)

@@ -1,0 +1,77 @@
+"""Hands each document to the format that recognises it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from agreement.errors import InputError
+from agreement.phrases import count, listing, quote
+from agreement.readers.document import Document
+from agreement.readers.export import Export
+from agreement.readers.formats import MARK_FREE_TEXT, Format, format_of
+from agreement.readers.options import ReadOptions
+from agreement.readers.tables import reader, selection
+from agreement.readers.tables.values import are_free_text
+
+# What taking apart a record of the wrong shape raises.
+_WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+
+
+def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export, dict[selection.Role, Document]]:
+    """The answers, and any tables of gold labels or texts that lay beside them."""
+    export = Export(documents, options)
+    by_format: dict[Format, list[Document]] = defaultdict(list)
+    tables, companions = [], {}
+    chosen = selection.chosen_sheets(documents, export)
+    for document in selection.without_verdicts(chosen, export):
+        tool = format_of(document)
+        if tool and options.maps_columns:
+            export.remarks.warnings.append(
+                f"This looks like {tool.TITLE}, but columns were named, so it was read as a plain table: "
+                "skipped, rejected and control rows all count."
+            )
+        if tool and not options.maps_columns:
+            by_format[tool].append(document)
+        elif (role := selection.companion_role(document, chosen)) and role not in companions:
+            companions[role] = document
+            export.unused.append((export.part_of[document], 0, f"read as the items' {role}"))
+        else:
+            tables.append(document)
+    for tool, own in by_format.items():
+        _read_format(tool, own, export)
+    reader.read(tables, export, beside_a_tool=bool(by_format))
+    _set_rows_aside(export)
+    return export, companions
+
+
+def _read_format(tool: Format, documents: list[Document], export: Export) -> None:
+    export.part, export.row, known = export.part_of[documents[0]], 0, len(export.answer_frames)
+    try:
+        tool.read(documents, export)
+        export.close_format()
+    except InputError as error:
+        raise InputError(f"{export.document.name}: {error}") from error
+    except _WRONG_SHAPE as error:
+        place = f"{'Row' if export.document.raw is not None else 'Record'} {export.row}" if export.row else "It"
+        missing = f" ({quote(str(error.args[0]))} is missing)" if isinstance(error, KeyError) else ""
+        raise InputError(
+            f"{export.document.name}: {place} is not shaped as in {tool.TITLE}{missing}. Export it again, unedited."
+        ) from error
+    unread = {part for part, row, _ in export.unused if not row}
+    export.formats |= {part: tool.TITLE for one in documents if (part := export.part_of[one]) not in unread}
+    for answers in () if tool in MARK_FREE_TEXT else export.answer_frames[known:]:
+        for question, own in answers.groupby("question")["answer"]:
+            if are_free_text(own):
+                export.kinds.setdefault(str(question), "free text")
+
+
+def _set_rows_aside(export: Export) -> None:
+    for part, title in export.formats.items():
+        if title != "a table of counts":
+            export.unused += [(part, *row) for row in export.documents[part].rows_set_aside().items()]
+    reasons = Counter(reason for _, row, reason in export.unused if row and reason != "header")
+    if reasons:
+        tally = listing((f"{reason} ({number:,})" for reason, number in reasons.items()), 9)
+        remarks = export.remarks.warnings if "summary row" in reasons else export.remarks.notes
+        remarks.append(f"Rows with no rating to read: {tally}.")
+    if repeated := sum(reason == "merged or repeated answers" for *_, reason in export.unused):
+        export.remarks.notes.append(f"{count(repeated, 'file')} left out for merging or repeating the others' answers.")

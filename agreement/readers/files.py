@@ -1,0 +1,72 @@
+"""Everything that was loaded together, opened."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from agreement.errors import InputError
+from agreement.phrases import count
+from agreement.readers import cells
+from agreement.readers.document import Document, open_documents
+from agreement.readers.labels import natural_order
+from agreement.readers.options import FilePath
+from agreement.readers.source import Source
+from agreement.readers.unpacking import Unpacker
+
+
+@dataclass(frozen=True, eq=False)
+class Files:
+    name: str
+    documents: tuple[Document, ...]
+    # Files of a folder or archive that were not opened, with the reason.
+    passed_over: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame) -> "Files":
+        if frame.empty:
+            raise InputError("The DataFrame is empty.")
+        return cls("The DataFrame", (Document("The DataFrame", raw=cells.from_frame(frame)),))
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[FilePath], encoding: str | None) -> "Files":
+        if not paths:
+            raise InputError("No file was named.")
+        unpacker = Unpacker()
+        return cls._opened(unpacker.paths(paths), unpacker, encoding)
+
+    @classmethod
+    def of_uploads(cls, sources: Sequence[Source], encoding: str | None = None) -> "Files":
+        """A browser gives the folders of files only when a whole folder was chosen."""
+        unpacker = Unpacker()
+        wanted = set(unpacker.data_files(source.name for source in sources if "/" in source.name))
+        kept = [source for source in sources if "/" not in source.name or source.name in wanted]
+        if not kept:
+            raise InputError("The folder holds no CSV, spreadsheet, JSON, XML or Parquet file. Choose the export.")
+        return cls._opened(list(_told_apart(kept)), unpacker, encoding)
+
+    @classmethod
+    def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":
+        unpacked = [member for source in given for member in unpacker.unpack(source)]
+        sources = {source.name: source for source in _told_apart(unpacked)}
+        # In an archive or folder, a member who did nothing may still get a file.
+        idle = [name for name, source in sources.items() if "/" in name and source.data.strip() in (b"", b"[]")]
+        idle = idle if len(idle) < len(sources) else []
+        names = natural_order(list(sources.keys() - set(idle)))
+        roots = {source.name.split("/")[0] for source in given}
+        return cls(
+            roots.pop() if len(roots) == 1 else count(len(given), "file"),
+            tuple(document for name in names for document in open_documents(sources[name], encoding)),
+            (*((name, "not a data file") for name in unpacker.passed_over), *((name, "empty") for name in idle)),
+        )
+
+
+def _told_apart(sources: Iterable[Source]) -> Iterable[Source]:
+    """Several people's files often have one name."""
+    seen: Counter[str] = Counter()
+    for source in sources:
+        seen[source.name] += 1
+        copy = f" ({seen[source.name]})" if seen[source.name] > 1 else ""
+        yield Source(re.sub(r"(\.\w+)?$", rf"{copy}\1", source.name, count=1), source.data)

@@ -1,0 +1,79 @@
+"""Names the annotators of files that do not name them: by the file, the sheet or the folder."""
+
+import re
+
+import pandas as pd
+
+from agreement.phrases import quote, quoted
+from agreement.readers.export import Export
+
+# What a tool calls its only user, when each annotator runs their own copy.
+_DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
+
+
+def nameless_parts(export: Export, answers: pd.DataFrame) -> list[int]:
+    """The parts whose annotator may have to come from their path."""
+    if export.options.annotator_from in ("file", "folder"):
+        return list(answers["part"].unique())
+    counted = answers[answers["left_out"].isin(["", "blank", "skipped"])]
+    names = counted.groupby("part")["annotator"].agg(["nunique", "first"])
+    alone = names.loc[names["nunique"] == 1, "first"]
+    shared_login = alone.duplicated(keep=False) & alone.map(lambda name: bool(_DEFAULT_LOGIN.fullmatch(name))).astype(
+        bool
+    )
+    if export.options.annotator_from is None and shared_login.any() and len(alone) == len(names):
+        return list(alone.index)
+    return list(alone.index[alone == ""]) if export.options.annotator_from is None else []
+
+
+def name_after_paths(export: Export, answers: pd.DataFrame, parts: list[int]) -> "pd.Series[str] | None":
+    """Each row's annotator, given the final item ids. None if the names in the files stand."""
+    own = answers[answers["part"].isin(parts) & (answers["answer"] != "")]
+    logins = sorted(set(own["annotator"][own["left_out"] == ""]) - {""})
+    if not parts or (logins and export.options.annotator_from is None and not _are_different_people(own)):
+        return None
+    names = _names(export, own[["part", "item"]].drop_duplicates(), parts)
+    working = [names[part] for part in own["part"].unique()]
+    sentence = f"Annotators are named after their files, sheets or folders: {quoted(dict.fromkeys(working), 12)}."
+    if logins and export.options.annotator_from is None:
+        export.remarks.warnings.append(
+            f"Several files are by {quote(logins[0])}, as when each person has their own project. {sentence}"
+        )
+    else:
+        export.remarks.notes.append(sentence)
+    _warn_of_copies(export, own)
+    renamed = answers["part"].isin(parts) & ~answers["left_out"].isin(["model_prediction", "review_verdict"])
+    return answers["annotator"].mask(renamed, answers["part"].map(names))
+
+
+def _are_different_people(answers: pd.DataFrame) -> bool:
+    """One login on separate items is one person's batches; at the same instants, one project exported twice."""
+    again = answers.drop_duplicates(["part", "item"])
+    again = again[again.duplicated("item", keep=False)]
+    timed = again[again["time"] != ""] if "time" in again else again.iloc[:0].assign(time="")
+    return len(again) > 0 and timed.duplicated(["item", "time"], keep=False).sum() <= 0.5 * len(again)
+
+
+def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, str]:
+    """The last step of the path that tells people apart: under one name, no item may be rated twice."""
+    paths = {part: export.documents[part].path for part in parts}
+    if export.options.annotator_from == "folder":
+        paths = {part: path[: -1 - bool(export.documents[part].sheet)] or path for part, path in paths.items()}
+    for step in range(1, 1 + max(map(len, paths.values()))):
+        names = {part: path[-min(step, len(path))] for part, path in paths.items()}
+        twice = rated.assign(part=rated["part"].map(names)).duplicated().any()
+        if len(parts) == 1 or (
+            len(set(names.values())) > 1 and (not twice or export.options.annotator_from == "folder")
+        ):
+            return names
+    return {part: export.documents[part].name for part in parts}
+
+
+def _warn_of_copies(export: Export, answers: pd.DataFrame) -> None:
+    hashes = pd.util.hash_pandas_object(answers[["item", "question", "answer"]], index=False).groupby(answers["part"])
+    totals = hashes.sum()[hashes.size() >= 20]
+    if len(copies := totals[totals.duplicated(keep=False)]):
+        names = quoted(export.documents[part].name for part in copies.index)
+        export.remarks.warnings.append(
+            f"{names} hold exactly the same answers. If one is a copy, agreement is overstated."
+        )

@@ -1,0 +1,154 @@
+"""One interpretation of a set of files: its questions, their studies, and the ledger."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from agreement.errors import InputError, naming
+from agreement.phrases import count, listing, quote, quoted
+from agreement.readers.assemble import Assembly
+from agreement.readers.document import Document
+from agreement.readers.files import Files
+from agreement.readers.labels import natural_order, spelling_key
+from agreement.readers.ledger import ledger_table
+from agreement.readers.options import ReadOptions
+from agreement.readers.ratings import Ratings, read_ratings
+from agreement.readers.tables.selection import Role
+from agreement.study import Study, Unmeasured
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Each part is worked out when first asked for, and raises `InputError` if it cannot be."""
+
+    files: Files
+    options: ReadOptions
+    companions: dict[Role, Document] = field(default_factory=dict)
+    _assemblies: dict[str, Assembly] = field(default_factory=dict, init=False)
+    _studies: dict[str, Study] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        ratings = read_ratings(self.files.documents, self.options, self.companions)
+        remarks = ratings.export.remarks
+        if passed := [name for name, _ in self.files.passed_over]:
+            remarks.notes.append(
+                f"{count(len(passed), 'file')} not opened, being empty or not data: {quoted(passed, 4)}."
+            )
+        if stale := [name for name in self.options.questions if name not in ratings.by_question]:
+            remarks.warnings.append(f"The settings for {quoted(stale)} were not used: there is no such question.")
+        return ratings
+
+    @cached_property
+    def _asked(self) -> list[str]:
+        """The questions that someone answered. One that only a model or a draft has is none."""
+        answers = self.ratings.answers
+        answered = answers[(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
+        return list(answered["question"].unique()) or list(self.ratings.by_question)[:1]
+
+    @cached_property
+    def named(self) -> str | None:
+        """The question that the options name, as the export spells it."""
+        if (wanted := self.options.question) is None:
+            return None
+        for spelling in (wanted, wanted.partition(":")[2], wanted.partition(".")[2]):
+            matching = [name for name in self._asked if spelling_key(name) == spelling_key(spelling)]
+            if matching:
+                return spelling if spelling in matching else matching[0]
+        raise InputError(
+            f"{self.files.name}: There is no question {quote(wanted)}. There are: {quoted(self._asked, 30)}."
+        )
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """Those whose answers are labels. Naming one that looks like free text has it measured all the same."""
+        kinds = self.ratings.export.kinds
+        return [
+            name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
+        ]
+
+    def assembly(self, question: str) -> Assembly:
+        if question not in self._assemblies:
+            with naming(self.files.name):
+                self._assemblies[question] = Assembly(self.ratings, question, self.options.for_question(question))
+        return self._assemblies[question]
+
+    def study(self, question: str) -> Study:
+        if question not in self._studies:
+            assembly = self.assembly(question)
+            with naming(self.files.name):
+                self._studies[question] = assembly.study()
+        return self._studies[question]
+
+    @cached_property
+    def outcome(self) -> tuple[Mapping[str, Study], tuple[Unmeasured, ...]]:
+        """The studies and the questions without one. A question that cannot be read fails alone, if others can."""
+        studies, unmeasured, errors = {}, [], []
+        for name in [self.named] if self.named else self._asked:
+            if name not in self.questions:
+                unmeasured.append(self._unmeasured(name))
+                continue
+            try:
+                studies[name] = self.study(name)
+            except InputError as error:
+                errors.append(error)
+                unmeasured.append(Unmeasured(name=name, kind="labels", reason=str(error)))
+        if errors and not studies:
+            raise errors[0]
+        return studies, tuple(unmeasured)
+
+    @cached_property
+    def unmeasured(self) -> list[Unmeasured]:
+        """The questions whose answers are not labels."""
+        return [self._unmeasured(name) for name in self._asked if name not in self.questions]
+
+    def _unmeasured(self, question: str) -> Unmeasured:
+        kind, answers = self.ratings.export.kinds[question], self.assembly(question).answers
+        marks = [[{"label": ""}] if kind == "free text" else _marks(cell) for cell in answers["answer"]]
+        given = answers.assign(marks=list(map(len, marks))).query("marks > 0")
+        per_annotator = given.groupby("annotator")["marks"].sum()
+        return Unmeasured(
+            name=question,
+            kind=kind,
+            reason=f"Its answers are {kind}, and only choices, ratings and scores are measured."
+            + (" If they are labels after all, name the question." if kind == "free text" else ""),
+            items=given["item"].nunique(),
+            shared_items=int(given["item"].value_counts().ge(2).sum()),
+            per_annotator={name: int(per_annotator[name]) for name in natural_order(list(per_annotator.index))},
+            labels=tuple(sorted({mark["label"] for own in marks for mark in own} - {""})),
+        )
+
+    def nothing_to_measure(self) -> InputError:
+        found = listing((str(one) for one in self.outcome[1]), 4)
+        return InputError(f"{self.files.name}: It holds only {found}. Choices, ratings and scores can be measured.")
+
+    @cached_property
+    def ledger(self) -> pd.DataFrame:
+        assemblies = {name: self.assembly(name) for name in self.ratings.by_question}
+        return ledger_table(self.files, self.ratings, assemblies, self.questions)
+
+    @property
+    def mapping(self) -> ReadOptions:
+        """The options with the guesses that all the plain tables share filled in."""
+        mappings = self.ratings.export.mappings
+        if len(mappings) < len(self.ratings.export.formats):
+            return self.options
+        roles = ("layout", "item", "annotator", "label", "raters")
+        shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
+        return replace(self.options, **shared) if "layout" in shared else self.options
+
+
+def _marks(cell: str) -> list[dict[str, str]]:
+    """A question can mix regions with plain answers, which count as one mark."""
+    try:
+        marks = json.loads(cell)
+    except ValueError:
+        marks = None
+    return (
+        marks
+        if isinstance(marks, list) and all(isinstance(one, dict) and "label" in one for one in marks)
+        else [{"label": cell}]
+    )

@@ -1,0 +1,74 @@
+"""Guesses the columns of tables that each hold one annotator's work, and name nobody."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
+
+from agreement.errors import InputError
+from agreement.phrases import quoted
+from agreement.readers.content import identity_of
+from agreement.readers.export import Remarks
+from agreement.readers.labels import spelling_key
+from agreement.readers.options import ROW_NUMBER, ReadOptions
+from agreement.readers.tables import headers, long, wide
+from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
+from agreement.readers.tables.values import varies_within
+
+
+class SoloTables:
+    """Only a comparison between the files shows which columns are opinions."""
+
+    def __init__(self, tables: Sequence[pd.DataFrame], options: ReadOptions) -> None:
+        self.options = options
+        self._ids = [self._id_column(table) for table in tables]
+        self._together = pd.concat(tables, keys=range(len(tables))).fillna("")
+        by_id = pd.concat(
+            [
+                table.index.astype(str).to_series() if name == ROW_NUMBER else table[name]
+                for table, name in zip(tables, self._ids, strict=True)
+            ]
+        )
+        kind, shown = identity_of(self._together)
+        self._items = shown if kind else by_id.set_axis(self._together.index)
+
+    def _id_column(self, table: pd.DataFrame) -> str:
+        named = [name for name in table.columns if headers.words(name) in (["item"], ["id"], ["item", "id"])]
+        free = table.drop(columns=self.options.label or [], errors="ignore")
+        given = [name for name in table.columns if spelling_key(name) == spelling_key(self.options.item or "")]
+        return next(iter(given + named), None) or wide.id_column(free, table.columns[0])
+
+    def fits(self, table: pd.DataFrame) -> bool:
+        """Whether a table without an annotator column is one person's, rather than a batch in wide form."""
+        options = self.options
+        if options.label or options.layout == "long" or options.annotator_from in ("file", "folder"):
+            return True
+        if wide.named_alike(table) or long.keys_by_shape(table, options):
+            return False
+        rest = table.drop(columns=self._ids, errors="ignore")
+        places = pd.DataFrame({"part": self._items.index.get_level_values(0), "item": self._items.to_numpy()})
+        same_items = places.drop_duplicates().duplicated("item", keep=False).mean() > 0.3
+        common = all(
+            self._together[name].ne("").groupby(level=0).any().sum() > 1
+            for name in next(iter(wide.value_groups(rest)), [])
+        )
+        return bool(
+            headers.named_as("label", list(rest.columns)) or not wide.value_groups(rest) or (same_items and common)
+        )
+
+    def columns(self, table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
+        item = options.item or self._id_column(table)
+        labels = [options.label] if options.label else [name for name in self._labels if name in table]
+        if not labels:
+            raise InputError(f"No column clearly holds the label, among {quoted(table.columns, 30)}. {ADVICE}")
+        if not options.label:
+            sure = headers.named_as("label", labels) == labels
+            (remarks.notes if sure else remarks.warnings).append(f"The labels were taken from {quoted(labels)}.")
+        mapping = replace(options, layout="long", item=item, label=labels[0] if len(labels) == 1 else None)
+        return Columns(mapping, tuple(AnswerColumn(name, name) for name in labels))
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        rest = self._together.drop(columns=self._ids, errors="ignore")
+        return long.label_columns(rest, lambda name: varies_within(self._items, rest[name]), or_any=True)

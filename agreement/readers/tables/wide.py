@@ -1,0 +1,139 @@
+"""Guesses the columns of a table with a column per annotator."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from agreement.errors import InputError
+from agreement.phrases import quoted
+from agreement.readers.export import Remarks
+from agreement.readers.labels import spelling_key
+from agreement.readers.options import ROW_NUMBER, ReadOptions
+from agreement.readers.tables import headers
+from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
+from agreement.readers.tables.values import Values
+
+
+def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
+    free = [name for name in table.columns if name not in (options.raters or ())]
+    item = options.item or id_column(table[free], first_column=table.columns[0])
+    candidates = table[[name for name in free if name not in (item, options.text)]]
+    mapping = replace(options, layout="wide", item=item)
+    if options.raters:
+        # A saved mapping would otherwise hide this week's new annotator.
+        if unnamed := _alike(candidates, Values(table[options.raters[0]]), unless=headers.is_no_rating):
+            remarks.warnings.append(f"Not read as annotators, though they hold similar values: {quoted(unnamed)}.")
+        return Columns(mapping, tuple(AnswerColumn(name, "label", name) for name in options.raters))
+
+    groups = value_groups(candidates)
+    raters = named_alike(candidates) or next(iter(groups), [])
+    if len(raters) < 2:
+        raise InputError(
+            f"No column names the annotator, and no two hold the same labels, among {quoted(table.columns, 30)}. "
+            + ADVICE
+        )
+    everyone = [name for name in candidates.columns if any(name in group for group in groups)]
+    if grid := _question_grid(table[everyone]) or _question_grid(table[raters]):
+        questions, people = ({getattr(column, role): 0 for column in grid} for role in ("question", "annotator"))
+        remarks.warnings.append(f"The columns were taken to be {quoted(people)} answering {quoted(questions)}.")
+        return Columns(mapping, grid)
+    if not named_alike(candidates) and len(groups) > 1 and len(groups[0]) == len(groups[1]):
+        raise InputError(
+            f"The columns {quoted(everyone, 12)} seem to answer several questions. Name the rater columns of one."
+        )
+    values = Values(table[raters[0]])
+    if all(spelling_key(name.split(" (column")[0]) in values.shares.index for name in raters):
+        raise InputError("Its first row holds labels, not column names. Add a header row that names each column.")
+    alike = _alike(candidates, values, unless=raters.__contains__)
+    sure = not alike and all(headers.mentions("annotator", name) for name in raters)
+    (remarks.notes if sure else remarks.warnings).append(
+        f"These columns were taken to be annotators: {quoted(raters, 12)}."
+        + (f" Left out, though they hold similar values: {quoted(alike)}." if alike else "")
+    )
+    return Columns(replace(mapping, raters=raters), tuple(AnswerColumn(name, "label", name) for name in raters))
+
+
+def _alike(table: pd.DataFrame, values: Values, unless: Callable[[str], bool]) -> list[str]:
+    return [name for name in table.columns if not unless(name) and values.like(Values(table[name]))]
+
+
+def id_column(table: pd.DataFrame, first_column: str) -> str:
+    """A column is the id only if it hardly repeats; otherwise rows would be lost as repeats."""
+    distinct = [name for name in table.columns if table[name].nunique() >= 0.9 * len(table)]
+    ids = [name for name in headers.named_as("item", distinct) if not headers.named_as("text", [name])]
+    if not ids and first_column in distinct and table[first_column].is_unique and _counts_or_names(table):
+        return first_column
+    return next(iter(ids), ROW_NUMBER)
+
+
+def _counts_or_names(table: pd.DataFrame) -> bool:
+    """Whether the first column's distinct values are ids, and not the first annotator's scores."""
+    first, *others = (Values(table[name]) for name in table.columns)
+    name = table.columns[0]
+    if headers.mentions("annotator", name) or headers.named_as("text", [name]):
+        return False
+    if first.numbers is not None and first.numbers.diff().dropna().eq(1).all():
+        return True
+    return not any(first.like(other) for other in others)
+
+
+def named_alike(table: pd.DataFrame) -> list[str]:
+    """Columns such as `rater1, rater2` or `label_ann, label_bo`, or several under one heading."""
+    repeated = Counter(name.partition(" (column ")[0] for name in table.columns if not headers.is_no_rating(name))
+    if len(headings := [name for name, uses in repeated.items() if name and uses > 1]) == 1:
+        return [name for name in table.columns if name.partition(" (column ")[0] == headings[0]]
+    groups = defaultdict(list)
+    for name in table.columns:
+        parts = headers.words(name)
+        if len(parts) > 1 and not headers.is_no_rating(name) and Values(table[name]).could_be_labels:
+            for role in ("label", "annotator"):
+                if headers.mentions(role, name):
+                    groups[role].append(name)
+                    break
+    # Beside `label_1` and `label_2`, `annotator_1` and `annotator_2` hold names.
+    found = next((groups[role] for role in ("label", "annotator") if len(groups[role]) > 1), [])
+    if not found:
+        return []
+    # An annotator whose column is headed by a bare name belongs with them.
+    alike = next(iter(value_groups(table)), [])
+    unnamed = [name for name in alike if not headers.mentions("label", name)] if set(found) <= set(alike) else []
+    return [name for name in table.columns if name in found or name in unnamed]
+
+
+def value_groups(table: pd.DataFrame) -> list[list[str]]:
+    """The sets of two or more columns that draw on the same labels, the largest first."""
+    values = {name: Values(table[name]) for name in table.columns if not headers.is_no_rating(name)}
+    groups: list[list[str]] = []
+    for name in sorted(values, key=lambda name: -len(values[name].shares)):
+        if values[name].could_be_labels:
+            home = next((group for group in groups if values[group[0]].like(values[name])), None)
+            if home is None:
+                groups.append([name])
+            else:
+                home.append(name)
+    ranked = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
+    return [[name for name in table.columns if name in group] for group in ranked]
+
+
+def _question_grid(table: pd.DataFrame) -> tuple[AnswerColumn, ...]:
+    """`tone_ann, tone_bo, topic_ann, topic_bo` are two annotators on two questions, not four on one."""
+    words = {name: headers.words(name) for name in table.columns}
+    shortest = min(map(len, words.values()), default=0)
+    for cut in (*range(1, shortest), *range(-1, -shortest, -1)):
+        halves = [{name: " ".join(own[side]) for name, own in words.items()} for side in (slice(cut), slice(cut, None))]
+        heads, tails = (set(half.values()) for half in halves)
+        if min(len(heads), len(tails)) > 1 and len(heads) * len(tails) == len(words):
+            people, questions = sorted(halves, key=lambda half: _looks_like_a_question(table, half))
+            return tuple(AnswerColumn(name, questions[name], people[name]) for name in words)
+    return ()
+
+
+def _looks_like_a_question(table: pd.DataFrame, half: dict[str, str]) -> tuple[bool, float]:
+    """Failing a word such as `rater`, the columns of one question match more than those of one person."""
+    pairs = (pair for pair in combinations(half, 2) if half[pair[0]] == half[pair[1]])
+    matches = np.mean([table[one].head(2000).eq(table[other].head(2000)).mean() for one, other in pairs])
+    return not any(headers.mentions("annotator", part) for part in half.values()), float(matches)

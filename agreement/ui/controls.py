@@ -1,0 +1,20 @@
+"""Widgets that always show the setting in force, and report a change."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from agreement.ui.session import session
+
+
+def bound(name: str, value: object, apply: Callable[[Any], None] | None = None) -> dict[str, Any]:
+    """A widget's arguments. Without `apply`, a change sets the reading option called `name`."""
+    key = f"mapping {name}"
+    st.session_state[key] = value
+    report = apply or (lambda chosen: session().amend(**{name: chosen}))
+    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+
+def choice(title: str, captions: Mapping[Any, str], arguments: dict[str, Any], explanation: str | None = None) -> None:
+    st.selectbox(title, list(captions), format_func=captions.__getitem__, help=explanation, **arguments)
