@@ -26,3 +26,15 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def folder(save, tmp_path):
+    """Writes files by name into a folder, and gives its path."""
+
+    def write(files, name="export"):
+        for file, content in files.items():
+            save(content, f"{name}/{file}")
+        return tmp_path / name
+
+    return write

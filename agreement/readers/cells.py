@@ -5,7 +5,7 @@ import io
 import re
 import statistics
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
@@ -101,7 +101,8 @@ def from_workbook(data: bytes) -> dict[str, pd.DataFrame]:
 
 
 def from_rows(rows: Iterable[Any]) -> pd.DataFrame:
-    return _numbered(pd.DataFrame([list(map(as_answer, row)) for row in rows], dtype=str))
+    columns = zip_longest(*(map(as_answer, row) for row in rows), fillvalue="")
+    return _numbered(pd.DataFrame(dict(enumerate(map(list, columns))), dtype=str))
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:

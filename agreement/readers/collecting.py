@@ -67,7 +67,13 @@ def _read_format(tool: Format, documents: list[Document], export: Export) -> Non
 def _set_rows_aside(export: Export) -> None:
     for part, title in export.formats.items():
         if title != "a table of counts":
-            export.unused += [(part, *row) for row in export.documents[part].rows_set_aside().items()]
+            document = export.documents[part]
+            export.unused += [(part, *row) for row in document.rows_set_aside().items()]
+            if document.seems_cut_short:
+                export.remarks.warnings.append(
+                    f"{document.name} stops in the middle of row {document.table.index[-1]}, so it may be cut short. "
+                    "If so, export it again."
+                )
     reasons = Counter(reason for _, row, reason in export.unused if row and reason != "header")
     if reasons:
         tally = listing((f"{reason} ({number:,})" for reason, number in reasons.items()), 9)

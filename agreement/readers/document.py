@@ -26,6 +26,7 @@ class Document:
     raw: pd.DataFrame | None = None
     records: dict[int, Any] | None = None
     xml: ElementTree.Element | None = None
+    ends_mid_line: bool = False
 
     @property
     def name(self) -> str:
@@ -78,6 +79,17 @@ class Document:
         """A column of the table with its spaces kept, so that merging them can be listed or switched off."""
         typed = self.untrimmed[self.cells.columns[position]].loc[self.table.index]
         return typed.where(self.table.iloc[:, position] != "", "")
+
+    @property
+    def seems_cut_short(self) -> bool:
+        """The text stops mid-line, and its last cell is missing or is only the start of what others hold."""
+        if not self.ends_mid_line:
+            return False
+        column = self.table.iloc[:, -1]
+        last, others = column.iloc[-1], column.iloc[:-1]
+        if not last:
+            return bool(len(others) > 1 and others.ne("").all())
+        return not last.isdigit() and not others.eq(last).any() and bool(others.str.startswith(last).any())
 
     def rows_set_aside(self) -> dict[int, str]:
         """Every row of a grid that is not data, down to the last that holds anything."""
@@ -140,7 +152,7 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [_of_records(name, records.from_json(text))]
         if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|html)", text):
             return [Document(name, xml=_parse_xml(text))]
-        return [Document(name, raw=cells.from_text(text))]
+        return [Document(name, raw=cells.from_text(text), ends_mid_line=not text.endswith(("\n", "\r", '"')))]
 
 
 def _of_records(name: str, content: dict[int, Any]) -> Document:

@@ -20,9 +20,7 @@ def recognises(document: Document) -> bool:
     if document.has("annotations", "annotation_approver") or any(map(_is_old, document.sample)):
         return True
     # A plain table can have the same columns, but then any annotator is named in it.
-    named = headers.named_as("annotator", list(document.fields)) or any(
-        headers.mentions("annotator", name) for name in document.fields
-    )
+    named = any(headers.mentions("annotator", name.removesuffix("s")) for name in document.fields)
     listed = any(isinstance(record.get(name), list) for record in document.sample for name in _ANSWERS)
     return not named and any(map(document.has, _ANSWERS)) and (document.has("Comments") or listed)
 

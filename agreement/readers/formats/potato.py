@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from agreement.phrases import quoted
-from agreement.readers.answers import Answer, Record, Regions, as_text, label_set, span
+from agreement.readers.answers import Answer, FreeText, Record, Regions, as_text, label_set, span
 from agreement.readers.document import Document
 from agreement.readers.export import Export
 
@@ -61,6 +61,8 @@ def read(documents: Sequence[Document], export: Export) -> None:
         for question, cells in entry.labels.items():
             if question in grids:
                 answers |= {(question, key): as_text(value) for key, value in cells.items()}
+            elif "text_box" in cells:
+                answers[question] = FreeText(cells["text_box"])
             else:
                 answers[question] = label_set(cells.values() if question in by_value else cells)
         export.add(entry.item, entry.user, answers, seconds=entry.seconds)
@@ -72,7 +74,7 @@ def _entries(documents: Sequence[Document], export: Export) -> Iterator[_Entry]:
         if _STATE in record:
             for item, pairs in record[_STATE].items():
                 triples = (
-                    [(schema, name, value) for schema in pairs for name, value in pairs[schema].items()]
+                    _triples({schema: held.get("labels", held) for schema, held in pairs.items()})
                     if isinstance(pairs, dict)
                     else [(label["schema"], label["name"], value) for label, value in pairs]
                 )
@@ -89,7 +91,7 @@ def _entries(documents: Sequence[Document], export: Export) -> Iterator[_Entry]:
             yield _Entry(
                 as_text(record.get("id", record.get("instance_id"))),
                 as_text(record.get("user_id")),
-                _nested([(schema, name, value) for schema in labels for name, value in labels[schema].items()]),
+                _nested(_triples(labels)),
                 text,
                 as_text(seconds),
                 Regions(span(mark.get("annotation"), mark["start"], mark["end"]) for mark in marks),
@@ -97,6 +99,10 @@ def _entries(documents: Sequence[Document], export: Export) -> Iterator[_Entry]:
         else:
             cells = [(*name.split(":::", 1), value) for name, value in record.items() if ":::" in name]
             yield _Entry(as_text(record["instance_id"]), record["user"], _nested(cells), text)
+
+
+def _triples(labels: dict[str, Record]) -> list[tuple[str, str, str]]:
+    return [(question, key, value) for question in labels for key, value in labels[question].items()]
 
 
 def _nested(triples: Sequence[tuple[str, ...]]) -> dict[str, Record]:

@@ -46,7 +46,8 @@ def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
             f"The columns {quoted(everyone, 12)} seem to answer several questions. Name the rater columns of one."
         )
     values = Values(table[raters[0]])
-    if all(spelling_key(name.split(" (column")[0]) in values.shares.index for name in raters):
+    used = {label for name in raters for label in Values(table[name]).shares.index}
+    if all(spelling_key(name.split(" (column")[0]) in used for name in raters):
         raise InputError("Its first row holds labels, not column names. Add a header row that names each column.")
     alike = _alike(candidates, values, unless=raters.__contains__)
     sure = not alike and all(headers.mentions("annotator", name) for name in raters)
