@@ -40,8 +40,9 @@ def count(number: int, noun: str) -> str:
 
 
 def shorten(text: str, width: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"
+    """The end is kept too, since long names often differ only there."""
+    line, tail = " ".join(text.split()), width // 4
+    return line if len(line) <= width else f"{line[: width - tail - 1]}…{line[-tail:]}"
 
 
 def quote(name: str) -> str:

@@ -100,3 +100,37 @@ def test_filters_that_leave_one_annotator():
     labelled(app.multiselect, "Annotators").set_value(["first"]).run()
     assert "No item was labelled by two people" in words(visit(app, "overview"))
     assert "Widen the filters" in words(visit(app, "confusion"))
+
+
+def test_several_files_and_a_saved_mapping():
+    app = start()
+    files = [
+        (f"{name}.csv", f"id,text,label\n1,{name} one,x\n2,{name} two,y\n".encode(), "text/csv")
+        for name in ("ana", "bo")
+    ]
+    app.file_uploader[0].set_value(files).run()
+    assert labelled(app.selectbox, "Items are matched by").value == "text"
+    assert labelled(app.metric, "With two or more ratings").value == "0"
+    labelled(app.selectbox, "Items are matched by").set_value("id").run()
+    assert labelled(app.metric, "With two or more ratings").value == "2"
+    upload(app, 'format_version = 1\njoin = ["id"]\ndrop = ["y"]\n', "saved.toml")
+    assert labelled(app.metric, "Ratings").value == "2"
+
+
+def test_an_export_of_spans_says_so_and_keeps_what_was_loaded():
+    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), "item,annotator,label,start,end\n1,a,x,0,4\n1,b,x,0,5\n")
+    assert "Read and kept: 2 on 1 item, by 2 annotators" in words(app)
+    assert visit(app, "overview").metric[0].value == "0.40"
+
+
+def test_several_questions_have_a_picker_and_a_summary():
+    app = upload(
+        start(),
+        "item,rater,question,answer\n1,a,tone,x\n1,b,tone,x\n2,a,tone,y\n2,b,tone,y\n1,a,topic,p\n1,b,topic,q\n",
+    )
+    assert visit(app, "overview").dataframe[0].value[["question", "value"]].to_numpy().tolist() == [
+        ["tone", 1],
+        ["topic", 0],
+    ]
+    labelled(app.selectbox, "Question").set_value("topic").run()
+    assert visit(app, "overview").metric[0].value == "0.00"

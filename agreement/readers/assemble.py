@@ -195,6 +195,12 @@ def _remark_on_labels(uses: Mapping[str, int], remarks: Remarks) -> None:
             "Some answers hold several labels. Each combination counts as one label, so a partial match earns "
             "no credit and agreement is understated."
         )
+    numeric = ~np.isnan(labels.as_numbers(pd.Index(list(uses), dtype=str)))
+    words = [label for label, is_number in zip(uses, numeric, strict=True) if not is_number]
+    if words and sum(map(uses.__getitem__, words)) < 0.05 * sum(uses.values()):
+        remarks.warnings.append(
+            f"Nearly all labels are numbers; {quoted(words)} counted as labels too. Drop any that are slips."
+        )
     if slips := labels.near_misses({label: number for label, number in uses.items() if number}):
         pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
         remarks.warnings.append(

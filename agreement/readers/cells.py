@@ -29,7 +29,7 @@ def from_text(text: str) -> pd.DataFrame:
         # An empty line in its place keeps the row numbers.
         separators, text = declared[1], "\n" + text[declared.end() :]
     samples = {separator: _row_widths(text, separator) for separator in separators}
-    separator = max(separators, key=lambda candidate: _regularity(samples[candidate]))
+    separator = max(separators, key=lambda one: _regularity(samples[one]) * (1 if _quotes_fit(text, one) else 0.8))
     widths = samples[separator]
     if max(widths, default=0) > _MOST_COLUMNS:
         raise InputError(f"It has over {_MOST_COLUMNS:,} columns, the limit. Save it with a row per rating.")
@@ -60,10 +60,19 @@ def _pads_cells(text: str, separator: str) -> bool:
     return bool(re.search(f'{re.escape(separator)} +"(?!")', text[:_SAMPLE_CHARACTERS]))
 
 
-def _row_widths(text: str, separator: str) -> list[int]:
+def _row_widths(text: str, separator: str, *, strict: bool = False) -> list[int]:
     lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
     return list(map(len, islice(rows, _SAMPLE_ROWS)))
+
+
+def _quotes_fit(text: str, separator: str) -> bool:
+    """Whether each closing quote is followed by this separator. The sample itself may end inside quotes."""
+    try:
+        _row_widths(text, separator, strict=True)
+    except csv.Error as error:
+        return "end of data" in str(error)
+    return True
 
 
 def _usual(widths: list[int]) -> int:

@@ -113,22 +113,32 @@ class Document:
 
     def has(self, *fields: str) -> bool:
         """A name that ends in a point or a colon is a prefix."""
+        known = set(map(_squeezed, self.fields))
         return all(
-            any(own.startswith(name) for own in self.fields) if name.endswith((".", ":")) else name in self.fields
-            for name in map(str.lower, fields)
+            any(own.startswith(name) for own in known) if name.endswith((".", ":")) else name in known
+            for name in map(_squeezed, fields)
         )
 
     def rows(self, spellings: Iterable[str] = ()) -> Iterator[tuple[int, Record]]:
-        """The records, or the table's rows with these names and prefixes restored to their usual case."""
+        """The records, or the table's rows with these names and prefixes restored to their usual spelling."""
         if self.records is not None:
             yield from self.records.items()
             return
         names = list(self.table.columns)
         for usual in spellings:
-            pattern = re.compile(f"^{re.escape(usual)}{'' if usual.endswith(('.', ':')) else '$'}", re.IGNORECASE)
-            names = [pattern.sub(usual, name) for name in names]
+            if usual.endswith((".", ":")):
+                names = [
+                    usual + name[len(usual) :] if name.lower().startswith(usual.lower()) else name for name in names
+                ]
+            elif usual not in names:
+                names = [usual if _squeezed(name) == _squeezed(usual) else name for name in names]
         for number, values in zip(self.table.index, self.table.to_numpy(), strict=True):
             yield number, dict(zip(names, values, strict=True))
+
+
+def _squeezed(name: str) -> str:
+    """`Worker Id` is `WorkerId` and `worker_id`. A leading underscore is part of a name."""
+    return (name[:1] + re.sub("[ _]", "", name[1:])).lower()
 
 
 def open_documents(source: Source, encoding: str | None) -> list[Document]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from agreement.errors import InputError
-from agreement.phrases import count
+from agreement.phrases import listing
 from agreement.readers import cells
 from agreement.readers.document import Document, open_documents
 from agreement.readers.labels import natural_order
@@ -55,9 +55,9 @@ class Files:
         idle = [name for name, source in sources.items() if "/" in name and source.data.strip() in (b"", b"[]")]
         idle = idle if len(idle) < len(sources) else []
         names = natural_order(list(sources.keys() - set(idle)))
-        roots = {source.name.split("/")[0] for source in given}
+        roots = natural_order(list({source.name.split("/")[0] for source in given}))
         return cls(
-            roots.pop() if len(roots) == 1 else count(len(given), "file"),
+            listing(roots, 3),
             tuple(document for name in names for document in open_documents(sources[name], encoding)),
             (*((name, "not a data file") for name in unpacker.passed_over), *((name, "empty") for name in idle)),
         )

@@ -21,7 +21,7 @@ _WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
 
 def spelling_key(text: str) -> str:
     """The same for spellings that differ only in case, spaces, Unicode form or a trailing `.0`."""
-    return unicodedata.normalize("NFC", " ".join(whole_number(text.strip()).split()).casefold())
+    return whole_number(" ".join(unicodedata.normalize("NFKC", text).split())).casefold()
 
 
 def label_key(label: str) -> str:
@@ -82,7 +82,7 @@ def merge_spellings(
 
 def near_misses(uses: Mapping[str, int]) -> list[tuple[str, str]]:
     """Each rare word that is one slip of the finger from a commoner label, with that label."""
-    words = [label for label in uses if 4 <= len(label) <= _LONGEST_TYPED and SET_SEPARATOR not in label]
+    words = [label for label in uses if 3 <= len(label) <= _LONGEST_TYPED and SET_SEPARATOR not in label]
     # Two words a letter apart, or with two letters swapped, match once a letter is struck from each.
     neighbours = defaultdict(set)
     for label in words:
@@ -102,5 +102,5 @@ def near_misses(uses: Mapping[str, int]) -> list[tuple[str, str]]:
 
 def _is_slip(one: str, other: str) -> bool:
     """`type a` and `type b` differ in a code, not by a slip."""
-    differing = set(re.split(r"[\W_]+", one)) ^ set(re.split(r"[\W_]+", other))
+    differing = set(re.findall(r"[^\W_]+", one)) ^ set(re.findall(r"[^\W_]+", other))
     return all(len(word) > 1 for word in differing) and max(map(len, differing), default=4) >= 4

@@ -14,7 +14,7 @@ from agreement.readers.document import Document
 from agreement.readers.files import Files
 from agreement.readers.labels import natural_order, spelling_key
 from agreement.readers.ledger import ledger_table
-from agreement.readers.options import ReadOptions
+from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.ratings import Ratings, read_ratings
 from agreement.readers.tables.selection import Role
 from agreement.study import Study, Unmeasured
@@ -138,6 +138,8 @@ class Reading:
             return self.options
         roles = ("layout", "item", "annotator", "label", "raters")
         shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
+        if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
+            del shared["item"]
         return replace(self.options, **shared) if "layout" in shared else self.options
 
 

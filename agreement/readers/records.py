@@ -28,8 +28,8 @@ def from_json(text: str) -> dict[int, Any]:
     try:
         while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
             line += text.count("\n", position, start)
-            if line in values:
-                raise json.JSONDecodeError("Extra data", text, start)
+            # Lines that end in a bare CR, or not at all, still get a number each.
+            line += line in values
             values[line], position = decoder.raw_decode(text, start)
             line += text.count("\n", start, position)
     except json.JSONDecodeError as error:

@@ -128,7 +128,7 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     """A bar for each row of `counts`, split by label."""
     totals = counts.sum(axis=1)
     chart = _canvas(
-        110 + 28 * len(counts),
+        90 + 28 * len(counts) + 20 * math.ceil(len(counts.columns) / 4),
         barmode="stack",
         bargap=0.3,
         showlegend=True,

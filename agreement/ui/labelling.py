@@ -124,7 +124,7 @@ def _edits(
         st.selectbox(f"Rename the {kind}", names, index=None, placeholder="Choose", key=f"{kind} old")
         targets = list(dict.fromkeys([*names, *renames.values()]))
         st.selectbox(
-            "To",
+            f"New {kind}",
             targets,
             index=None,
             accept_new_options=True,

@@ -84,7 +84,7 @@ def columns(batch: Batch) -> None:
         choice("Layout", _LAYOUTS, bound("layout", layout, lambda new: session().amend(layout=new, **fresh)))
         if layout == "table":
             return
-        pick("item", "Item", [*names, ROW_NUMBER], "Differs by file")
+        pick("item", "Item", [*names, ROW_NUMBER], "No one id column")
         if layout == "long":
             pick("annotator", "Annotator", names, "The file or sheet")
             pick("label", "Label", names, "Several questions")

@@ -21,8 +21,9 @@ _MOST_ANNOTATORS = 24
 
 
 def warnings(study: Study) -> None:
-    for warning in study.warnings:
-        st.warning(plain(warning), icon=":material/help:")
+    if study.warnings:
+        bullet = "- " if study.warnings[1:] else ""
+        st.warning("\n".join(bullet + plain(warning) for warning in study.warnings), icon=":material/help:")
 
 
 def counts(study: Study) -> None:

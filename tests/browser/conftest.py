@@ -89,7 +89,10 @@ class Visitor:
         self.settle()
 
     def choose(self, label, *options):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.settle()  # a list that opens while the page still moves closes again
+        box.click()
         for option in options:
             self.page.get_by_role("option", name=option, exact=True).click()
             self.settle()

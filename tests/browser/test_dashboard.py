@@ -113,3 +113,36 @@ def test_typed_counts(visitor, address, cells, outcome):
             visitor.settle()
     page.get_by_role("button", name="Use these counts").click()
     visitor.sees(outcome)
+
+
+def test_files_are_joined_tidied_and_their_settings_reused(visitor, address, save):
+    labels = {"ana": ["positive", "negative"] * 3, "bo": ["postive", "negative"] + ["positive", "negative"] * 2}
+    paths = [
+        save(pd.DataFrame({"id": list("uvwxyz"), "label": own}).to_csv(index=False), f"{name}.csv")
+        for name, own in labels.items()
+    ]
+    page = visitor.open(address).page
+    visitor.upload(*paths, then="“postive” (1) for “positive”")
+    page.get_by_text("Rename, merge or drop").click()
+    visitor.choose("Rename the label", "postive")
+    visitor.choose("New label", "positive")
+    page.get_by_role("button", name="Rename", exact=True).first.click()
+    visitor.sees("Renamed “postive” to “positive”, in 1 rating")
+    assert (pd.read_csv(visitor.download("Download the ledger"))["status"] == "used").sum() == 12
+    settings = save(visitor.download("Save these settings").read_bytes(), "saved.toml")
+
+    visitor.open(address).upload(*paths, settings, then="Renamed “postive” to “positive”")
+    visitor.visit("Overview")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("1.00")
+
+
+def test_addresses_are_fetched_only_with_previews_on(visitor, address, save):
+    picture = f"{address}/favicon.png?from=export"
+    visitor.open(address).upload(save(f"id,image,rater1,rater2\n1,{picture},x,y\n"), then="wide table")
+    visitor.visit("Disagreements")
+    visitor.sees(picture)
+    assert picture not in visitor.requests
+    visitor.page.get_by_test_id("stSidebar").get_by_text("Settings").click()
+    with visitor.page.expect_request(picture):
+        visitor.page.get_by_text("Image and audio previews").click()
+    expect(visitor.page.locator(".item img")).to_be_visible()

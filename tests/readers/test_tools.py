@@ -154,3 +154,9 @@ def test_naming_columns_of_a_tools_export_warns_that_its_rules_are_off(save):
     study = agreement.read(path, item="HITId", annotator="WorkerId", label="Answer.x")
     assert study.n_ratings == 2
     assert "read as a plain table" in study.warnings[0]
+
+
+def test_a_tools_headers_may_be_respelled_and_its_cells_hold_other_separators(save):
+    rows = "".join(f'"h","{who}","BatchId:1;Template:2;","x"\n' for who in "abcdefgh")
+    study = agreement.read(save('"hit id","Worker Id","RequesterAnnotation","ANSWER.tone","Approve","Reject"\n' + rows))
+    assert (study.name, study.n_ratings) == ("tone", 8)

@@ -212,7 +212,7 @@ def cvat(rows):
         images = (
             f'<image id="{n}" name="{one[0]}.jpg"><tag label={quoteattr(one[3])}/></image>' for n, one in enumerate(own)
         )
-        return f'<?xml version="1.0" encoding="utf-8"?>\n<annotations><version>1.1</version>{"".join(images)}</annotations>'
+        return f'<?xml version="1.0" encoding="utf-8"?>\n<annotations>{"".join(images)}</annotations>'
 
     return {f"{person}.zip": zipped({"annotations.xml": document(own)}) for person, own in _grouped(rows, 2).items()}
 

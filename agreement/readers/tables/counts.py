@@ -9,7 +9,7 @@ import pandas as pd
 
 from agreement.arrays import Floats
 from agreement.errors import InputError
-from agreement.phrases import quote, quoted
+from agreement.phrases import count, quote, quoted
 from agreement.readers.export import Export, Remarks
 from agreement.readers.labels import as_numbers, label_key, whole_number
 
@@ -82,6 +82,8 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
         raise InputError(
             f"The point in {quote(dotted)} could mark decimals or thousands. Write counts as plain digits."
         )
+    if blanks := int(body.eq("").to_numpy().sum()):
+        remarks.warnings.append(f"{count(blanks, 'empty cell')} read as a count of 0.")
     counts, rows = _without_margin(counts, rows, remarks, "row")
     counts, columns = _without_margin(counts.T, columns, remarks, "column")
     _add_ratings(*_square(counts.T, rows, columns, remarks), export)

@@ -26,7 +26,7 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
         return document.as_typed(list(table.columns).index(name))
 
     positions = pd.Series(table.index - document.cells.index[0], index=table.index)
-    ids = positions.astype(str) if mapping.item == ROW_NUMBER else table[mapping.item]
+    ids = positions.astype(str) if mapping.item == ROW_NUMBER else table[str(mapping.item)].str.replace("\xa0", " ")
     rows = pd.DataFrame({"part": export.part, "row": table.index, "item": ids})
     rows["annotator"] = typed(mapping.annotator) if mapping.annotator else ""
     spare = [
@@ -68,7 +68,7 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
     ]
     export.item_frames.append(_item_fields(table[described], ids, export))
     export.formats[export.part] = (
-        _TITLES[str(mapping.layout)] if mapping.annotator or mapping.layout == "wide" else "one annotator's table"
+        _TITLES[str(mapping.layout)] if mapping.annotator or mapping.layout == "wide" else "a table per annotator"
     )
     export.mappings.append(mapping)
 

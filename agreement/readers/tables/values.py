@@ -37,7 +37,9 @@ class Values:
 
 def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:
     filled = pd.DataFrame({"group": groups, "cell": cells})[cells != ""]
-    return bool(filled.drop_duplicates().duplicated("group").any())
+    variants = filled.drop_duplicates()
+    variants = variants[variants["group"].isin(variants["group"][variants.duplicated("group")].head(500))]
+    return bool(variants.assign(cell=variants["cell"].map(spelling_key)).drop_duplicates().duplicated("group").any())
 
 
 def are_free_text(answers: "pd.Series[str]") -> bool:
