@@ -96,7 +96,7 @@ class Visitor:
         for option in options:
             self.page.get_by_role("option", name=option, exact=True).click()
             self.settle()
-        self.page.keyboard.press("Escape")
+        self.page.locator("h1").click()
 
     def click_cell(self, row, column, size):
         """Clicks well off the cell's centre, as people do."""

@@ -26,7 +26,7 @@ def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
     if share >= _DOMINANT:
         yield Finding(
             code="prevalence_paradox",
-            title=f"{percent(raw)} raw agreement flatters this batch",
+            title=f"Raw agreement of {percent(raw)} flatters this batch",
             evidence=f"{quote(label)} is {percent(share)} of the ratings compared, so chance alone would give "
             f"{percent(overall.chance)}. That leaves {overall}.",
             action="Judge the batch by its rarer labels: they are where people differ.",
