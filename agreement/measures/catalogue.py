@@ -64,7 +64,8 @@ def _kappa_family() -> Iterator[Coefficient]:
     meaning = "Chance comes from everyone's pooled label mix. Allows gaps."
     yield from _with_weights(Coefficient("fleiss_kappa", "Fleiss' kappa", meaning, kappas.fleiss, anyone))
     meaning = "Cohen's kappa extended to any number of annotators."
-    yield from _with_weights(Coefficient("conger_kappa", "Conger's kappa", meaning, kappas.conger, anyone))
+    conger = Coefficient("conger_kappa", "Conger's kappa", meaning, kappas.conger, (*anyone, needs.few_label_mixes))
+    yield from _with_weights(conger)
     yield Coefficient(
         "light_kappa",
         "Light's kappa (mean of pairs)",

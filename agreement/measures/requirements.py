@@ -11,6 +11,7 @@ from agreement.study import Study
 Requirement = Callable[[Study], str | None]
 
 _MOST_RANKED_SCORES = 1000
+_MOST_MIX_CELLS = 100_000
 _MOST_PAIR_CELLS = 30_000
 _MOST_RATING_PAIRS = 20_000_000
 
@@ -65,6 +66,12 @@ def balanced(study: Study) -> str | None:
 
 def several_items(study: Study) -> str | None:
     return None if study.n_items >= 2 else "It needs at least two items."
+
+
+def few_label_mixes(study: Study) -> str | None:
+    if len(study.annotators) * len(study.labels) > _MOST_MIX_CELLS:
+        return "With this many annotators and labels, each one's own label mix is too large to resample."
+    return None
 
 
 def every_pair_overlaps(study: Study) -> str | None:

@@ -103,8 +103,8 @@ def from_workbook(data: bytes) -> dict[str, pd.DataFrame]:
         raise
     except BaseException as error:  # on some damage the Rust reader panics, which is no Exception
         raise InputError(
-            "It is not a workbook that can be opened: it may be damaged or protected by a password. "
-            "Save it again as xlsx or CSV."
+            "It is not a workbook that can be opened: it may be damaged, protected by a password, or have stray "
+            "cells far outside its table. Save it again as xlsx or CSV."
         ) from error
     return {name: from_rows(cells) for name, cells in rows.items()}
 
