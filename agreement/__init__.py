@@ -20,6 +20,7 @@ from agreement.measures.api import (
 )
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
+from agreement.measures.intervals import IntervalOptions
 from agreement.readers.api import from_counts, ledger, read, read_questions
 from agreement.review.advice import Advice
 from agreement.review.disagreements import disagreements
@@ -34,6 +35,7 @@ __all__ = [
     "Estimate",
     "Finding",
     "InputError",
+    "IntervalOptions",
     "Study",
     "Subset",
     "Summary",

@@ -12,7 +12,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, tally
 from agreement.errors import InputError
-from agreement.phrases import count, listing, quote, quoted
+from agreement.phrases import listing, quote, quoted
 
 Scale = Literal["nominal", "ordinal", "interval", "ratio"]
 Sampling = Literal["unknown", "all", "random", "enriched"]
@@ -31,6 +31,7 @@ class Study:
 
     The three code arrays hold one entry per rating, sorted by item and then annotator, and index
     `items`, `annotators` and `labels`. Every item and annotator has a rating; a label may have none.
+    docs/reference.md lists the members that are public.
     """
 
     name: str
@@ -137,7 +138,8 @@ class Study:
         self, *, annotators: Collection[str] = (), metadata: Mapping[str, Collection[str]] | None = None
     ) -> "Study":
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
-        keep = self.items_with(metadata or {})[self.item_codes]
+        annotators, metadata = _names(annotators), {name: _names(values) for name, values in (metadata or {}).items()}
+        keep = self.items_with(metadata)[self.item_codes]
         filters = [f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in (metadata or {}).items()]
         if annotators:
             keep &= np.isin(self.annotator_codes, codes_of(annotators, self.annotators, "annotator"))
@@ -203,24 +205,8 @@ class Study:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Unmeasured:
-    """A question that was read and has no study. `per_annotator` counts its marks, or its typed answers."""
-
-    name: str
-    kind: str
-    reason: str
-    items: int = 0
-    shared_items: int = 0
-    per_annotator: Mapping[str, int] = field(default_factory=dict)
-    labels: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        if not self.items:
-            return f"{quote(self.name)} ({self.reason})"
-        people = count(len(self.per_annotator), "annotator")
-        marks = f"{sum(self.per_annotator.values()):,} on {count(self.items, 'item')} by {people}"
-        return f"{self.kind} in {quote(self.name)} ({marks})"
+def _names(given: Collection[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(map(str, given))
 
 
 def codes_of(names: Collection[str], known: tuple[str, ...], kind: str) -> list[int]:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
-from agreement.ui import intake, labelling, mapping, navigation, reading
+from agreement.ui import data_summary, intake, labelling, mapping, navigation
 from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -55,28 +55,28 @@ with st.container():
     if problem:
         st.error(plain(problem))
     elif view:
-        reading.warnings(study)
-        reading.counts(study)
+        data_summary.warnings(study)
+        data_summary.counts(study)
     else:
         st.info("This export holds no choices, ratings or scores, so there is no agreement figure to give.")
     if not batch.problem:
-        reading.unmeasured(batch)
+        data_summary.unmeasured(batch)
 
 st.header("How it is read")
 mapping.files(batch)
 with st.container():
     if not batch.problem:
-        reading.files(batch)
+        data_summary.files(batch)
 mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)
     labelling.tidying(batch, selection.question)
 for sentence in view.study.filters if view else ():
     st.caption(f":material/filter_alt: {plain(sentence)}")
-reading.preview(batch, view)
+data_summary.preview(batch, view)
 if not batch.problem:
-    reading.downloads(batch)
+    data_summary.downloads(batch)
 
 if view and view.study.n_ratings:
     st.header("Who overlaps with whom")
-    reading.overlap(view.study)
+    data_summary.overlap(view.study)

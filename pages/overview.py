@@ -10,7 +10,7 @@ from agreement.report.as_text import text_report
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import summary_of
-from agreement.ui import display, headline, navigation, reading
+from agreement.ui import data_summary, display, headline, navigation
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -36,7 +36,7 @@ if study.n_shared_items:
 sampling = SAMPLING_STATEMENTS[study.sampling]
 if study.sampling == "enriched":
     st.warning(sampling)
-reading.warnings(study)
+data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the file was read")
 

@@ -113,7 +113,7 @@ def test_several_files_and_a_saved_mapping():
     assert labelled(app.metric, "With two or more ratings").value == "0"
     labelled(app.selectbox, "Items are matched by").set_value("id").run()
     assert labelled(app.metric, "With two or more ratings").value == "2"
-    upload(app, 'format_version = 1\njoin = ["id"]\ndrop = ["y"]\n', "saved.toml")
+    upload(app, 'format_version = 1\njoin = ["id"]\ndrop_labels = ["y"]\n', "saved.toml")
     assert labelled(app.metric, "Ratings").value == "2"
 
 

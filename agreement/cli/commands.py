@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from agreement.cli.reading import with_reading_options
+from agreement.cli.options import with_reading_options
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
@@ -17,7 +17,6 @@ from agreement.readers.settings import settings_text
 from agreement.report.as_csv import csv_bytes
 from agreement.report.as_json import json_report
 from agreement.report.as_text import printable, text_report
-from agreement.report.sentences import not_measured
 from agreement.review.analysis import Analysis
 from agreement.review.summary import summary_of
 
@@ -72,6 +71,7 @@ def report(
     options = IntervalOptions(confidence, method, resamples, seed)
     extra = [Path(path) for path in (reading.get("gold"), reading.get("texts")) if path]
     _refuse_overwriting([*files, *extra], [output, ledger, save_settings])
+    _refuse_overwriting([Path(path) for path in [reading.get("settings")] if path], [output, ledger])
     opened = open_reading(files, reading)
     studies, unmeasured = opened.outcome
     summaries = [summary_of(Analysis(study, options), bands) for study in studies.values()]
@@ -80,7 +80,7 @@ def report(
         for warning in dict.fromkeys(warning for study in studies.values() for warning in study.warnings):
             print(f"Warning: {printable(warning)}", file=sys.stderr)
         for question in unmeasured:
-            print(f"Not measured: {printable(not_measured(question))}", file=sys.stderr)
+            print(f"Not measured: {printable(str(question))}", file=sys.stderr)
     if ledger:
         _write(csv_bytes(opened.ledger), ledger)
     if save_settings:
@@ -90,8 +90,10 @@ def report(
 
 def _refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
     for output in filter(None, outputs):
-        if output.is_file() and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
-            raise InputError(f"{output} is part of the input, and would be overwritten. Choose another path.")
+        # A table written into a folder of exports would be read as one of them next time.
+        matters = output.is_file() or output.suffix.lower() in (".csv", ".json")
+        if matters and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
+            raise InputError(f"{output} would be written over or among the input. Choose another path.")
 
 
 def _write(result: bytes, output: Path | None) -> None:

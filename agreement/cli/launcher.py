@@ -1,7 +1,5 @@
 """Starts the dashboard on loopback, from a checkout or an installed wheel."""
 
-import json
-import os
 import socket
 import threading
 import time
@@ -10,8 +8,9 @@ from pathlib import Path
 
 from streamlit.web import cli as streamlit_cli
 
+from agreement import startup
 from agreement.errors import InputError
-from agreement.readers.api import OPEN_AT_START, open_reading
+from agreement.readers.api import open_reading
 from agreement.readers.options import ReadKeywords
 
 _HOST = "127.0.0.1"
@@ -22,7 +21,7 @@ def launch(files: list[Path], reading: ReadKeywords, port: int | None, open_brow
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
         open_reading(files, reading)
-        os.environ[OPEN_AT_START] = json.dumps({"files": files, "options": reading}, default=str)
+        startup.request(files, reading)
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()

@@ -10,6 +10,8 @@ from agreement.measures.estimates import Estimate
 from agreement.phrases import displayed, listing
 
 BandsName = Literal["landis-koch", "four-step", "krippendorff"]
+# Advice and findings turn on these, whichever convention names the value.
+NEEDS_FIXING, WELL_POSED = 0.4, 0.6
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The public ways to make a study."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -20,8 +20,6 @@ from agreement.readers.tables.selection import Role
 from agreement.study import Sampling, Scale, Study
 
 Readable = FilePath | Sequence[FilePath] | pd.DataFrame
-# The environment variable through which the command tells the dashboard what to open.
-OPEN_AT_START = "AGREEMENT_OPEN_AT_START"
 
 
 def read(source: Readable, **options: Unpack[ReadKeywords]) -> Study:
@@ -69,7 +67,11 @@ def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
     companions = {role: Files.of_paths([path], options.encoding).documents[0] for role, path in extra.items() if path}
     if isinstance(source, pd.DataFrame):
         return Reading(Files.of_frame(source), options, companions)
-    paths = [source] if isinstance(source, str | os.PathLike) else list(source)
+    paths: list[Any] = (
+        list(source) if isinstance(source, Collection) and not isinstance(source, str | bytes) else [source]
+    )
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError("Give a path, a list of paths, or one DataFrame.")
     return Reading(Files.of_paths(paths, options.encoding), options, companions)
 
 

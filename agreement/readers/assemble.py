@@ -15,6 +15,7 @@ from agreement.readers.export import Remarks
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
 from agreement.readers.scales import settle_scale
+from agreement.readers.tables import headers
 from agreement.study import Study
 
 MOST_ANNOTATORS = 100_000
@@ -30,7 +31,6 @@ class Assembly:
         self.left_out: dict[str, pd.Index[int]] = {}
         self._key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
         self._superseded = self.answers.iloc[:0]
-        self._by_time = False
 
         for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
             self._leave_out(reason, self.answers["left_out"] == reason)
@@ -47,7 +47,12 @@ class Assembly:
         self._set(
             "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
         )
-        self._edit("answer", "label", options.rename or {}, options.drop or ())
+        if verdicts := sorted(filter(headers.is_verdict, self.answers["annotator"].unique())):
+            self.remarks.warnings.append(
+                f"{quoted(verdicts)} counted as an annotator. A verdict drawn from the others overstates agreement: "
+                "if it is one, drop it."
+            )
+        self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
         self._drop_repeats()
 
     def _set(self, column: str, cells: "pd.Series[str]") -> None:
@@ -64,11 +69,16 @@ class Assembly:
         distinct = pd.Index(self.answers["answer"].unique(), dtype=str)
         bare = distinct.str.strip().str.lower()
         declared = {labels.spelling_key(str(label)) for label in self.options.order or self.ratings.export.labels or ()}
-        edited = {labels.spelling_key(name) for name in (*(self.options.rename or ()), *(self.options.drop or ()))}
-        markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - edited)])
-        among_numbers = labels.are_numbers(list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *edited})]))
-        if markers and (self.options.na_is_missing or declared or among_numbers):
+        renamed, dropped = (
+            set(map(labels.spelling_key, names or ()))
+            for names in (self.options.rename_labels, self.options.drop_labels)
+        )
+        markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - renamed - dropped)])
+        others = list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *dropped})])
+        if markers and (self.options.na_is_missing or (others and labels.are_numbers(others))):
             self.remarks.notes.append(f"{quoted(markers)} read as no answer.")
+        elif markers and declared:
+            self.remarks.warnings.append(f"{quoted(markers)} read as no answer, since the order leaves it out.")
         elif markers:
             self.remarks.warnings.append(
                 f"{quoted(markers)} read as a label. If it means no answer, switch on NA as missing."
@@ -100,7 +110,7 @@ class Assembly:
             self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
 
     def _drop_repeats(self) -> None:
-        again, self._by_time = repeats.repeated(self.answers)
+        again, by_time = repeats.repeated(self.answers)
         if again.empty:
             return
         latest = self.options.repeats == "latest"
@@ -112,7 +122,7 @@ class Assembly:
         )
         rule = (
             f"the {self.options.repeats}"
-            if self._by_time
+            if by_time
             else f"with no usable times, the one {'lowest' if latest else 'highest'} in the file"
         )
         (self.remarks.warnings if changed else self.remarks.notes).append(
@@ -172,10 +182,12 @@ class Assembly:
         )
 
     def _renamed(self, label: str) -> str:
-        return {self._key(old): new for old, new in (self.options.rename or {}).items()}.get(self._key(label), label)
+        return {self._key(old): new for old, new in (self.options.rename_labels or {}).items()}.get(
+            self._key(label), label
+        )
 
     def _on_offer(self) -> tuple[str, ...] | None:
-        dropped = set(map(self._key, self.options.drop or ()))
+        dropped = set(map(self._key, self.options.drop_labels or ()))
         kept = (self._renamed(label) for label in self.ratings.export.labels or () if self._key(label) not in dropped)
         return tuple({self._key(label): label for label in kept}.values()) or None
 
@@ -186,7 +198,9 @@ class Assembly:
         gold = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"].reindex(items).fillna("")
         spellings = {self._key(label): label for label in known}
         respelled = {label: spellings.get(self._key(new := self._renamed(label)), new) for label in gold.unique()}
-        return gold.map(respelled).reset_index(drop=True) if gold.ne("").any() else None
+        # A gold file names no question, so it belongs to those whose labels it uses.
+        fits = set(respelled.values()) & set(known) if len(self.ratings.by_question) > 1 else gold.ne("").any()
+        return gold.map(respelled).reset_index(drop=True) if fits else None
 
 
 def _remark_on_labels(uses: Mapping[str, int], remarks: Remarks) -> None:

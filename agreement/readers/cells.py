@@ -30,7 +30,9 @@ def from_text(text: str) -> pd.DataFrame:
         separators, text = declared[1], "\n" + text[declared.end() :]
     samples = {separator: _row_widths(text, separator) for separator in separators}
     separator = max(separators, key=lambda one: _regularity(samples[one]) * (1 if _quotes_fit(text, one) else 0.8))
-    widths = samples[separator]
+    literal = next((one for one in separators if _quotes_are_literal(text, one)), None)
+    separator = literal or separator
+    widths = [_lines(text)[0].count(literal) + 1] if literal else samples[separator]
     if max(widths, default=0) > _MOST_COLUMNS:
         raise InputError(f"It has over {_MOST_COLUMNS:,} columns, the limit. Save it with a row per rating.")
     try:
@@ -42,6 +44,7 @@ def from_text(text: str) -> pd.DataFrame:
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=_pads_cells(text, separator),
+            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
             low_memory=False,
         )
     except pd.errors.ParserError as error:
@@ -51,8 +54,38 @@ def from_text(text: str) -> pd.DataFrame:
         place = f" in row {int(row[1]) + 1}" if row else ""
         raise InputError(f"A quote opens{place} and never closes; it may be cut short. Export it again.") from error
     cells = _numbered(cells)
+    if len(cells) < text.count("\n"):
+        _refuse_stray_quote(text, separator)
     _refuse_overflow(cells, widths)
     return cells
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line.strip()]
+
+
+def _quotes_are_literal(text: str, separator: str) -> bool:
+    """Every line is a whole row, yet a cell opens with a quote that its line never closes."""
+    mark = re.escape(separator)
+    if '"' not in text or not re.search(f'(?m)(^|{mark})"[^"\\n]*\\n', text):
+        return False
+    widths = {line.count(separator) for line in _lines(text)}
+    return len(widths) == 1 and widths != {0}
+
+
+def _refuse_stray_quote(text: str, separator: str) -> None:
+    """Where cells run over lines, a quote that closes mid-cell may have swallowed the rows between."""
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for _ in rows:
+            start = rows.line_num + 1
+    except csv.Error as error:
+        if "expected after" in str(error) and rows.line_num > start:
+            raise InputError(
+                f"A quote opens in line {start} and runs on to line {rows.line_num}, swallowing the rows between. "
+                "Remove it, or save the file from a spreadsheet, which doubles such quotes."
+            ) from error
 
 
 def _pads_cells(text: str, separator: str) -> bool:

@@ -9,6 +9,7 @@ from agreement.readers.document import Document
 from agreement.readers.export import Export
 from agreement.readers.formats import MARK_FREE_TEXT, Format, format_of
 from agreement.readers.options import ReadOptions
+from agreement.readers.reasons import in_words
 from agreement.readers.tables import reader, selection
 from agreement.readers.tables.values import are_free_text
 
@@ -33,7 +34,7 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
             by_format[tool].append(document)
         elif (role := selection.companion_role(document, chosen)) and role not in companions:
             companions[role] = document
-            export.unused.append((export.part_of[document], 0, f"read as the items' {role}"))
+            export.pass_over([document], "gold_only" if role == "gold" else "content_only")
         else:
             tables.append(document)
     for tool, own in by_format.items():
@@ -65,8 +66,8 @@ def _read_format(tool: Format, documents: list[Document], export: Export) -> Non
 
 
 def _set_rows_aside(export: Export) -> None:
-    for part, title in export.formats.items():
-        if title != "a table of counts":
+    for part in export.formats:
+        if export.labels is None:  # a table of counts has no rows of ratings
             document = export.documents[part]
             export.unused += [(part, *row) for row in document.rows_set_aside().items()]
             if document.seems_cut_short:
@@ -76,8 +77,8 @@ def _set_rows_aside(export: Export) -> None:
                 )
     reasons = Counter(reason for _, row, reason in export.unused if row and reason != "header")
     if reasons:
-        tally = listing((f"{reason} ({number:,})" for reason, number in reasons.items()), 9)
-        remarks = export.remarks.warnings if "summary row" in reasons else export.remarks.notes
+        tally = listing((f"{in_words(reason)} ({number:,})" for reason, number in reasons.items()), 9)
+        remarks = export.remarks.warnings if "summary_row" in reasons else export.remarks.notes
         remarks.append(f"Rows with no rating to read: {tally}.")
-    if repeated := sum(reason == "merged or repeated answers" for *_, reason in export.unused):
+    if repeated := sum(reason == "merged_answers" for *_, reason in export.unused):
         export.remarks.notes.append(f"{count(repeated, 'file')} left out for merging or repeating the others' answers.")

@@ -9,6 +9,7 @@ from agreement.readers.tables import headers
 
 _FILE = r"(?i)\.(jpe?g|png|gif|webp|bmp|tiff?|svg|dcm|wav|mp3|ogg|flac|m4a|mp4|webm|mov|avi|txt|pdf|html?)(\?\S*)?$"
 _UPLOAD_PREFIX = r"^[0-9a-f]{8}-"
+_GARBLED = "[\\s\"'?\x80-\u03ff\u2000-\u22ff\ufffd]"
 _SHORTEST_PROSE = 25
 _MOST_SHOWN = 3
 
@@ -56,8 +57,8 @@ def shown(fields: pd.DataFrame, names: list[str]) -> "pd.Series[str]":
 
 
 def identity_of(fields: pd.DataFrame) -> tuple[Literal["file name", "text"] | None, "pd.Series[str]"]:
-    """What the items show, in a form that is the same in every annotator's copy."""
-    names = content_columns(fields)
+    """What the items show, in a form that is the same in every annotator's copy. The index starts with the part."""
+    names = content_columns(fields) or [name for name in fields.columns if _tells_items_apart(fields[name], name)]
     files = file_columns(fields[names])
     texts = [name for name in names if name not in files]
     # A column of reasons reads like content too, but no two people's match.
@@ -65,7 +66,31 @@ def identity_of(fields: pd.DataFrame) -> tuple[Literal["file name", "text"] | No
     keys = text_key(fields, [name for name in texts if recurring[name] >= 0.2 * max(recurring.values())])
     if files:
         keys = (file_names(fields[files[0]]) + " " + keys).str.strip()
-    return (None if not names or keys.eq("").mean() > 0.5 else "file name" if files else "text"), keys
+    if not names or keys.eq("").mean() > 0.5:
+        return None, keys
+    # One sentence may be several items, each with its own target.
+    for name in (name for name in fields.columns if name not in names and not headers.is_no_rating(name)):
+        finer = keys + " · " + fields[name]
+        if _copies(finer) < _copies(keys) and _matches(finer) >= 0.9 * _matches(keys):
+            keys = finer.where(keys != "", "")
+    return "file name" if files else "text", keys
+
+
+def _tells_items_apart(cells: "pd.Series[str]", name: str) -> bool:
+    """Short phrases or addresses that hardly repeat within a file. Numbers and dates may be anyone's own."""
+    if headers.is_no_rating(name) or cells.eq("").mean() > 0.2 or cells.str.fullmatch(r"[\d\W_TZ]*").mean() > 0.5:
+        return False
+    return _copies(cells) < 0.2 * len(cells) and cells.nunique() > 3
+
+
+def _copies(keys: "pd.Series[str]") -> int:
+    """How many keys repeat one in the same part."""
+    return int(pd.DataFrame({"part": _parts(keys), "key": keys}).duplicated().sum())
+
+
+def _matches(keys: "pd.Series[str]") -> int:
+    """How many keys repeat one in another part."""
+    return int(keys.duplicated().sum()) - _copies(keys)
 
 
 def text_key(fields: pd.DataFrame, names: list[str]) -> "pd.Series[str]":
@@ -74,9 +99,9 @@ def text_key(fields: pd.DataFrame, names: list[str]) -> "pd.Series[str]":
     for name in names:
         text += " " + fields[name]
     text = text.str.normalize("NFC").str.replace(r"\s+", " ", regex=True).str.strip()
-    # Spreadsheets garble accents and quotes on saving, so mostly Latin text is matched on its plain letters,
+    # Spreadsheets garble accents, dashes and quotes on saving, so those are ignored in mostly plain text,
     # except where that would confuse two items of one file.
-    letters = text.str.replace("[^A-Za-z0-9]", "", regex=True)
+    letters = text.str.replace(_GARBLED, "", regex=True)
     variants = pd.DataFrame({"part": _parts(text), "letters": letters, "text": text}).drop_duplicates()
     confusing = variants.loc[variants.duplicated(["part", "letters"]), "letters"]
     loose = letters.where((2 * letters.str.len() > text.str.len()) & ~letters.isin(confusing), " " + text)

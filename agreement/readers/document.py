@@ -12,6 +12,7 @@ import pandas as pd
 from agreement.errors import InputError, naming
 from agreement.readers import cells, grid, records
 from agreement.readers.answers import Record
+from agreement.readers.reasons import Unused
 from agreement.readers.source import Source
 
 _RECORDS_SAMPLED = 100
@@ -72,7 +73,7 @@ class Document:
         return rows.set_axis(grid.column_names(self.cells), axis=1)
 
     @cached_property
-    def _no_data(self) -> dict[int, str]:
+    def _no_data(self) -> dict[int, Unused]:
         return grid.rows_that_are_no_data(self.cells)
 
     def as_typed(self, position: int) -> "pd.Series[str]":
@@ -91,13 +92,15 @@ class Document:
             return bool(len(others) > 1 and others.ne("").all())
         return not last.isdigit() and not others.eq(last).any() and bool(others.str.startswith(last).any())
 
-    def rows_set_aside(self) -> dict[int, str]:
+    def rows_set_aside(self) -> dict[int, Unused]:
         """Every row of a grid that is not data, down to the last that holds anything."""
         if self.raw is None:
             return {}
         empty = self.raw.loc[: self.filled.index[-1]].index.difference(self.filled.index)
         titles = self.filled.index.difference(self.cells.index)
-        return dict.fromkeys(empty, "empty row") | dict.fromkeys(titles, "title row") | self._no_data
+        found: dict[int, Unused] = dict.fromkeys(empty, "empty_row")
+        found.update(dict.fromkeys(titles, "title_row"))
+        return found | self._no_data
 
     @cached_property
     def fields(self) -> frozenset[str]:

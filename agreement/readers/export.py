@@ -11,6 +11,7 @@ from agreement.errors import InputError
 from agreement.readers.answers import Answer, FreeText, Kind, Record, Regions, as_text
 from agreement.readers.document import Document
 from agreement.readers.options import ReadOptions
+from agreement.readers.reasons import Unused
 
 # An answer's key is its question or, in a grid, its question and the row of the grid.
 Answers = Mapping[str, Answer] | Mapping[tuple[str, str], Answer] | Mapping[str | tuple[str, str], Answer]
@@ -46,7 +47,7 @@ class Export:
         self.labels: tuple[str, ...] | None = None
         self.kinds: dict[str, Kind] = {}
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
-        self.unused: list[tuple[int, int, str]] = []
+        self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []
         self.item_frames: list[pd.DataFrame] = []
         self.part = self.row = 0
@@ -96,8 +97,11 @@ class Export:
         if not partial and left_out != PREDICTION:
             self._submissions.append(((self.part, self.row, item, *about), frozenset(asked)))
 
-    def skip(self, reason: str) -> None:
+    def skip(self, reason: Unused) -> None:
         self.unused.append((self.part, self.row, reason))
+
+    def pass_over(self, documents: Iterable[Document], reason: Unused) -> None:
+        self.unused += [(self.part_of[document], 0, reason) for document in documents]
 
     def _placed(self, key: str | tuple[str, str], item: str) -> tuple[str, str]:
         if not isinstance(key, tuple):
@@ -128,7 +132,7 @@ class Export:
         for submission, asked in self._submissions:
             self._rows += [(*submission, name, empty[name], "") for name in empty if name not in asked]
             if not empty:
-                self.unused.append((submission[0], submission[1], submission[-1] or "blank"))
+                self.unused.append((submission[0], submission[1], "not_annotated"))
         if self._rows:
             frame = pd.DataFrame(self._rows, columns=_COLUMNS).sort_values(["part", "row"], kind="stable")
             regions = frame["question"].map(empty) == "[]"

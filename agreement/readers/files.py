@@ -13,6 +13,7 @@ from agreement.readers import cells
 from agreement.readers.document import Document, open_documents
 from agreement.readers.labels import natural_order
 from agreement.readers.options import FilePath
+from agreement.readers.reasons import Unused
 from agreement.readers.source import Source
 from agreement.readers.unpacking import Unpacker
 
@@ -22,7 +23,7 @@ class Files:
     name: str
     documents: tuple[Document, ...]
     # Files of a folder or archive that were not opened, with the reason.
-    passed_over: tuple[tuple[str, str], ...] = ()
+    passed_over: tuple[tuple[str, Unused], ...] = ()
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
@@ -59,7 +60,7 @@ class Files:
         return cls(
             listing(roots, 3),
             tuple(document for name in names for document in open_documents(sources[name], encoding)),
-            (*((name, "not a data file") for name in unpacker.passed_over), *((name, "empty") for name in idle)),
+            (*((name, "not_a_data_file") for name in unpacker.passed_over), *((name, "empty_file") for name in idle)),
         )
 
 

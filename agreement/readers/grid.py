@@ -1,11 +1,19 @@
 """Finds the table in a grid of cells: its header, and which rows are data."""
 
+import re
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
+from agreement.readers.labels import as_numbers
+from agreement.readers.reasons import Unused
+
 _MOST_TITLE_ROWS = 20
-_SUMMARY_ROW = r"(?i)(grand )?(totals?|sum|mean|average|count)\s*:?"
+_SUMMARY_ROW = re.compile(
+    r"((grand )?totals?|sum|mean|average|avg|median|count|sd|std|st\.? ?dev|variance|min|max|kappa|(% )?agreement)\W*",
+    re.IGNORECASE,
+)
 
 
 def trimmed(raw: pd.DataFrame) -> pd.DataFrame:
@@ -29,15 +37,26 @@ def without_title(cells: pd.DataFrame) -> pd.DataFrame:
     return rest.loc[:, rest.ne("").any(axis=0)] if start else cells
 
 
-def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, str]:
-    """The header, its repeats and a closing total, each with what it is."""
+def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:
+    """The header, its repeats and any closing totals, each with what it is."""
     header, rows = cells.iloc[0], cells.iloc[1:]
-    found = {cells.index[0]: "header"} | dict.fromkeys(rows.index[rows.eq(header).all(axis=1)], "repeated header")
-    first_column = rows.iloc[:, 0]
-    is_total = len(rows) > 1 and first_column.iloc[-1:].str.fullmatch(_SUMMARY_ROW).all()
-    if is_total and first_column.eq(first_column.iloc[-1]).sum() == 1:
-        found.setdefault(rows.index[-1], "summary row")
-    return found
+    found: dict[int, Unused] = dict.fromkeys(rows.index[rows.eq(header).all(axis=1)], "repeated_header")
+    while len(rows) > 1 and _ends_in_a_summary(rows):
+        found[rows.index[-1]], rows = "summary_row", rows.iloc[:-1]
+    return found | {cells.index[0]: "header"}
+
+
+def _ends_in_a_summary(rows: pd.DataFrame) -> bool:
+    """It is named as one, or stands apart below the table and holds the columns' sums or means."""
+    last, above = rows.iloc[-1], rows.iloc[:-1]
+    if _SUMMARY_ROW.fullmatch(last.iloc[0]):
+        return not above.iloc[:, 0].eq(last.iloc[0]).any()
+    if rows.index[-1] == above.index[-1] + 1 or len(above) < 4 or above.index[-1] - above.index[0] >= len(above):
+        return False
+    filled = last.index[last != ""]
+    numbers = np.column_stack([as_numbers(pd.Index(rows[column])) for column in filled])
+    totals, counts = np.nansum(numbers[:-1], axis=0), np.isfinite(numbers[:-1]).sum(axis=0).clip(1)
+    return len(filled) > 1 and any(np.allclose(numbers[-1], own, atol=0.051) for own in (totals, totals / counts))
 
 
 def column_names(cells: pd.DataFrame) -> list[str]:

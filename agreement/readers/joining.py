@@ -50,28 +50,29 @@ class Joiner:
         if kind is None:
             return self._unchecked()
 
-        shared = self._overlap(self.ids)
-        known = identity != ""
+        return self._checked(by_content, identity, kind)
+
+    def _checked(self, by_content: tuple[str, ...], identity: "pd.Series[str]", kind: str) -> Join:
+        shared, known = self._overlap(self.ids), identity != ""
         clashes = int(identity[known].groupby(self.ids[known].to_numpy()).nunique().gt(1).sum())
         accidental = clashes > _MOST_CLASHES * shared
+        clashing = f"{clashes:,} of {count(shared, 'matching id')} stand for different items in different files"
+        if shared and not clashes:
+            # Ids that have proved sound tell items with the same content apart better than their order does.
+            copies = identity.isin(identity[self._numbered(identity) != identity])
+            identity = identity.mask(copies, identity + " (" + self.ids + ")")
         # The matches that content would make, beyond those that ids and content both make.
-        both = (self.ids + identity)[known].duplicated().sum()
-        gained = int(self._numbered(identity)[known].duplicated().sum() - both)
+        gained = int(
+            self._numbered(identity)[known].duplicated().sum() - (self.ids + identity)[known].duplicated().sum()
+        )
+
         if self.own_teams and (accidental or gained > 0):
-            cause = (
-                f"{count(clashes, 'id')} stand for different items in different files"
-                if clashes
-                else "The files' ids differ"
-            )
-            (self.warn if clashes else self.export.remarks.notes.append)(
-                f"{cause}, so items were matched by their {kind}."
+            self.warn(
+                f"{clashing if clashes else 'The files number their items differently'}, so items were matched by their {kind}."
             )
             return self._by_content(by_content, identity)
         if accidental:
-            self.warn(
-                f"{count(clashes, 'id')} stand for different items in different files, "
-                "so the files were read as separate batches."
-            )
+            self.warn(f"{clashing}, so the files were read as separate batches.")
             return self._apart()
         if clashes:
             self.warn(
@@ -79,7 +80,7 @@ class Joiner:
             )
         if gained > 0:
             self.warn(
-                f"{count(gained, 'item')} recur in another file under another id, and were kept apart. "
+                f"Kept apart, though the same {kind} is in another file under another id: {count(gained, 'item')}. "
                 f"To match them, join on the {kind}."
             )
         return Join((BY_ID,), self.ids)
@@ -99,8 +100,8 @@ class Joiner:
             keys = content.file_names(self._with_ids[files[0]]) if files else None
         elif by == (BY_TEXT,):
             shown = (
-                [self.export.options.text]
-                if self.export.options.text in self.fields
+                [self.export.options.content]
+                if self.export.options.content in self.fields
                 else content.content_columns(self.fields)
             )
             keys = content.text_key(self.fields, list(map(str, shown))) if shown else None
@@ -140,7 +141,7 @@ class Joiner:
             )
             return self._apart()
         numbers = pd.to_numeric(self.ids, errors="coerce").groupby(self.parts.to_numpy())
-        running = (numbers.min() <= 1) & (numbers.max() <= 2 * numbers.size())
+        running = numbers.max() - numbers.min() <= 2 * numbers.size()
         if self._overlap(self.ids) and running.sum() > 1:
             self.warn(
                 "Items were matched by running numbers, with no text to check them by. "
@@ -170,9 +171,7 @@ class Joiner:
     def _by_content(self, by: tuple[str, ...], identity: "pd.Series[str]") -> Join:
         keys = self._numbered(identity)
         if copies := int((keys != identity).sum()):
-            self.warn(
-                f"{count(copies, 'item')} repeat the content of another in their file, and were matched in order."
-            )
+            self.warn(f"Matched in order, since their content is repeated within a file: {count(copies, 'item')}.")
         if blank := int((keys == "").sum()):
             self.warn(f"{count(blank, 'item')} with no content could not be matched.")
         return Join(by, keys.where(keys != "", self._apart().ids))

@@ -47,8 +47,16 @@ def as_numbers(texts: "pd.Index[str]") -> Floats:
     return numeric.str.replace(",", ".").astype(np.float64).to_numpy()
 
 
+def is_number(text: str) -> bool:
+    return len(text) < 50 and re.fullmatch(_NUMBER, text.strip().replace("\N{MINUS SIGN}", "-")) is not None
+
+
+def as_number(text: str) -> float:
+    return float(text.replace("\N{MINUS SIGN}", "-").replace(",", ".")) + 0.0
+
+
 def are_numbers(texts: list[str]) -> bool:
-    return not np.isnan(as_numbers(pd.Index(texts, dtype=str))).any()
+    return all(map(is_number, texts))
 
 
 def natural_order(names: list[str]) -> list[str]:

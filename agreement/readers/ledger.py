@@ -7,6 +7,7 @@ import pandas as pd
 from agreement.readers.assemble import Assembly
 from agreement.readers.files import Files
 from agreement.readers.ratings import Ratings
+from agreement.readers.reasons import in_words
 
 USED = "used"
 _COLUMNS = ["file", "row", "status", "question", "item", "annotator", "answer", "time", "seconds", "gold", "content"]
@@ -30,7 +31,6 @@ def ledger_table(
     lines = pd.concat([lines, pd.DataFrame(files.passed_over, columns=["file", "status"])], ignore_index=True)
     table = lines.reindex(columns=_COLUMNS).astype(str).fillna("")
     table["row"] = lines["row"].where(lines["row"] > 0).astype("Int64")
-    table["status"] = table["status"].str.replace(" ", "_")
     metadata = ratings.fields.reindex(table["item"]).fillna("").reset_index(drop=True)
     return pd.concat([table, metadata.rename(columns={name: f"{name} (metadata)" for name in _COLUMNS})], axis=1)
 
@@ -41,11 +41,7 @@ def file_table(ratings: Ratings) -> pd.DataFrame:
     given = answers[(answers["left_out"] == "") & (answers["answer"] != "")]
     rated = given[["part", "item"]].drop_duplicates()
     people = given.groupby("part")["annotator"].agg(["nunique", "first"])
-    reasons = {
-        part: f"not read: {reason}" if "read as" not in reason else reason
-        for part, row, reason in export.unused
-        if not row
-    }
+    reasons = {part: f"no ratings: {in_words(reason)}" for part, row, reason in export.unused if not row}
     table = pd.DataFrame(
         {
             "file": pd.Series([document.name for document in export.documents]),

@@ -26,15 +26,15 @@ class ReadKeywords(TypedDict, total=False):
     annotator: str | None
     label: str | None
     raters: Sequence[str] | None
-    text: str | None
+    content: str | None
     sheets: Sequence[str] | None
     encoding: str | None
     join: Sequence[str] | None
     annotator_from: AnnotatorFrom | None
     scale: Scale | None
     order: Sequence[str | float] | None
-    rename: Mapping[str, str] | None
-    drop: Sequence[str] | None
+    rename_labels: Mapping[str, str] | None
+    drop_labels: Sequence[str] | None
     rename_annotators: Mapping[str, str] | None
     drop_annotators: Sequence[str] | None
     repeats: Repeats
@@ -53,8 +53,8 @@ class LabelOptions:
 
     scale: Scale | None = None
     order: Sequence[str | float] | None = None
-    rename: Mapping[str, str] | None = None
-    drop: Sequence[str] | None = None
+    rename_labels: Mapping[str, str] | None = None
+    drop_labels: Sequence[str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ class ReadOptions(LabelOptions):
     annotator: str | None = None
     label: str | None = None
     raters: Sequence[str] | None = None
-    text: str | None = None
+    content: str | None = None
     sheets: Sequence[str] | None = None
     encoding: str | None = None
     join: Sequence[str] | None = None
@@ -78,7 +78,7 @@ class ReadOptions(LabelOptions):
     keep_control_tasks: bool = False
     pool_grids: bool = True
     sampling: Sampling = "unknown"
-    # For these questions, in place of the label options above.
+    # For these questions, each in place of the same option above.
     questions: Mapping[str, LabelOptions] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -86,10 +86,13 @@ class ReadOptions(LabelOptions):
         for name, kind in (choices | {"annotator_from": AnnotatorFrom}).items():
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 raise InputError(f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}.")
-        for name in ("raters", "order", "sheets", "join", "drop", "drop_annotators"):
+        for name in ("raters", "order", "sheets", "join", "drop_labels", "drop_annotators"):
             if (names := getattr(self, name)) is not None:
                 parts = [part.strip() for part in names.split(",")] if isinstance(names, str) else names
                 object.__setattr__(self, name, tuple(map(str, parts)))
+        for name in ("rename_labels", "rename_annotators"):
+            if (renames := getattr(self, name)) is not None:
+                object.__setattr__(self, name, {str(old): str(new) for old, new in renames.items()})
         if self.raters and (self.annotator or self.label or self.layout == "long"):
             raise InputError("Name either rater columns (wide form) or annotator and label columns (long form).")
 
@@ -99,4 +102,5 @@ class ReadOptions(LabelOptions):
         return bool(self.layout or self.annotator or self.label or self.raters)
 
     def for_question(self, question: str) -> "ReadOptions":
-        return replace(self, **vars(self.questions[question])) if question in self.questions else self
+        own = vars(self.questions.get(question, LabelOptions()))
+        return replace(self, **{name: value for name, value in own.items() if value is not None})

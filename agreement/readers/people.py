@@ -9,6 +9,8 @@ from agreement.readers.export import Export
 
 # What a tool calls its only user, when each annotator runs their own copy.
 _DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
+# Two people who label the same items under one name make half its ratings repeats.
+_MOST_RATED_TWICE = 0.45
 
 
 def nameless_parts(export: Export, answers: pd.DataFrame) -> list[int]:
@@ -55,17 +57,19 @@ def _are_different_people(answers: pd.DataFrame) -> bool:
 
 
 def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, str]:
-    """The last step of the path that tells people apart: under one name, no item may be rated twice."""
+    """The step of the path that best tells people apart: under one name, few items are rated twice."""
     paths = {part: export.documents[part].path for part in parts}
     if export.options.annotator_from == "folder":
         paths = {part: path[: -1 - bool(export.documents[part].sheet)] or path for part, path in paths.items()}
-    for step in range(1, 1 + max(map(len, paths.values()))):
-        names = {part: path[-min(step, len(path))] for part, path in paths.items()}
-        twice = rated.assign(part=rated["part"].map(names)).duplicated().any()
-        if len(parts) == 1 or (
-            len(set(names.values())) > 1 and (not twice or export.options.annotator_from == "folder")
-        ):
-            return names
+    steps = range(1, 1 + max(map(len, paths.values())))
+    namings = [{part: path[-min(step, len(path))] for part, path in paths.items()} for step in steps]
+    distinct = [names for names in namings if len(set(names.values())) > 1]
+    if len(parts) == 1 or (distinct and export.options.annotator_from == "folder"):
+        return (distinct or namings)[0]
+    twice = [rated.assign(part=rated["part"].map(names)).duplicated().mean() if len(rated) else 0 for names in distinct]
+    if min(twice, default=1) < _MOST_RATED_TWICE:
+        return distinct[twice.index(min(twice))]
+    export.remarks.warnings.append("Each file counts as a different annotator. If two are one person's, rename them.")
     return {part: export.documents[part].name for part in parts}
 
 

@@ -15,7 +15,7 @@ from agreement.readers.export import CONTROL_TASK, Export
 from agreement.readers.joining import Joiner
 from agreement.readers.labels import spelling_key
 from agreement.readers.options import ReadOptions
-from agreement.readers.tables import selection
+from agreement.readers.tables import headers, selection
 
 _MOST_BATCHES = 1000
 _LONG_FIELD = 40
@@ -114,13 +114,13 @@ def _merge_lone_questions(answers: pd.DataFrame, export: Export) -> None:
 
 
 def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
-    if not options.text:
+    if not options.content:
         lengths = {name: fields[name].head(500).str.len().mean() for name in fields.columns}
         longest = [name for name in lengths if lengths[name] == max(lengths.values()) > _LONG_FIELD]
         return content.content_columns(fields) or longest[:1]
-    if not (named := [name for name in fields.columns if spelling_key(name) == spelling_key(options.text)]):
+    if not (named := [name for name in fields.columns if spelling_key(name) == spelling_key(options.content)]):
         raise InputError(
-            f"The items have no {quote(options.text)} to show. They have {quoted(fields.columns, 30) or 'no fields'}."
+            f"The items have no {quote(options.content)} to show. They have {quoted(fields.columns, 30) or 'no fields'}."
         )
     return named[:1]
 
@@ -134,5 +134,7 @@ def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], expor
         name for name in fields.columns if name not in (*shown, "batch file") and by_item[name].nunique().gt(1).any()
     ]
     if varying:
-        export.remarks.notes.append(f"Columns not used, which differ between copies of one item: {quoted(varying)}.")
+        # Notes and times are each annotator's own. Any other difference may mean that the items are not the same.
+        remarks = export.remarks.notes if all(map(headers.is_no_rating, varying)) else export.remarks.warnings
+        remarks.append(f"Columns not used, which differ between items that were matched: {quoted(varying)}.")
     return by_item.first().drop(columns=varying).fillna("")

@@ -1,6 +1,5 @@
 """One interpretation of a set of files: its questions, their studies, and the ledger."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,13 +10,15 @@ from agreement.errors import InputError, naming
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers.assemble import Assembly
 from agreement.readers.document import Document
+from agreement.readers.export import MOST_QUESTIONS
 from agreement.readers.files import Files
-from agreement.readers.labels import natural_order, spelling_key
+from agreement.readers.labels import spelling_key
 from agreement.readers.ledger import ledger_table
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.ratings import Ratings, read_ratings
 from agreement.readers.tables.selection import Role
-from agreement.study import Study, Unmeasured
+from agreement.readers.unmeasured import Unmeasured
+from agreement.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Reading:
     @cached_property
     def ratings(self) -> Ratings:
         ratings = read_ratings(self.files.documents, self.options, self.companions)
+        if len(ratings.by_question) > MOST_QUESTIONS:
+            raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
         remarks = ratings.export.remarks
         if passed := [name for name, _ in self.files.passed_over]:
             remarks.notes.append(
@@ -106,23 +109,10 @@ class Reading:
         return [self._unmeasured(name) for name in self._asked if name not in self.questions]
 
     def _unmeasured(self, question: str) -> Unmeasured:
-        kind, answers = self.ratings.export.kinds[question], self.assembly(question).answers
-        marks = [[{"label": ""}] if kind == "free text" else _marks(cell) for cell in answers["answer"]]
-        given = answers.assign(marks=list(map(len, marks))).query("marks > 0")
-        per_annotator = given.groupby("annotator")["marks"].sum()
-        return Unmeasured(
-            name=question,
-            kind=kind,
-            reason=f"Its answers are {kind}, and only choices, ratings and scores are measured."
-            + (" If they are labels after all, name the question." if kind == "free text" else ""),
-            items=given["item"].nunique(),
-            shared_items=int(given["item"].value_counts().ge(2).sum()),
-            per_annotator={name: int(per_annotator[name]) for name in natural_order(list(per_annotator.index))},
-            labels=tuple(sorted({mark["label"] for own in marks for mark in own} - {""})),
-        )
+        return Unmeasured.of(question, self.ratings.export.kinds[question], self.assembly(question).answers)
 
     def nothing_to_measure(self) -> InputError:
-        found = listing((str(one) for one in self.outcome[1]), 4)
+        found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
         return InputError(f"{self.files.name}: It holds only {found}. Choices, ratings and scores can be measured.")
 
     @cached_property
@@ -141,16 +131,3 @@ class Reading:
         if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
             del shared["item"]
         return replace(self.options, **shared) if "layout" in shared else self.options
-
-
-def _marks(cell: str) -> list[dict[str, str]]:
-    """A question can mix regions with plain answers, which count as one mark."""
-    try:
-        marks = json.loads(cell)
-    except ValueError:
-        marks = None
-    return (
-        marks
-        if isinstance(marks, list) and all(isinstance(one, dict) and "label" in one for one in marks)
-        else [{"label": cell}]
-    )

@@ -10,7 +10,7 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
 from agreement.readers.export import Remarks
-from agreement.readers.labels import as_numbers, exact_key, label_key, merge_spellings, natural_order
+from agreement.readers.labels import as_number, as_numbers, exact_key, label_key, merge_spellings, natural_order
 from agreement.readers.options import ReadOptions
 from agreement.study import Scale
 
@@ -73,7 +73,7 @@ def settle_scale(
 
 
 def _number_key(number: str) -> str:
-    return repr(float(number.replace("\N{MINUS SIGN}", "-").replace(",", ".")) + 0.0)
+    return repr(as_number(number))
 
 
 def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str, str]) -> "pd.Series[int]":

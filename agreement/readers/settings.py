@@ -48,5 +48,10 @@ def overridden(saved: ReadOptions, given: dict[str, Any]) -> ReadOptions:
     """What is given outright wins over the settings, also over those for single questions."""
     given = {name: value for name, value in given.items() if value is not None}
     for_labels = {name: given[name] for name in vars(LabelOptions()) if name in given}
+    if "order" in given and "scale" not in given:
+        unordered = {name: replace(own, scale=None) for name, own in saved.questions.items() if own.scale == "nominal"}
+        saved = replace(
+            saved, scale=None if saved.scale == "nominal" else saved.scale, questions={**saved.questions, **unordered}
+        )
     questions = {name: replace(own, **for_labels) for name, own in saved.questions.items()}
     return replace(saved, questions=questions, **given)

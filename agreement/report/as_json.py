@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from agreement.measures.estimates import Estimate
+from agreement.readers.unmeasured import Unmeasured
 from agreement.review.summary import Summary
-from agreement.study import Unmeasured
 
 FORMAT_VERSION = 1
 
@@ -41,7 +41,7 @@ def _question(summary: Summary) -> dict[str, object]:
         "headline": summary.headline.name,
         "headline_reason": summary.headline_reason,
         "repeats": study.repeats,
-        "by_other_repeat": summary.by_other_repeat and _estimate(summary.by_other_repeat, summary),
+        "headline_by_repeats": {rule: _estimate(one, summary) for rule, one in summary.headline_by_repeats.items()},
         "advice": {"action": summary.advice.action, "message": str(summary.advice)},
         "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},
         "not_applicable": dict(summary.not_applicable),

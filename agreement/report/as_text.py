@@ -11,11 +11,11 @@ from rich.table import Table
 
 from agreement.measures.estimates import Estimate
 from agreement.phrases import figure, listing, percent, quote, shorten, span
+from agreement.readers.unmeasured import Unmeasured
 from agreement.report import sentences
 from agreement.report.tables import by_reason
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary
-from agreement.study import Unmeasured
 
 _WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -25,7 +25,7 @@ def text_report(summaries: Sequence[Summary], unmeasured: Iterable[Unmeasured] =
     page = io.StringIO()
     console = Console(file=page, width=_WIDTH, markup=False, emoji=False, highlight=False, color_system=None)
     parts = [*_all_questions(summaries), *(part for summary in summaries for part in _question(summary))]
-    for part in (*parts, *_section("Not measured", map(sentences.not_measured, unmeasured))):
+    for part in (*parts, *_section("Not measured", map(str, unmeasured))):
         console.print(part)
     return printable("\n".join(line.rstrip() for line in page.getvalue().strip().split("\n"))) + "\n"
 

@@ -7,7 +7,7 @@ from agreement.measures.classes import ClassResult
 from agreement.measures.confusion import Confusion
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
 from agreement.phrases import count, displayed, figure, level, listing, percent, quote
-from agreement.study import Study, Unmeasured
+from agreement.study import Study
 
 
 def size_of(study: Study) -> str:
@@ -60,9 +60,3 @@ def cell_of(confusion: Confusion, row: str, column: str, items: int) -> str:
     first = quote(confusion.first) if confusion.first else "one annotator"
     second = quote(confusion.second) if confusion.second else "another"
     return f"{count(items, 'item')} where {first} gave {quote(row)} and {second} gave {quote(column)}"
-
-
-def not_measured(question: Unmeasured) -> str:
-    total, people = sum(question.per_annotator.values()), count(len(question.per_annotator), "annotator")
-    kept = f" Read and kept: {total:,} on {count(question.items, 'item')}, by {people}." if total else ""
-    return f"{quote(question.name)}: {question.reason}{kept}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from agreement.measures.bands import NEEDS_FIXING, WELL_POSED
 from agreement.measures.estimates import Estimate
 from agreement.phrases import displayed
 from agreement.review.findings import Finding
@@ -67,4 +68,4 @@ def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
 
 def _action(value: float) -> Action:
     shown = displayed(value)
-    return "fix_guideline" if shown < 0.4 else "read_disagreements" if shown <= 0.6 else "well_posed"
+    return "fix_guideline" if shown < NEEDS_FIXING else "read_disagreements" if shown <= WELL_POSED else "well_posed"

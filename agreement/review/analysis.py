@@ -12,7 +12,7 @@ from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.disagreements import Disagreements
-from agreement.study import Study
+from agreement.study import Repeats, Study
 
 
 class Analysis(Estimator):
@@ -36,10 +36,15 @@ class Analysis(Estimator):
         return self.estimate("percent_agreement")
 
     @cached_property
-    def by_other_repeat(self) -> Estimate | None:
-        """The headline had the first of each annotator's answers counted instead of the latest, or the reverse."""
-        other = self.study.by_other_repeat
-        return Estimator(other, self.options).estimate(self.choice.name) if other else None
+    def headline_by_repeats(self) -> dict[Repeats, Estimate]:
+        """On each annotator's first answers and on their latest. Empty if nobody changed an answer."""
+        if (other := self.study.by_other_repeat) is None:
+            return {}
+        both = {
+            self.study.repeats: self.headline,
+            other.repeats: Estimator(other, self.options).estimate(self.choice.name),
+        }
+        return dict(sorted(both.items()))
 
     @cached_property
     def classes(self) -> tuple[ClassResult, ...]:

@@ -12,7 +12,7 @@ from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding, findings_of
-from agreement.study import Study
+from agreement.study import Repeats, Study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +22,8 @@ class Summary:
     study: Study
     headline: Estimate
     headline_reason: str
-    # The headline under the other rule for repeated answers, where any were changed.
-    by_other_repeat: Estimate | None
+    # On first answers and on latest ones, where anyone changed an answer.
+    headline_by_repeats: Mapping[Repeats, Estimate]
     advice: Advice
     findings: tuple[Finding, ...]
     classes: tuple[ClassResult, ...]
@@ -55,7 +55,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         study=analysis.study,
         headline=analysis.headline,
         headline_reason=analysis.choice.reason,
-        by_other_repeat=analysis.by_other_repeat,
+        headline_by_repeats=MappingProxyType(analysis.headline_by_repeats),
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,

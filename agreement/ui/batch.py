@@ -120,7 +120,7 @@ class Batch:
         """The labels in the files, before or after renaming, and whatever scale is declared."""
         current = self.options.for_question(question)
         options = replace(current, scale=None, order=None)
-        options = options if edited else replace(options, rename=None, drop=None)
+        options = options if edited else replace(options, rename_labels=None, drop_labels=None)
         if (key := f"{edited} {question}") not in self._labels:
             self._labels[key] = ()
             with suppress(InputError):

@@ -39,7 +39,7 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
     scale = options.scale or ("ordinal" if options.order else "nominal")
 
     def rescale(new: str) -> None:
-        session().amend_labels(question, scale=new, order=None if new == "nominal" else options.order)
+        session().amend_labels(question, scale=new, order=() if new == "nominal" else options.order)
 
     with st.container(horizontal=True):
         choice(
@@ -63,7 +63,7 @@ def _label_order(batch: Batch, question: str, scale: str) -> None:
     numeric = are_numbers(labels)
 
     def reorder(chosen: list[str]) -> None:
-        session().amend_labels(question, scale=scale, order=(natural_order(chosen) if numeric else chosen) or None)
+        session().amend_labels(question, scale=scale, order=natural_order(chosen) if numeric else chosen)
 
     st.multiselect(
         "The whole scale, from low to high",
@@ -86,9 +86,9 @@ def tidying(batch: Batch, question: str) -> None:
         _edits(
             "label",
             natural_order(list(members)),
-            options.rename or {},
-            options.drop or (),
-            lambda renames, drops: state.amend_labels(question, rename=renames or None, drop=drops or None),
+            options.rename_labels or {},
+            options.drop_labels or (),
+            lambda renames, drops: state.amend_labels(question, rename_labels=renames, drop_labels=drops),
         )
         _edits(
             "annotator",

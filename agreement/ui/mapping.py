@@ -27,7 +27,7 @@ def files(batch: Batch) -> None:
     if sheets := list(dict.fromkeys(one.sheet for one in documents if one.sheet)):
         read = [documents[part].sheet for part in sorted(ratings.export.formats)] if ratings else options.sheets or ()
         # Other sheets have other columns.
-        fresh = dict.fromkeys(("layout", "question", "text", "join", *_COLUMN_ROLES))
+        fresh = dict.fromkeys(("layout", "question", "content", "join", *_COLUMN_ROLES))
         chosen = [name for name in sheets if name in read]
         st.multiselect(
             "Sheets", sheets, **bound("sheets", chosen, lambda new: session().amend(sheets=new or None, **fresh))
@@ -50,8 +50,8 @@ def files(batch: Batch) -> None:
 
 def _content(names: list[str], batch: Batch) -> None:
     guessed = () if batch.problem else batch.reading.ratings.content_columns
-    value = batch.options.text or (guessed[0] if len(guessed) == 1 else None)
-    arguments = bound("text", value if value in names else None)
+    value = batch.options.content or (guessed[0] if len(guessed) == 1 else None)
+    arguments = bound("content", value if value in names else None)
     st.selectbox("Item content", names, index=None, placeholder=", ".join(guessed) or "None", **arguments)
 
 

@@ -1,16 +1,15 @@
 """The visitor's session: the loaded batch, and a new upload that is still being mapped."""
 
-import json
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
+from agreement import startup
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
-from agreement.readers.api import OPEN_AT_START, open_reading
+from agreement.readers.api import open_reading
 from agreement.readers.files import Files
 from agreement.readers.options import LabelOptions, ReadOptions
 from agreement.readers.reading import Reading
@@ -93,6 +92,6 @@ def session() -> Session:
 
 def _new_session() -> Session:
     fresh = Session()
-    if start := json.loads(os.environ.get(OPEN_AT_START, "null")):
-        fresh.load(lambda: open_reading(start["files"], start["options"]))
+    if start := startup.requested():
+        fresh.load(lambda: open_reading(*start))
     return fresh

@@ -60,14 +60,16 @@ def test_near_misses_are_pointed_out_and_can_be_renamed():
     study = study_of(columns)
     assert "“postive” (1) for “positive”" in said(study)
     assert "type b" not in said(study)
-    tidied = study_of(columns, rename={"Postive": "positive"}, drop=["unsure"], rename_annotators={"b": "bo"})
+    tidied = study_of(
+        columns, rename_labels={"Postive": "positive"}, drop_labels=["unsure"], rename_annotators={"b": "bo"}
+    )
     assert (tidied.labels, tidied.annotators) == (("positive", "type a", "type b"), ("a", "bo"))
     assert dict(tidied.excluded) == {"dropped_label": 1}
-    assert "no label “nope”" in said(study_of(columns, drop=["nope"]))
+    assert "no label “nope”" in said(study_of(columns, drop_labels=["nope"]))
 
 
 def test_label_sets_have_no_order_and_members_can_be_renamed():
-    study = study_of({"a": ["x|y", "x|z"], "b": ["y|x", "x"]}, rename={"z": "x"})
+    study = study_of({"a": ["x|y", "x|z"], "b": ["y|x", "x"]}, rename_labels={"z": "x"})
     assert study.labels == ("x", "x|y")
     assert agreement.percent_agreement(study).value == 1
 
@@ -79,7 +81,9 @@ def test_na_among_words_is_a_label_until_switched():
     assert dict(study_of(columns, na_is_missing=True).excluded) == {"blank": 1}
 
 
-@pytest.mark.parametrize("times", [("2024-03-02", "2024-03-01"), ("1709", "985"), ("13/01/2024", "02/01/2024")])
+@pytest.mark.parametrize(
+    "times", [("2024-03-02", "2024-03-01"), ("1709000000", "985000000"), ("13/01/2024", "02/01/2024")]
+)
 def test_repeats_count_once_and_both_figures_are_given(times, save):
     later, earlier = times
     rows = [f"{item},{who},{'xy'[item % 2]},{earlier}" for item in range(2, 12) for who in "ab"]
@@ -88,8 +92,8 @@ def test_repeats_count_once_and_both_figures_are_given(times, save):
     )
     latest, first = (agreement.summarize(agreement.read(path, repeats=rule)) for rule in ("latest", "first"))
     assert dict(latest.study.excluded) == {"repeat": 1}
-    assert latest.headline.value == first.by_other_repeat.value == 1
-    assert first.headline.value == latest.by_other_repeat.value == pytest.approx(50 / 61)
+    assert latest.headline.value == first.headline_by_repeats["latest"].value == 1
+    assert first.headline.value == latest.headline_by_repeats["first"].value == pytest.approx(50 / 61)
     assert "0.82" in next(one.evidence for one in latest.findings if one.code == "changed_answers")
 
 

@@ -20,7 +20,7 @@ sampling = "random"
 scale = "ordinal"
 order = ["lo", "mid", "hi"]
 
-[questions.label.rename]
+[questions.label.rename_labels]
 hgih = "hi"
 """
 
@@ -37,14 +37,14 @@ def test_what_is_given_outright_wins(save):
 
 
 def test_options_survive_saving():
-    questions = {'odd "name".1': LabelOptions(scale="ratio", drop=["a,b"]), "reset": LabelOptions()}
+    questions = {'odd "name".1': LabelOptions(scale="ratio", drop_labels=["a,b"]), "reset": LabelOptions()}
     options = ReadOptions(join=["a", "b"], merge_spellings=False, rename_annotators={"é\n": "e"}, questions=questions)
     assert load_settings(Source("saved.toml", settings_text(options).encode())) == options
 
 
 def test_the_command_saves_and_reuses_a_mapping(command, save, tmp_path):
     path, saved, ledger = save(WEEK), tmp_path / "saved.toml", tmp_path / "ledger.csv"
-    mapping = ["--raters", "ana,bo", "--rename", "hgih=hi", "--order", "lo,hi"]
+    mapping = ["--raters", "ana,bo", "--rename-labels", "hgih=hi", "--order", "lo,hi"]
     _, first, _ = command("report", path, *mapping, "--save-settings", saved, "--ledger", ledger, "--format", "json")
     _, second, _ = command("report", path, "--settings", saved, "--format", "json")
     assert first == second

@@ -19,7 +19,7 @@ def test_ids_that_match_by_accident_are_not_joined(folder):
     files = {name: f"id,text,label\n1,{name} first,x\n2,{name} second,y\n" for name in ("ana.csv", "bo.csv")}
     study = agreement.read(folder(files))
     assert study.n_shared_items == 0
-    assert "2 ids stand for different items" in warnings_of(study)
+    assert "2 of 2 matching ids stand for different items" in warnings_of(study)
     assert agreement.read(folder(files), join="id").n_shared_items == 2
 
 

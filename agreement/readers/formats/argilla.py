@@ -51,7 +51,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
             rest |= inner if isinstance(inner, dict) else {}
         export.describe(item, rest)
         if not (responses := list(_responses(record))):
-            export.skip("not annotated")
+            export.skip("not_annotated")
         for question, user, value, status in responses:
             answer = " > ".join(map(as_text, value)) if question in rankings and value else _answer(value)
             export.add(item, user, {question: answer}, left_out=_REASONS.get(status, ""), partial=True)

@@ -1,5 +1,6 @@
 """doccano: a file per project member, or the single file of old versions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -40,7 +41,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
             "It comes from a project with shared annotations, which records no annotators. "
             "Agreement needs a project in which each member labels separately."
         )
-    export.unused += [(export.part_of[one], 0, "merged or repeated answers") for one in set(documents) - set(members)]
+    export.pass_over(set(documents) - set(members), "merged_answers")
     for record in export.walk(members, *_OWN, *_ANSWERS):
         item = record["id"]
         extra = {name: value for name, value in record.items() if name not in (*_OWN, *_ANSWERS)}
@@ -54,7 +55,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         for mark in record["annotations"]:
             by_user[mark["user"]].append(mark)
         if not by_user:
-            export.skip("not annotated")
+            export.skip("not_annotated")
         for user, marks in by_user.items():
             answer = _answer(marks if "start_offset" in marks[0] else [mark["label"] for mark in marks])
             export.add(item, user, {"spans" if isinstance(answer, Regions) else "label": answer})
@@ -63,7 +64,11 @@ def read(documents: Sequence[Document], export: Export) -> None:
 def _answer(cell: object) -> Answer:
     value = embedded(cell)
     if not isinstance(value, list):
-        return FreeText(as_text(value)) if isinstance(value, dict) else label_set(as_text(value).split("#"))
+        return (
+            FreeText(as_text(value))
+            if isinstance(value, dict)
+            else label_set(re.split("(?<=.)#(?=[^#])", as_text(value)))
+        )
     if value and isinstance(value[0], dict):
         return Regions(span(mark["label"], mark["start_offset"], mark["end_offset"]) for mark in value)
     if value and isinstance(value[0], list):

@@ -26,7 +26,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         export.describe(item, {**task["data"], **(task.get("meta") or {})})
         annotations = task.get("annotations") or task.get("completions") or ()
         if not annotations:
-            export.skip("not annotated")
+            export.skip("not_annotated")
         for annotation in annotations:
             author_id, author = _person(annotation.get("completed_by"))
             skipped = bool(annotation.get("was_cancelled") or annotation.get("skipped"))

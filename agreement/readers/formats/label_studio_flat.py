@@ -29,7 +29,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
     for record in export.walk(documents, *_OWN):
         export.describe(record["id"], {name: record[name] for name in record if name not in (*_OWN, *questions)})
         if not (as_text(record.get("annotator")) or as_text(record.get("annotation_id"))):
-            export.skip("not annotated")
+            export.skip("not_annotated")
             continue
         answers = {name: _answer(record[name]) for name in questions if name in record}
         time, seconds = record.get("updated_at") or record.get("created_at"), record.get("lead_time")

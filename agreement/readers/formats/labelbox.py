@@ -36,7 +36,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         )
         labels = [label for project in (line.get("projects") or {}).values() for label in project.get("labels") or ()]
         if not labels:
-            export.skip("not annotated")
+            export.skip("not_annotated")
         for label in labels:
             details, performance = label.get("label_details") or {}, label.get("performance_details") or {}
             named, unnamed = named + bool(details), unnamed + (not details)

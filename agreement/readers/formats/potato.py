@@ -35,9 +35,7 @@ def recognises(document: Document) -> bool:
 def read(documents: Sequence[Document], export: Export) -> None:
     # The merged table repeats the folders beside it.
     per_user = [document for document in documents if document.records is not None]
-    export.unused += [
-        (export.part_of[one], 0, "merged or repeated answers") for one in documents if per_user and one not in per_user
-    ]
+    export.pass_over((one for one in documents if per_user and one not in per_user), "merged_answers")
     documents = per_user or documents
     values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for entry in _entries(documents, export):
@@ -52,7 +50,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
 
     for entry in _entries(documents, export):
         if entry.item.endswith(".html"):
-            export.skip("consent or survey page")
+            export.skip("survey_page")
             continue
         export.describe(
             entry.item, {"text": html.unescape(re.sub("<[^>]*>", "", re.sub("<br */?>", "\n", entry.text)))}

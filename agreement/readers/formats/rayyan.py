@@ -31,7 +31,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         decisions = [pair for block in _BLOCK.findall(row["notes"]) for pair in _PAIR.findall(block)]
         # The log names the same people differently, so reading both would count everyone twice.
         if logs or not decisions:
-            export.skip("used for its text only" if logs else "not annotated")
+            export.skip("content_only" if logs else "not_annotated")
             continue
         export.describe(item, about[item])
         for name, decision in decisions:
@@ -43,7 +43,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         )
     for event in export.walk(logs, *_LOG, "created_at"):
         if as_text(event["key"]).lower() != "included":
-            export.skip("not a decision")
+            export.skip("not_a_decision")
             continue
         item, value = event["article_id"], whole_number(as_text(event["value"]))
         export.describe(item, about.get(f"rayyan-{item}", {}))

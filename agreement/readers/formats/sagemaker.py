@@ -38,7 +38,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         )
     if len(jobs := {one.file.rpartition("worker-response/")[0] for one in responses}) > 1:
         raise InputError(f"These are {len(jobs)} jobs, which all number their items from 0. Load one at a time.")
-    export.unused += [(export.part_of[one], 0, "merged or repeated answers") for one in set(documents) - set(wanted)]
+    export.pass_over(set(documents) - set(wanted), "merged_answers")
     lines = list(export.walk(manifests[:1] if len({len(one.records or ()) for one in manifests}) == 1 else ()))
     for record in export.walk(wanted):
         if responses:

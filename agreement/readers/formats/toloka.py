@@ -27,7 +27,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
         export.describe(item, inputs)
         status = as_text(own.get("status")).lower()
         if status not in ("", "approved", "accepted", "submitted"):
-            reason = status
+            reason = status if status in ("rejected", "expired", "skipped") else "not_approved"
         else:
             reason = (
                 "training_task" if row.get("HINT:text") else CONTROL_TASK if any(map(as_text, golden.values())) else ""

@@ -12,6 +12,7 @@ from agreement.errors import InputError
 from agreement.phrases import count, quote, quoted
 from agreement.readers.export import Export, Remarks
 from agreement.readers.labels import as_numbers, label_key, whole_number
+from agreement.readers.tables import headers
 
 MOST_ITEMS = 5_000_000
 _MOST_CLASSES = 1000
@@ -29,6 +30,9 @@ def looks_like_counts(cells: pd.DataFrame) -> bool:
         return False
     if _is_bare(cells):
         return True
+    if _has_only_a_header(cells):
+        roles: tuple[headers.Role, ...] = ("item", "annotator", "label")
+        return not any(headers.mentions(role, name) for role in roles for name in cells.iloc[0])
     rows, columns, body = _parts(cells)
     row_keys, column_keys = set(map(label_key, rows)), set(map(label_key, columns))
     if len(rows) != len(row_keys) or np.isnan(_numbers(body)).mean() > 0.5:
@@ -44,9 +48,13 @@ def _is_bare(cells: pd.DataFrame) -> bool:
     return len(cells) == len(cells.columns) and not np.isnan(numbers).any()
 
 
+def _has_only_a_header(cells: pd.DataFrame) -> bool:
+    return len(cells) == len(cells.columns) + 1 and _is_bare(cells.iloc[1:])
+
+
 def _parts(cells: pd.DataFrame) -> tuple[list[str], list[str], pd.DataFrame]:
     """The row labels, the column labels and the cells between them."""
-    if len(cells) == len(cells.columns) + 1 and _is_bare(cells.iloc[1:]):
+    if _has_only_a_header(cells):
         return list(cells.iloc[0]), list(cells.iloc[0]), cells.iloc[1:]
     return list(cells.iloc[1:, 0]), list(cells.iloc[0, 1:]), cells.iloc[1:, 1:]
 
@@ -70,6 +78,10 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
         remarks.warnings.append("A square of numbers with no header was read as a table of counts.")
     else:
         rows, columns, body = _parts(cells)
+        if _has_only_a_header(cells) and export.options.layout is None:
+            remarks.warnings.append(
+                "A square of numbers was read as a table of counts. If they are ratings, set the layout."
+            )
     if not 0 < min(body.shape) <= max(body.shape) <= _MOST_CLASSES + 1:
         raise InputError(f"A table of counts has labels down the side and across the top, at most {_MOST_CLASSES:,}.")
     counts = _numbers(body)
@@ -98,8 +110,9 @@ def _without_margin(counts: Floats, labels: list[str], remarks: Remarks, side: s
         if np.allclose(counts[-1], counts[:-1].sum(axis=0)):
             remarks.notes.append(f"The {side} {quote(labels[-1])} was left out, as it holds totals.")
             return counts[:-1], labels[:-1]
-        if label_key(labels[-1]) != "all":
-            raise InputError(f"The {side} {quote(labels[-1])} is not the sum of the others. Check the counts.")
+        remarks.warnings.append(
+            f"The {side} {quote(labels[-1])} is not the sum of the others, so it was read as a label."
+        )
     return counts, labels
 
 

@@ -18,10 +18,11 @@ _OTHER_COLUMNS = """
     gold golden truth true correct expected reference final consensus majority adjudicated adjudication resolved
     agreed agree agreement match mean avg average median mode sum total std var variance diff difference
     prediction predicted pred model gpt llm note notes comment comments remarks reason reasoning rationale
-    explanation justification feedback confidence seconds duration time date timestamp batch round year week
+    explanation justification feedback confidence conf seconds duration time date timestamp batch round year week
     split status id index
 """
 _NOT_A_RATING = frozenset(_OTHER_COLUMNS.split())
+_VERDICTS = frozenset({"gold", "truth", "final", "consensus", "adjudicated", "adjudication", "majority", "merged"})
 
 
 def words(name: str) -> list[str]:
@@ -75,3 +76,12 @@ def is_no_rating(name: str) -> bool:
 def is_any_answer(name: str) -> bool:
     """`response` is the answer to the whole task, where `category` may be one of several."""
     return not {"label", "labels", "annotation", "answer", "response", "decision", "rating"}.isdisjoint(words(name))
+
+
+def is_plain_id(name: str) -> bool:
+    return words(name) in (["item"], ["id"], ["item", "id"])
+
+
+def is_verdict(name: str) -> bool:
+    """A name for a decision about the item, and not for a person."""
+    return not _VERDICTS.isdisjoint(words(name))

@@ -9,6 +9,7 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
 from agreement.readers.export import Remarks
+from agreement.readers.labels import spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
@@ -69,7 +70,14 @@ def long_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
         personal = headers.mentions("label", name) or varies_within(table[annotator], table[name])
         return personal and varies_within(table[item], table[name])
 
+    if guessed and (table[annotator] == annotator.partition(" (column")[0]).any():
+        raise InputError("Its first row holds a rating, not column names. Add a header row that names each column.")
     labels = [options.label] if options.label else label_columns(rest, is_opinion)
+    labels += [
+        name
+        for name in rest.columns
+        if name not in labels and spelling_key(name) == spelling_key(options.question or "")
+    ]
     plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
     if not (options.item and options.annotator and options.label and not guessed) and not plain:
         unsure = guessed or not (options.label or headers.named_as("label", labels))

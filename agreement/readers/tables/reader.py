@@ -56,7 +56,7 @@ def _forgiving(document: Document, export: Export, forgive: bool) -> Iterator[No
     except InputError as error:
         if not forgive:
             raise
-        export.unused.append((export.part, 0, "no ratings found"))
+        export.pass_over([document], "no_ratings_found")
         export.remarks.warnings.append(f"Left out: {error}")
 
 

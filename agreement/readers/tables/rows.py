@@ -13,7 +13,7 @@ from agreement.readers.labels import spelling_key
 from agreement.readers.options import ROW_NUMBER
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import Columns
-from agreement.readers.tables.values import varies_within
+from agreement.readers.tables.values import Values, varies_within
 
 _TITLES = {"long": "a long table", "wide": "a wide table"}
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
@@ -25,8 +25,7 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
     def typed(name: str) -> "pd.Series[str]":
         return document.as_typed(list(table.columns).index(name))
 
-    positions = pd.Series(table.index - document.cells.index[0], index=table.index)
-    ids = positions.astype(str) if mapping.item == ROW_NUMBER else table[str(mapping.item)].str.replace("\xa0", " ")
+    ids = _ids(document, table, str(mapping.item))
     rows = pd.DataFrame({"part": export.part, "row": table.index, "item": ids})
     rows["annotator"] = typed(mapping.annotator) if mapping.annotator else ""
     spare = [
@@ -34,24 +33,22 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
         for name in table.columns
         if name not in (mapping.item, mapping.annotator, *(one.name for one in columns.answers))
     ]
-    roles: tuple[headers.Role, ...] = ("time", "seconds", "gold")
-    for role in roles:
-        if (found := headers.named_as(role, spare)) and (
-            role != "gold" or len({one.question for one in columns.answers}) == 1
-        ):
-            rows[role] = table[found[0]]
-            spare.remove(found[0])
+    about_ratings = _rating_columns(table[spare], one_question=len({one.question for one in columns.answers}) == 1)
+    rows = rows.assign(**{role: table[name] for role, name in about_ratings.items()})
+    # A date that never differs within an item describes the item as well.
+    spare = [
+        name
+        for name in spare
+        if name not in about_ratings.values()
+        or (name == about_ratings.get("time") and not varies_within(ids, table[name]))
+    ]
     if suspect := [name for name in spare if _STATUS_WORDS & set(headers.words(name)) and table[name].nunique() > 1]:
         # A plain table gives no rule for such rows, so they count; but never silently.
         export.remarks.warnings.append(
             f"Every row counts, whatever {quoted(suspect)} says. Remove rejected, skipped and control rows first."
         )
 
-    asked = (
-        _question_column(table[spare], ids + "\n" + rows["annotator"], export.remarks)
-        if mapping.layout == "long"
-        else None
-    )
+    asked = _question_column(table[spare], ids + "\n" + rows["annotator"], export.remarks)
     offsets = _span_columns(table[spare]) if mapping.layout == "long" else []
     for column in columns.answers:
         answers = rows.assign(answer=typed(column.name), question=column.question)
@@ -64,13 +61,30 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
         export.answer_frames.append(_as_spans(answers, table[offsets], export) if offsets else answers)
 
     described = [
-        name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.text
+        name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
     ]
     export.item_frames.append(_item_fields(table[described], ids, export))
     export.formats[export.part] = (
         _TITLES[str(mapping.layout)] if mapping.annotator or mapping.layout == "wide" else "a table per annotator"
     )
     export.mappings.append(mapping)
+
+
+def _ids(document: Document, table: pd.DataFrame, column: str) -> "pd.Series[str]":
+    if column == ROW_NUMBER:
+        return pd.Series(table.index - document.cells.index[0], index=table.index).astype(str)
+    ids = table[column].str.replace("\xa0", " ")
+    # A script that met a blank id writes all the others as decimals.
+    return ids.str.removesuffix(".0") if ids.str.fullmatch(r"([0-9]+\.0)?").all() else ids
+
+
+def _rating_columns(spare: pd.DataFrame, *, one_question: bool) -> dict[str, str]:
+    """The columns that hold each rating's time, the seconds spent on it and its gold label."""
+    roles: tuple[headers.Role, ...] = ("time", "seconds", "gold") if one_question else ("time", "seconds")
+    found: dict[str, str] = {role: name for role in roles for name in headers.named_as(role, list(spare.columns))[:1]}
+    if headers.words(found.get("time", "")) == ["time"] and 0 < max(Values(spare[found["time"]]).numbers or [0]) < 1e8:
+        found.setdefault("seconds", found.pop("time"))
+    return found
 
 
 def _question_column(spare: pd.DataFrame, ratings: "pd.Series[str]", remarks: Remarks) -> str | None:
@@ -108,14 +122,14 @@ def _as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> p
         answers.assign(answer=marks).groupby(key)["answer"].transform(lambda own: f"[{', '.join(filter(None, own))}]")
     )
     further = answers.duplicated(key)
-    export.unused += [(export.part, row, "span listed with the item's first") for row in answers["row"][further]]
+    export.unused += [(export.part, row, "further_span") for row in answers["row"][further]]
     export.kinds |= dict.fromkeys(answers["question"].unique(), "spans")
     return answers.assign(answer=joined)[~further]
 
 
 def _item_fields(spare: pd.DataFrame, ids: "pd.Series[str]", export: Export) -> pd.DataFrame:
     """The columns that describe the item, as opposed to one rating of it."""
-    content = (export.options.text, *headers.named_as("text", list(spare.columns))[:1])
+    content = (export.options.content, *headers.named_as("text", list(spare.columns))[:1])
     varying = [
         name
         for name in spare.columns
@@ -123,6 +137,11 @@ def _item_fields(spare: pd.DataFrame, ids: "pd.Series[str]", export: Export) -> 
     ]
     if varying:
         export.remarks.notes.append(f"Columns not used, which differ between rows of one item: {quoted(varying)}.")
+    for name in spare.columns.intersection([name for name in content if name and name not in varying]):
+        if varies_within(ids, spare[name]) and spare[name].groupby(ids).nunique().gt(1).mean() > 0.2:
+            export.remarks.warnings.append(
+                f"Rows with one id often differ in {quote(name)}. If they are different items, choose another item column."
+            )
     kept = spare.drop(columns=varying)
     fields = kept.mask(kept == "").groupby(ids.rename("item"), sort=False).first()
     return pd.concat({export.part: fields}, names=["part"])

@@ -42,7 +42,7 @@ def chosen_sheets(documents: Sequence[Document], export: Export) -> list[Documen
         kept = [one for one in sheets if one.sheet in wanted] if wanted else max(groups, key=_weight)
         left += [one for one in sheets if one not in kept and (wanted or not companion_role(one, sheets))]
     if left:
-        export.unused += [(export.part_of[one], 0, "sheet not chosen") for one in left]
+        export.pass_over(left, "sheet_not_chosen")
         names = quoted(str(one.sheet) for one in left)
         (export.remarks.notes if wanted else export.remarks.warnings).append(
             f"{count(len(left), 'sheet')} not read: {names}."
@@ -67,7 +67,7 @@ def without_verdicts(documents: Sequence[Document], export: Export) -> list[Docu
     ]
     if not verdicts or len(documents) - len(verdicts) < 2 or export.options.sheets or export.options.annotator_from:
         return list(documents)
-    export.unused += [(export.part_of[one], 0, "not an annotator") for one in verdicts]
+    export.pass_over(verdicts, "not_an_annotator")
     export.remarks.warnings.append(
         f"Left out as a verdict, not one person's work: {quoted(one.name for one in verdicts)}."
     )

@@ -34,7 +34,7 @@ class SoloTables:
         self._items = shown if kind else by_id.set_axis(self._together.index)
 
     def _id_column(self, table: pd.DataFrame) -> str:
-        named = [name for name in table.columns if headers.words(name) in (["item"], ["id"], ["item", "id"])]
+        named = [name for name in table.columns if headers.is_plain_id(name)]
         free = table.drop(columns=self.options.label or [], errors="ignore")
         given = [name for name in table.columns if spelling_key(name) == spelling_key(self.options.item or "")]
         return next(iter(given + named), None) or wide.id_column(free, table.columns[0])
@@ -47,15 +47,19 @@ class SoloTables:
         if wide.named_alike(table) or long.keys_by_shape(table, options):
             return False
         rest = table.drop(columns=self._ids, errors="ignore")
-        places = pd.DataFrame({"part": self._items.index.get_level_values(0), "item": self._items.to_numpy()})
-        same_items = places.drop_duplicates().duplicated("item", keep=False).mean() > 0.3
-        common = all(
-            self._together[name].ne("").groupby(level=0).any().sum() > 1
-            for name in next(iter(wide.value_groups(rest)), [])
-        )
-        return bool(
-            headers.named_as("label", list(rest.columns)) or not wide.value_groups(rest) or (same_items and common)
-        )
+        groups = wide.value_groups(rest)
+        return bool(headers.named_as("label", list(rest.columns))) or not groups or self._files_match_better(groups[0])
+
+    def _files_match_better(self, names: list[str]) -> bool:
+        """Two people match on one question more than one person does on two."""
+        cells = self._together[names].mask(self._together[names] == "")
+        again = self._items.duplicated()
+        if again.mean() < 0.15:
+            return False
+        earlier = cells.groupby(self._items.to_numpy()).transform("first")[again]
+        between_files = cells[again].eq(earlier).to_numpy().mean()
+        between_columns = cells[names[1:]].eq(cells[names[0]], axis=0).to_numpy().mean()
+        return bool(between_files > between_columns)
 
     def columns(self, table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
         item = options.item or self._id_column(table)

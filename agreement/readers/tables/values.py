@@ -1,8 +1,11 @@
 """What a column's cells say about its role."""
 
+import statistics
+from collections import Counter
+
 import pandas as pd
 
-from agreement.readers.labels import NUMBER_GAPS, as_numbers, spelling_key
+from agreement.readers.labels import NUMBER_GAPS, as_number, is_number, spelling_key
 
 _LONGEST_LABEL = 80
 
@@ -11,28 +14,31 @@ class Values:
     """What one column holds."""
 
     def __init__(self, cells: "pd.Series[str]") -> None:
-        counts = cells[cells != ""].head(5000).map(spelling_key).value_counts(sort=False)
-        self.shares = counts / counts.sum()
-        numbers = as_numbers(pd.Index([key for key in counts.index if key not in NUMBER_GAPS], dtype=str))
-        self.numbers = pd.Series(numbers) if len(numbers) and pd.notna(numbers).all() else None
-        self._all_different = len(counts) > 30 and len(counts) > 0.9 * counts.sum()
+        uses: Counter[str] = Counter()
+        for cell, number in Counter(cells[cells != ""].head(5000).tolist()).items():
+            uses[spelling_key(cell)] += number
+        self.shares = {key: number / uses.total() for key, number in uses.items()}
+        keys = [key for key in uses if key not in NUMBER_GAPS]
+        # In the order in which they first appear. Empty unless all are numbers.
+        self.numbers = [as_number(key) for key in keys] if all(map(is_number, keys)) else []
+        self._all_different = len(uses) > 30 and len(uses) > 0.9 * uses.total()
 
     @property
     def could_be_labels(self) -> bool:
-        if self.shares.empty or pd.Series(self.shares.index).str.len().median() > _LONGEST_LABEL:
+        if not self.shares or statistics.median(map(len, self.shares)) > _LONGEST_LABEL:
             return False
-        return self.numbers is not None or not self._all_different
+        return bool(self.numbers) or not self._all_different
 
     def like(self, other: "Values") -> bool:
-        if self.numbers is not None and other.numbers is not None:
-            (low, high), (other_low, other_high) = ((side.min(), side.max()) for side in (self.numbers, other.numbers))
-            whole = max(high, other_high) - min(low, other_low)
-            if min(high, other_high) - max(low, other_low) >= 0.4 * whole:
+        if self.numbers and other.numbers:
+            lows, highs = (sorted(map(end, (self.numbers, other.numbers))) for end in (min, max))
+            whole = highs[1] - lows[0]
+            if highs[0] - lows[1] >= 0.4 * whole:
                 return True
-            if whole > 10 and self.numbers.nunique() > 1 < other.numbers.nunique():
+            if whole > 10 and len(self.numbers) > 1 < len(other.numbers):
                 return False
-        common = self.shares.index.intersection(other.shares.index)
-        return bool(max(self.shares[common].sum(), other.shares[common].sum()) >= 0.5)
+        common = self.shares.keys() & other.shares.keys()
+        return max(sum(side.shares[key] for key in common) for side in (self, other)) >= 0.5
 
 
 def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:

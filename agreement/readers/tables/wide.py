@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 
 from agreement.errors import InputError
-from agreement.phrases import quoted
+from agreement.phrases import quote, quoted
 from agreement.readers.export import Remarks
-from agreement.readers.labels import spelling_key
+from agreement.readers.labels import as_numbers, spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
-from agreement.readers.tables.values import Values
+from agreement.readers.tables.values import Values, varies_within
 
 
 def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
     free = [name for name in table.columns if name not in (options.raters or ())]
     item = options.item or id_column(table[free], first_column=table.columns[0])
-    candidates = table[[name for name in free if name not in (item, options.text)]]
+    candidates = table[[name for name in free if name not in (item, options.content)]]
     mapping = replace(options, layout="wide", item=item)
     if options.raters:
         # A saved mapping would otherwise hide this week's new annotator.
@@ -30,7 +30,8 @@ def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
         return Columns(mapping, tuple(AnswerColumn(name, "label", name) for name in options.raters))
 
     groups = value_groups(candidates)
-    raters = named_alike(candidates) or next(iter(groups), [])
+    named = named_alike(candidates)
+    raters = named or next(iter(groups), [])
     if len(raters) < 2:
         raise InputError(
             f"No column names the annotator, and no two hold the same labels, among {quoted(table.columns, 30)}. "
@@ -41,21 +42,52 @@ def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
         questions, people = ({getattr(column, role): 0 for column in grid} for role in ("question", "annotator"))
         remarks.warnings.append(f"The columns were taken to be {quoted(people)} answering {quoted(questions)}.")
         return Columns(mapping, grid)
-    if not named_alike(candidates) and len(groups) > 1 and len(groups[0]) == len(groups[1]):
+    if not named and len(groups) > 1 and len(groups[0]) == len(groups[1]):
         raise InputError(
             f"The columns {quoted(everyone, 12)} seem to answer several questions. Name the rater columns of one."
         )
     values = Values(table[raters[0]])
-    used = {label for name in raters for label in Values(table[name]).shares.index}
+    used = {label for name in raters for label in Values(table[name]).shares}
     if all(spelling_key(name.split(" (column")[0]) in used for name in raters):
         raise InputError("Its first row holds labels, not column names. Add a header row that names each column.")
-    alike = _alike(candidates, values, unless=raters.__contains__)
-    sure = not alike and all(headers.mentions("annotator", name) for name in raters)
+    if not named:
+        _refuse_votes_per_class(table[raters])
+    alike = _alike(candidates, values, unless=set(raters).__contains__)
+    one_scale = any(set(raters) <= set(group) for group in groups)
+    sure = not alike and one_scale and all(headers.mentions("annotator", name) for name in raters)
     (remarks.notes if sure else remarks.warnings).append(
         f"These columns were taken to be annotators: {quoted(raters, 12)}."
         + (f" Left out, though they hold similar values: {quoted(alike)}." if alike else "")
     )
+    if item == ROW_NUMBER and not options.item:
+        mapping = replace(mapping, item=_repeating_id(table.drop(columns=raters), remarks))
     return Columns(replace(mapping, raters=raters), tuple(AnswerColumn(name, "label", name) for name in raters))
+
+
+def _refuse_votes_per_class(table: pd.DataFrame) -> None:
+    numbers = np.column_stack([as_numbers(pd.Index(cells.replace("", "0"))) for _, cells in table.head(2000).items()])
+    totals = numbers.sum(axis=1)
+    if len(totals) >= 8 and (numbers >= 0).all() and (totals == totals[0]).all() and np.ptp(numbers) > 0:
+        raise InputError(
+            f"In every row {quoted(table.columns)} add up to {totals[0]:g}, so they seem to count votes for each "
+            "class, which does not say who voted. Export a row per rating or, if these are annotators, name them."
+        )
+
+
+def _repeating_id(rest: pd.DataFrame, remarks: Remarks) -> str:
+    """Rows that share an id are one item rated again, unless something else about them differs."""
+    ids = [name for name in rest.columns if headers.is_plain_id(name)]
+    if not ids:
+        return ROW_NUMBER
+    describing = (
+        name for name in rest.columns if not (headers.is_no_rating(name) or headers.named_as("question", [name]))
+    )
+    if differing := [name for name in describing if varies_within(rest[ids[0]], rest[name])]:
+        remarks.warnings.append(
+            f"Rows with the same {quote(ids[0])} differ in {quoted(differing)}, so each row is an item of its own."
+        )
+        return ROW_NUMBER
+    return ids[0]
 
 
 def _alike(table: pd.DataFrame, values: Values, unless: Callable[[str], bool]) -> list[str]:
@@ -77,7 +109,7 @@ def _counts_or_names(table: pd.DataFrame) -> bool:
     name = table.columns[0]
     if headers.mentions("annotator", name) or headers.named_as("text", [name]):
         return False
-    if first.numbers is not None and first.numbers.diff().dropna().eq(1).all():
+    if first.numbers and (np.diff(first.numbers) == 1).all():
         return True
     return not any(first.like(other) for other in others)
 
@@ -97,11 +129,22 @@ def named_alike(table: pd.DataFrame) -> list[str]:
                     break
     # Beside `label_1` and `label_2`, `annotator_1` and `annotator_2` hold names.
     found = next((groups[role] for role in ("label", "annotator") if len(groups[role]) > 1), [])
+    # `rater1_sure` says something about `rater1`, and is no further annotator.
+    spelled = {tuple(headers.words(name)) for name in found}
+    found = [
+        name
+        for name in found
+        if not any(tuple(own[:end]) in spelled for own in [headers.words(name)] for end in range(1, len(own)))
+    ]
     if not found:
         return []
     # An annotator whose column is headed by a bare name belongs with them.
     alike = next(iter(value_groups(table)), [])
-    unnamed = [name for name in alike if not headers.mentions("label", name)] if set(found) <= set(alike) else []
+    unnamed = (
+        [name for name in alike if tuple(headers.words(name)) not in spelled and not headers.mentions("label", name)]
+        if set(found) <= set(alike)
+        else []
+    )
     return [name for name in table.columns if name in found or name in unnamed]
 
 

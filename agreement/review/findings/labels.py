@@ -7,19 +7,19 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import bdtrc, ndtri
 
+from agreement.measures.bands import WELL_POSED
 from agreement.measures.estimates import Estimator
 from agreement.phrases import count, displayed, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
 
-_WELL_POSED = 0.6
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
 _WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
 
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
     study, overall, raw = analysis.study, analysis.unweighted, analysis.raw_agreement.value
-    if not (raw >= _HIGH_RAW and displayed(overall.value) <= _WELL_POSED and raw - overall.value >= _PARADOX_GAP):
+    if not (raw >= _HIGH_RAW and displayed(overall.value) <= WELL_POSED and raw - overall.value >= _PARADOX_GAP):
         return
     uses = np.bincount(study.label_codes[study.compared])
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
@@ -42,7 +42,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
     weak = [
         result
         for result in analysis.classes
-        if displayed(result.estimate.value) < _WELL_POSED
+        if displayed(result.estimate.value) < WELL_POSED
         and stretch * (result.estimate.high - result.estimate.value) < overall.value - result.estimate.value
         and result.estimate.value <= overall.value - _WEAK_CLASS_GAP
     ]
@@ -56,7 +56,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
     yield Finding(
         code="weak_class",
         title=f"The total hides a weak class, {quote(worst.label)}"
-        if analysis.headline.value >= _WELL_POSED
+        if analysis.headline.value >= WELL_POSED
         else f"{quote(worst.label)} is weaker still than the total",
         evidence=f"It scores {worst.estimate.with_interval} and was given on {count(worst.items, 'item')}; "
         f"all classes together score {overall.with_interval}{exact}.{rival}{also}",

@@ -75,15 +75,17 @@ def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
 
 
 def changed_answers(analysis: Analysis) -> Iterator[Finding]:
-    counted, other = analysis.headline, analysis.by_other_repeat
-    if other is None or figure(other.value) == figure(counted.value):
+    if len({figure(estimate.value) for estimate in analysis.headline_by_repeats.values()}) < 2:
         return
-    rule = analysis.study.repeats
-    first, latest = (other, counted) if rule == "latest" else (counted, other)
+    first, latest, rule = (
+        analysis.headline_by_repeats["first"],
+        analysis.headline_by_repeats["latest"],
+        analysis.study.repeats,
+    )
     yield Finding(
         code="changed_answers",
         title="Some annotators changed their answers, and it moves the figure",
-        evidence=f"{counted.title} is {first.with_interval} on first answers and {latest.with_interval} on the "
+        evidence=f"{first.title} is {first.with_interval} on first answers and {latest.with_interval} on the "
         f"latest. The {rule} ones count here.",
         action="If answers were changed after discussion, only the first ones are independent: judge by those.",
     )

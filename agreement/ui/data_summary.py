@@ -42,7 +42,7 @@ def counts(study: Study) -> None:
 def unmeasured(batch: Batch) -> None:
     for question in batch.reading.unmeasured:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(f"Not measured: {sentences.not_measured(question)}"))
+            st.caption(plain(f"Not measured: {question}"))
             if question.kind == "free text":
                 name = question.name
                 st.button("Measure it", key=f"measure {name}", on_click=session().amend, kwargs={"question": name})
