@@ -20,7 +20,7 @@ Repeats = Literal["latest", "first"]
 
 # Past these numbers of distinct scores, an exact match between two annotators means little.
 _MOST_WHOLE_SCORES = 201
-_MOST_FRACTIONAL_SCORES = 21
+MOST_FRACTIONAL_SCORES = 21
 _SCORE_RANGES = 10
 _MOST_METADATA_VALUES = 5000
 
@@ -121,7 +121,7 @@ class Study:
     @cached_property
     def is_continuous(self) -> bool:
         """The scores are measurements, too fine to treat as classes."""
-        most = _MOST_FRACTIONAL_SCORES if (self.scores % 1).any() else _MOST_WHOLE_SCORES
+        most = MOST_FRACTIONAL_SCORES if (self.scores % 1).any() else _MOST_WHOLE_SCORES
         return self.scale in ("interval", "ratio") and len(self.labels) > most
 
     def to_frame(self) -> pd.DataFrame:

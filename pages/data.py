@@ -53,7 +53,9 @@ with st.container():
             if view and st.button("See the results", type="primary", icon=":material/arrow_forward:"):
                 navigation.go_to("overview")
     if problem:
-        st.error(plain(problem))
+        # Halfway through putting the labels in order is no error.
+        is_ordering = batch.questions and batch.options.for_question(selection.question).scale not in (None, "nominal")
+        (st.info if is_ordering else st.error)(plain(problem))
     elif view:
         data_summary.warnings(study)
         data_summary.counts(study)
@@ -63,6 +65,7 @@ with st.container():
         data_summary.unmeasured(batch)
 
 st.header("How it is read")
+mapping.earlier_settings(batch)
 mapping.files(batch)
 with st.container():
     if not batch.problem:

@@ -13,9 +13,16 @@ view = current_view()
 study, state = view.study, session()
 
 disputed = int(view.disagreements.disputed.sum())
-st.markdown(
-    f"Annotators differ on {disputed:,} of {count(study.n_shared_items, 'shared item')} "
-    f"({percent(disputed / study.n_shared_items)})." + (" The most split come first." if disputed else "")
+if study.is_continuous:
+    st.markdown(f"Of {count(study.n_shared_items, 'shared item')}, those whose scores lie furthest apart come first.")
+else:
+    share = percent(disputed / study.n_shared_items)
+    st.markdown(f"Annotators differ on {disputed:,} of {count(study.n_shared_items, 'shared item')} ({share}).")
+gap = "the mean gap between an item's ratings, as a share of the scale"
+split = gap if study.is_ordered else "the share of an item's pairs of ratings that differ"
+st.caption(
+    f"Items are ranked by their split: {split}."
+    + (" Metadata filters are in the sidebar." if study.metadata_values else "")
 )
 
 keys = {name: f"items {name}" for name in vars(ItemQuery())}
@@ -55,10 +62,3 @@ items = view.disagreements.find(query)
 if query != ItemQuery():
     st.markdown(f"**{count(len(items), 'item')} found**")
 item_list(view, items, repr(query))
-st.caption(
-    "Split is the mean gap between two of an item's ratings, as a share of the scale."
-    if study.is_ordered
-    else "Split is the share of an item's pairs of ratings that differ."
-)
-if study.metadata_values:
-    st.caption("To filter by metadata, use the sidebar.")

@@ -31,14 +31,14 @@ if state.batch and state.selection and len(state.batch.questions) > 1:
     st.caption("Pick another in the sidebar.")
 
 headline.advice(view)
+data_summary.warnings(study)
+if study.warnings:
+    navigation.link("data", "Check how the files were read")
 if study.n_shared_items:
     headline.figures_row(view, bands)
 sampling = SAMPLING_STATEMENTS[study.sampling]
 if study.sampling == "enriched":
     st.warning(sampling)
-data_summary.warnings(study)
-if study.warnings:
-    navigation.link("data", "Check how the file was read")
 
 st.header("Findings")
 headline.findings(view)

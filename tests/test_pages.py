@@ -65,7 +65,7 @@ def test_continuous_scores():
     assert visit(app, "overview").metric[0].label == "ICC(2,1)"
     assert "continuous scores" in words(visit(app, "classes"))
     assert "mixed up most" in words(visit(app, "confusion"))
-    assert "80 of 80" in words(visit(app, "disagreements"))
+    assert "furthest apart" in words(visit(app, "disagreements"))
 
 
 def test_columns_scale_and_sampling_can_be_set():
@@ -115,6 +115,20 @@ def test_several_files_and_a_saved_mapping():
     assert labelled(app.metric, "With two or more ratings").value == "2"
     upload(app, 'format_version = 1\njoin = ["id"]\ndrop_labels = ["y"]\n', "saved.toml")
     assert labelled(app.metric, "Ratings").value == "2"
+
+
+def test_files_can_be_added_one_at_a_time():
+    app = upload(start(), "id,label\na,x\nb,y\n", "ana.csv")
+    labelled(app.checkbox, "Add to the files below").check().run()
+    assert labelled(upload(app, "id,label\na,x\nb,x\n", "bo.csv").metric, "Annotators").value == "2"
+
+
+def test_a_new_upload_is_offered_the_earlier_settings():
+    app = upload(start(), WIDE)
+    labelled(app.selectbox, "Scale").set_value("ordinal").run()
+    assert labelled(upload(app, WIDE).selectbox, "Scale").value == "nominal"
+    labelled(app.button, "Use the settings of the previous upload").click().run()
+    assert labelled(app.multiselect, "The whole scale, from low to high").value == ["low", "mid", "high"]
 
 
 def test_an_export_of_spans_says_so_and_keeps_what_was_loaded():

@@ -27,7 +27,7 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
     },
     "Columns of a plain table (guessed if left out)": {
         "layout": (Layout, None, "A row per rating, a column per annotator, or a square table of counts."),
-        "item": (str, "COL", "The item ids."),
+        "item": (str, "COL", "The item ids, or COL,COL if it takes two."),
         "annotator": (str, "COL", "The annotators, in long form."),
         "label": (str, "COL", "The labels, in long form."),
         "raters": (str, "COL,COL", "The annotators' columns, in wide form."),
@@ -43,6 +43,7 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
         "repeats": (Repeats, None, "Which of a person's answers to one item counts. By default the latest."),
         "merge_spellings": (bool, None, "Merge names that differ only in case or spaces. On by default."),
         "na_is_missing": (bool, None, "Read NA, None and the like as no answer, also among words."),
+        "blank_label": (str, "LABEL", "What a blank means, as on a sheet of ticks. By default it is missing."),
         "keep_control_tasks": (bool, None, "Count control tasks as ordinary items."),
         "pool_grids": (bool, None, "Read each row of a grid as an item, not a question. On by default."),
     },

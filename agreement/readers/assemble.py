@@ -11,6 +11,7 @@ from agreement.errors import InputError
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import labels, repeats
 from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.doubts import doubts_about
 from agreement.readers.export import Remarks
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
@@ -34,6 +35,9 @@ class Assembly:
 
         for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
             self._leave_out(reason, self.answers["left_out"] == reason)
+        if options.blank_label and (blank := self.answers["answer"] == "").any():
+            self._set("answer", self.answers["answer"].mask(blank, options.blank_label))
+            self.remarks.notes.append(f"{count(int(blank.sum()), 'blank')} read as {quote(options.blank_label)}.")
         self._leave_out("blank", self._is_blank())
         for column in ("item", "annotator"):
             if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
@@ -47,11 +51,7 @@ class Assembly:
         self._set(
             "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
         )
-        if verdicts := sorted(filter(headers.is_verdict, self.answers["annotator"].unique())):
-            self.remarks.warnings.append(
-                f"{quoted(verdicts)} counted as an annotator. A verdict drawn from the others overstates agreement: "
-                "if it is one, drop it."
-            )
+        self._drop_verdicts()
         self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
         self._drop_repeats()
 
@@ -109,6 +109,16 @@ class Assembly:
         if absent := [name for name in (*renames, *drops) if self._key(name) not in met]:
             self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
 
+    def _drop_verdicts(self) -> None:
+        """Rows by `gold` or `consensus` are nobody's own work, unless the user has named them as a rater."""
+        names = self.answers["annotator"].unique()
+        verdicts = sorted(name for name in names if headers.is_only_a_verdict(name))
+        if verdicts and len(names) - len(verdicts) >= 2 and not (self.options.raters or self.options.sheets):
+            self._leave_out("not_an_annotator", self.answers["annotator"].isin(verdicts))
+            self.remarks.warnings.append(
+                f"Left out as a verdict, not one person's work: {quoted(verdicts)}. To count it, rename the annotator."
+            )
+
     def _drop_repeats(self) -> None:
         again, by_time = repeats.repeated(self.answers)
         if again.empty:
@@ -137,6 +147,7 @@ class Assembly:
                 f"The question {quote(self.question)} has no usable ratings ({reasons}). Check the mapping."
             )
         study = self._coded(self.answers, deepcopy(self.remarks))
+        study = replace(study, warnings=(*study.warnings, *doubts_about(study)))
         if self._superseded.empty:
             return study
         swapped = pd.concat([self.answers, self._superseded]).drop_duplicates(repeats.KEY, keep="last")
@@ -157,9 +168,6 @@ class Assembly:
         annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
         order = np.lexsort((annotator_codes, item_codes))
         scale = settle_scale(answers["answer"], self.options, self._on_offer(), remarks)
-        _remark_on_labels(
-            dict(zip(scale.labels, np.bincount(scale.codes, minlength=len(scale.labels)), strict=True)), remarks
-        )
         content = self.ratings.content
         return Study(
             name=self.question,
@@ -201,22 +209,3 @@ class Assembly:
         # A gold file names no question, so it belongs to those whose labels it uses.
         fits = set(respelled.values()) & set(known) if len(self.ratings.by_question) > 1 else gold.ne("").any()
         return gold.map(respelled).reset_index(drop=True) if fits else None
-
-
-def _remark_on_labels(uses: Mapping[str, int], remarks: Remarks) -> None:
-    if any(SET_SEPARATOR in label for label in uses):
-        remarks.warnings.append(
-            "Some answers hold several labels. Each combination counts as one label, so a partial match earns "
-            "no credit and agreement is understated."
-        )
-    numeric = ~np.isnan(labels.as_numbers(pd.Index(list(uses), dtype=str)))
-    words = [label for label, is_number in zip(uses, numeric, strict=True) if not is_number]
-    if words and sum(map(uses.__getitem__, words)) < 0.05 * sum(uses.values()):
-        remarks.warnings.append(
-            f"Nearly all labels are numbers; {quoted(words)} counted as labels too. Drop any that are slips."
-        )
-    if slips := labels.near_misses({label: number for label, number in uses.items() if number}):
-        pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
-        remarks.warnings.append(
-            f"Possible misspellings, counted as labels of their own: {pairs}. Rename them to merge."
-        )

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -48,6 +48,15 @@ class Files:
             raise InputError("The folder holds no CSV, spreadsheet, JSON, XML or Parquet file. Choose the export.")
         return cls._opened(list(_told_apart(kept)), unpacker, encoding)
 
+    def followed_by(self, more: "Files") -> "Files":
+        taken = {document.file for document in self.documents}
+        copy = f" ({len(taken) + 1})"
+        added = (
+            replace(one, file=_with_suffix(one.file, copy)) if one.file in taken else one for one in more.documents
+        )
+        documents = (*self.documents, *added)
+        return Files(_summary_name(one.file for one in documents), documents, self.passed_over + more.passed_over)
+
     @classmethod
     def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":
         unpacked = [member for source in given for member in unpacker.unpack(source)]
@@ -56,9 +65,8 @@ class Files:
         idle = [name for name, source in sources.items() if "/" in name and source.data.strip() in (b"", b"[]")]
         idle = idle if len(idle) < len(sources) else []
         names = natural_order(list(sources.keys() - set(idle)))
-        roots = natural_order(list({source.name.split("/")[0] for source in given}))
         return cls(
-            listing(roots, 3),
+            _summary_name(source.name for source in given),
             tuple(document for name in names for document in open_documents(sources[name], encoding)),
             (*((name, "not_a_data_file") for name in unpacker.passed_over), *((name, "empty_file") for name in idle)),
         )
@@ -70,4 +78,12 @@ def _told_apart(sources: Iterable[Source]) -> Iterable[Source]:
     for source in sources:
         seen[source.name] += 1
         copy = f" ({seen[source.name]})" if seen[source.name] > 1 else ""
-        yield Source(re.sub(r"(\.\w+)?$", rf"{copy}\1", source.name, count=1), source.data)
+        yield Source(_with_suffix(source.name, copy), source.data)
+
+
+def _with_suffix(name: str, suffix: str) -> str:
+    return re.sub(r"(\.\w+)?$", rf"{suffix}\1", name, count=1)
+
+
+def _summary_name(files: Iterable[str]) -> str:
+    return listing(natural_order(list({file.split("/")[0] for file in files})), 3)

@@ -67,9 +67,8 @@ class Joiner:
         )
 
         if self.own_teams and (accidental or gained > 0):
-            self.warn(
-                f"{clashing if clashes else 'The files number their items differently'}, so items were matched by their {kind}."
-            )
+            cause = clashing if clashes else "The files number their items differently"
+            self.warn(f"{cause}, so items were matched by their {kind}.")
             return self._by_content(by_content, identity)
         if accidental:
             self.warn(f"{clashing}, so the files were read as separate batches.")
@@ -142,6 +141,11 @@ class Joiner:
             return self._apart()
         numbers = pd.to_numeric(self.ids, errors="coerce").groupby(self.parts.to_numpy())
         running = numbers.max() - numbers.min() <= 2 * numbers.size()
+        if (alike := self._overlap(self.ids.str.lstrip("0").str.casefold()) - self._overlap(self.ids)) > 0:
+            self.warn(
+                f"{count(alike, 'more item')} would match but for leading zeros or case in the ids, which a "
+                "spreadsheet may have changed. They were kept apart."
+            )
         if self._overlap(self.ids) and running.sum() > 1:
             self.warn(
                 "Items were matched by running numbers, with no text to check them by. "

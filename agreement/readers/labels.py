@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ from agreement.readers.answers import SET_SEPARATOR
 
 # Among numbers, these mean that there is no answer.
 NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
-_LONGEST_TYPED = 60
 _NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 _WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
 
@@ -86,29 +85,3 @@ def merge_spellings(
     if merges:
         notes.append(f"Spellings of one {kind} were merged: {listing(merges, 20)}.")
     return cells.map(kept).astype(str) if any(old != new for old, new in kept.items()) else cells
-
-
-def near_misses(uses: Mapping[str, int]) -> list[tuple[str, str]]:
-    """Each rare word that is one slip of the finger from a commoner label, with that label."""
-    words = [label for label in uses if 3 <= len(label) <= _LONGEST_TYPED and SET_SEPARATOR not in label]
-    # Two words a letter apart, or with two letters swapped, match once a letter is struck from each.
-    neighbours = defaultdict(set)
-    for label in words:
-        key = spelling_key(label)
-        for position in range(len(key) + 1):
-            if not key[position : position + 1].isdigit():
-                neighbours[key[:position] + key[position + 1 :]].add(label)
-    pairs = {
-        (rare, common)
-        for group in neighbours.values()
-        for common in [max(sorted(group), key=uses.__getitem__)]
-        for rare in group
-        if 2 * uses[rare] <= uses[common] and _is_slip(spelling_key(rare), spelling_key(common))
-    }
-    return sorted(pairs)
-
-
-def _is_slip(one: str, other: str) -> bool:
-    """`type a` and `type b` differ in a code, not by a slip."""
-    differing = set(re.findall(r"[^\W_]+", one)) ^ set(re.findall(r"[^\W_]+", other))
-    return all(len(word) > 1 for word in differing) and max(map(len, differing), default=4) >= 4

@@ -40,6 +40,7 @@ class ReadKeywords(TypedDict, total=False):
     repeats: Repeats
     merge_spellings: bool
     na_is_missing: bool
+    blank_label: str | None
     keep_control_tasks: bool
     pool_grids: bool
     sampling: Sampling
@@ -75,6 +76,7 @@ class ReadOptions(LabelOptions):
     repeats: Repeats = "latest"
     merge_spellings: bool = True
     na_is_missing: bool = False
+    blank_label: str | None = None
     keep_control_tasks: bool = False
     pool_grids: bool = True
     sampling: Sampling = "unknown"

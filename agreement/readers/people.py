@@ -9,6 +9,8 @@ from agreement.readers.export import Export
 
 # What a tool calls its only user, when each annotator runs their own copy.
 _DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
+# `ana_round1` and `ana_2024-03-01` are both Ana.
+_OCCASION = re.compile(r"(?i)[ _.-]*((?<![a-z])(round|batch|week|day|part|wave|pass|v)[ _-]?\d+|\d{4}-?\d\d-?\d\d)")
 # Two people who label the same items under one name make half its ratings repeats.
 _MOST_RATED_TWICE = 0.45
 
@@ -49,11 +51,13 @@ def name_after_paths(export: Export, answers: pd.DataFrame, parts: list[int]) ->
 
 
 def _are_different_people(answers: pd.DataFrame) -> bool:
-    """One login on separate items is one person's batches; at the same instants, one project exported twice."""
+    """One login on separate items is one person's batches; the same answers at the same times are a copy."""
     again = answers.drop_duplicates(["part", "item"])
     again = again[again.duplicated("item", keep=False)]
     timed = again[again["time"] != ""] if "time" in again else again.iloc[:0].assign(time="")
-    return len(again) > 0 and timed.duplicated(["item", "time"], keep=False).sum() <= 0.5 * len(again)
+    at_once = timed[timed.duplicated(["item", "time"], keep=False)]
+    is_copy = len(at_once) > 0.5 * len(again) and at_once.duplicated(["item", "time", "answer"], keep=False).all()
+    return len(again) > 0 and not is_copy
 
 
 def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, str]:
@@ -61,6 +65,9 @@ def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, s
     paths = {part: export.documents[part].path for part in parts}
     if export.options.annotator_from == "folder":
         paths = {part: path[: -1 - bool(export.documents[part].sheet)] or path for part, path in paths.items()}
+    people = {part: _OCCASION.sub("", path[-1]).strip(" _-.") for part, path in paths.items()}
+    if all(people.values()) and 1 < len(set(people.values())) < len({path[-1] for path in paths.values()}):
+        return people
     steps = range(1, 1 + max(map(len, paths.values())))
     namings = [{part: path[-min(step, len(path))] for part, path in paths.items()} for step in steps]
     distinct = [names for names in namings if len(set(names.values())) > 1]

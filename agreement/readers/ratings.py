@@ -119,9 +119,8 @@ def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
         longest = [name for name in lengths if lengths[name] == max(lengths.values()) > _LONG_FIELD]
         return content.content_columns(fields) or longest[:1]
     if not (named := [name for name in fields.columns if spelling_key(name) == spelling_key(options.content)]):
-        raise InputError(
-            f"The items have no {quote(options.content)} to show. They have {quoted(fields.columns, 30) or 'no fields'}."
-        )
+        others = quoted(fields.columns, 30) or "no fields"
+        raise InputError(f"The items have no {quote(options.content)} to show. They have {others}.")
     return named[:1]
 
 
@@ -134,7 +133,7 @@ def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], expor
         name for name in fields.columns if name not in (*shown, "batch file") and by_item[name].nunique().gt(1).any()
     ]
     if varying:
-        # Notes and times are each annotator's own. Any other difference may mean that the items are not the same.
+        # Notes and times are each annotator's own. Any other difference may mean that the items differ.
         remarks = export.remarks.notes if all(map(headers.is_no_rating, varying)) else export.remarks.warnings
         remarks.append(f"Columns not used, which differ between items that were matched: {quoted(varying)}.")
     return by_item.first().drop(columns=varying).fillna("")

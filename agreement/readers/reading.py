@@ -130,4 +130,4 @@ class Reading:
         shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
         if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
             del shared["item"]
-        return replace(self.options, **shared) if "layout" in shared else self.options
+        return replace(self.options, **shared) if shared.get("layout") else self.options

@@ -10,11 +10,32 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
 from agreement.readers.export import Remarks
-from agreement.readers.labels import as_number, as_numbers, exact_key, label_key, merge_spellings, natural_order
+from agreement.readers.labels import (
+    are_numbers,
+    as_number,
+    as_numbers,
+    exact_key,
+    is_number,
+    label_key,
+    merge_spellings,
+    natural_order,
+    spelling_key,
+)
 from agreement.readers.options import ReadOptions
-from agreement.study import Scale
+from agreement.study import MOST_FRACTIONAL_SCORES, Scale
 
 MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
+_COMMON_SCALES = [
+    points.split(",")
+    for points in (
+        "strongly disagree,disagree,somewhat disagree,neutral,neither agree nor disagree,"
+        "somewhat agree,agree,strongly agree",
+        "none,very low,low,medium,mid,moderate,high,very high,critical",
+        "very poor,very bad,poor,bad,fair,ok,average,good,very good,excellent",
+        "none,mild,moderate,severe",
+        "never,rarely,sometimes,often,usually,always",
+    )
+]
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
@@ -29,9 +50,12 @@ class LabelScale:
 def settle_scale(
     answers: "pd.Series[str]", options: ReadOptions, on_offer: tuple[str, ...] | None, remarks: Remarks
 ) -> LabelScale:
-    scale = options.scale or ("ordinal" if options.order else "nominal")
     declared = [str(label).strip() for label in options.order or on_offer or ()]
     spellings = [*answers.unique(), *declared]
+    scale = options.scale or ("ordinal" if options.order else "nominal")
+    if not (options.scale or declared) and _are_measurements(spellings):
+        scale = "interval"
+        remarks.warnings.append("The labels are many different decimals, and were read as scores on an interval scale.")
     if len(spellings) - len(declared) > 2 * (most := MOST_LABELS.get(scale, np.inf)):
         raise _too_many(len(spellings) - len(declared), scale)
 
@@ -49,10 +73,8 @@ def settle_scale(
     if len(labels) > most:
         raise _too_many(len(labels), scale)
     if scale != "nominal" and seen and not (numeric or declared):
-        words = [label for label, number in zip(seen, as_numbers(pd.Index(seen)), strict=True) if np.isnan(number)]
-        raise InputError(
-            f"An ordered scale needs its labels in order, from low to high: {quoted(words)} are not numbers."
-        )
+        words = quoted(label for label in seen if not is_number(label))
+        raise InputError(f"An ordered scale needs its labels in order. List them from low to high, or drop {words}.")
 
     if declared:
         codes = _place_in_order(answers, declared, keys)
@@ -70,6 +92,20 @@ def settle_scale(
     if scale == "ratio" and (values is None or values.min() < 0):
         raise InputError("A ratio scale needs numbers, none of them below zero. Choose ordinal or interval.")
     return LabelScale(scale, tuple(labels), None if values is None else tuple(values.tolist()), codes)
+
+
+def _are_measurements(spellings: list[str]) -> bool:
+    if len(spellings) <= MOST_FRACTIONAL_SCORES or not are_numbers(spellings):
+        return False
+    values = np.unique(list(map(as_number, spellings)))
+    return bool(len(values) > MOST_FRACTIONAL_SCORES and np.mean(values % 1 != 0) > 0.5)
+
+
+def usual_order(labels: list[str]) -> list[str]:
+    """The labels from low to high, if they are points of a common rating scale. It is only ever suggested."""
+    keys = {spelling_key(label).replace("_", " "): label for label in labels}
+    scale = next((points for points in _COMMON_SCALES if len(keys) >= 3 and keys.keys() <= set(points)), [])
+    return [keys[point] for point in scale if point in keys]
 
 
 def _number_key(number: str) -> str:

@@ -60,7 +60,8 @@ def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
     title, reason = _WORDING[action]
     doubts = []
     if at_worst != at_best:
-        doubts.append(f"This is not settled: the interval spans from {_RANGES[at_worst]} to {_RANGES[at_best]}.")
+        title += ", though this is not settled"
+        doubts.append(f"The interval spans from {_RANGES[at_worst]} to {_RANGES[at_best]}.")
     if action != "well_posed" and any(one.code in ("swapped_labels", "one_label_annotator") for one in findings):
         doubts.append("But start with the findings: one person's slip may explain much of this.")
     return Advice(action=action, title=title, reason=reason, doubt=" ".join(doubts) or None)

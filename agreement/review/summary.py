@@ -42,8 +42,8 @@ def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unp
 
     >>> from agreement import from_counts
     >>> summary = summarize(from_counts([[20, 5], [10, 15]]))
-    >>> summary.headline.name, summary.band(summary.headline), summary.advice.title
-    ('cohen_kappa', 'fair', 'Read the disagreements')
+    >>> summary.headline.name, summary.band(summary.headline), summary.advice.action
+    ('cohen_kappa', 'fair', 'read_disagreements')
     """
     bands_named(bands)
     return summary_of(Analysis(study, IntervalOptions(**interval)), bands)

@@ -106,11 +106,13 @@ class Batch:
                     found.append(document)
         return found
 
-    def is_readable(self) -> bool:
-        for question in self.questions:
-            with suppress(InputError):
-                return bool(self.study(question))
+    def can_read(self, question: str) -> bool:
+        with suppress(InputError):
+            return bool(self.study(question))
         return False
+
+    def is_readable(self) -> bool:
+        return any(map(self.can_read, self.questions))
 
     def study(self, question: str) -> Study:
         study = self.reading.study(question)

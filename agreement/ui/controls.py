@@ -17,4 +17,7 @@ def bound(name: str, value: object, apply: Callable[[Any], None] | None = None) 
 
 
 def choice(title: str, captions: Mapping[Any, str], arguments: dict[str, Any], explanation: str | None = None) -> None:
-    st.selectbox(title, list(captions), format_func=captions.__getitem__, help=explanation, **arguments)
+    index = None if st.session_state[arguments["key"]] is None else 0
+    st.selectbox(
+        title, list(captions), index, captions.__getitem__, help=explanation, placeholder="Guessed", **arguments
+    )

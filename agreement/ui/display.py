@@ -27,7 +27,7 @@ def clicked_cell(key: str) -> tuple[int, int] | None:
 
 
 def table(frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None) -> None:
-    st.dataframe(frame, hide_index=True, column_config=columns, placeholder="")
+    st.dataframe(frame.round(3), hide_index=True, column_config=columns, placeholder="")
     download(lambda: frame, name)
 
 

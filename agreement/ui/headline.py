@@ -55,7 +55,7 @@ def figures_row(view: View, bands: BandsName) -> None:
 
 def findings(view: View) -> None:
     if not view.findings:
-        st.caption("No skew, weak class, blurred boundary, one-label annotator or swap stands out from chance.")
+        st.caption("No single label, pair of labels or annotator stands out as a cause of disagreement.")
     for rank, finding in enumerate(view.findings, 1):
         with st.container(border=True):
             words, link = st.columns([5, 1.2], vertical_alignment="center")

@@ -19,7 +19,8 @@ def uploader() -> None:
 
     def receive(key: str) -> None:
         if files := st.session_state[key]:
-            state.upload([Source(file.name, file.getvalue()) for file in files], ReadOptions(encoding=encoding or None))
+            sources = [Source(file.name, file.getvalue()) for file in files]
+            state.upload(sources, ReadOptions(encoding=encoding or None), add=adding)
 
     dropping, options = st.columns([5, 1], vertical_alignment="center")
     with options.popover("Options", width="stretch"):
@@ -39,11 +40,13 @@ def uploader() -> None:
         args=(key,),
         label_visibility="collapsed",
     )
-    st.caption(
-        "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, doccano, "
-        "Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, Zooniverse and Rayyan are recognised, and so is "
-        "any spreadsheet, CSV, JSON or Parquet table. Saved settings can go in with it."
-    )
+    adding = state.on_data_page is not None and st.checkbox("Add to the files below", key=f"add {state.uploads}")
+    if state.on_data_page is None:
+        st.caption(
+            "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, "
+            "doccano, Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, Zooniverse and Rayyan are "
+            "recognised, and so is any spreadsheet, CSV, JSON or Parquet table. Saved settings can go in with it."
+        )
 
 
 def typed_counts() -> None:

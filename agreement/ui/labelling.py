@@ -7,6 +7,7 @@ import streamlit as st
 from agreement.phrases import quote
 from agreement.readers.answers import SET_SEPARATOR
 from agreement.readers.labels import are_numbers, natural_order
+from agreement.readers.scales import usual_order
 from agreement.ui.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
@@ -36,10 +37,13 @@ _MOST_LABELS_TO_ORDER = 120
 
 def scale_and_sampling(batch: Batch, question: str) -> None:
     options = batch.options.for_question(question)
-    scale = options.scale or ("ordinal" if options.order else "nominal")
+    scale = options.scale or (
+        "ordinal" if options.order else batch.study(question).scale if batch.can_read(question) else "nominal"
+    )
 
     def rescale(new: str) -> None:
-        session().amend_labels(question, scale=new, order=() if new == "nominal" else options.order)
+        order = () if new == "nominal" else options.order or usual_order(list(batch.labels(question, edited=True)))
+        session().amend_labels(question, scale=new, order=order)
 
     with st.container(horizontal=True):
         choice(
@@ -103,6 +107,10 @@ def tidying(batch: Batch, question: str) -> None:
             bound("repeats", options.repeats),
             "Answers changed after discussion overstate agreement.",
         )
+        blank = bound(
+            "blank_label", options.blank_label or "", lambda new: state.amend(blank_label=new.strip() or None)
+        )
+        st.text_input("A blank means", placeholder="No answer", help="On a sheet of ticks, type no.", **blank)
         for name, title in _SWITCHES.items():
             st.toggle(title, **bound(name, getattr(options, name)))
 

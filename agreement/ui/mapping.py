@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from agreement.readers.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
-from agreement.readers.options import ROW_NUMBER
+from agreement.readers.options import ROW_NUMBER, ReadOptions
+from agreement.readers.tables.columns import id_columns
 from agreement.ui.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
@@ -19,6 +20,17 @@ _JOINS = {
 }
 _ANNOTATORS_FROM = {"column": "The export itself", "file": "The file or sheet", "folder": "The folder"}
 _COLUMN_ROLES = ("item", "annotator", "label", "raters")
+
+
+def earlier_settings(batch: Batch) -> None:
+    earlier, fresh = session().earlier_options, ReadOptions(encoding=batch.options.encoding)
+    if earlier not in (None, fresh) and batch.options == fresh:
+        st.button(
+            "Use the settings of the previous upload",
+            on_click=session().amend,
+            kwargs=vars(earlier),
+            icon=":material/history:",
+        )
 
 
 def files(batch: Batch) -> None:
@@ -60,12 +72,12 @@ def columns(batch: Batch) -> None:
     if not batch.tables or not (batch.problem or batch.reading.ratings.export.mappings):
         return
     shown = batch.options if batch.problem else batch.reading.mapping
-    layout = shown.layout or ("wide" if shown.raters else "long")
+    layout = shown.layout or ("wide" if shown.raters else "long" if batch.problem else None)
     names = list(dict.fromkeys(name for document in batch.tables for name in document.table.columns))
 
     def assign(role: str, chosen: Any) -> None:
         """The guesses on show are kept, except where the column has just been given another role."""
-        taken = chosen if role == "raters" else [chosen]
+        taken = chosen if role == "raters" else id_columns(chosen, names)
         kept = {other: getattr(shown, other) for other in _COLUMN_ROLES if getattr(shown, other) not in taken}
         kept["raters"] = [name for name in shown.raters or () if name not in taken] or None
         session().amend(
@@ -82,9 +94,17 @@ def columns(batch: Batch) -> None:
     with st.container(horizontal=True):
         fresh = dict.fromkeys((*_COLUMN_ROLES, "question"))
         choice("Layout", _LAYOUTS, bound("layout", layout, lambda new: session().amend(layout=new, **fresh)))
-        if layout == "table":
+        if layout in ("table", None):
             return
-        pick("item", "Item", [*names, ROW_NUMBER], "No one id column")
+        keys = [name for name in id_columns(shown.item, names) if name in (*names, ROW_NUMBER)]
+        st.multiselect(
+            "Item",
+            [*names, ROW_NUMBER],
+            placeholder="No id column",
+            select_all=False,
+            help="Choose two columns if it takes both to identify an item.",
+            **bound("item", keys, lambda chosen: assign("item", ",".join(chosen))),
+        )
         if layout == "long":
             pick("annotator", "Annotator", names, "The file or sheet")
             pick("label", "Label", names, "Several questions")

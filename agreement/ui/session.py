@@ -31,6 +31,8 @@ class Session:
     wanted_items: ItemQuery | None = None
     uploads: int = 0
     previews: bool = False
+    # How the batch before was read. A new upload starts afresh, and is offered these.
+    earlier_options: ReadOptions | None = None
 
     @property
     def on_data_page(self) -> Batch | None:
@@ -39,18 +41,25 @@ class Session:
     def load(self, read: Callable[[], Reading], *, synthetic: bool = False) -> None:
         self.dismiss()
         self.uploads += 1
+        if self.batch and not self.batch.synthetic:
+            self.earlier_options = self.batch.options
         try:
             self._offer(Batch(read(), synthetic))
         except InputError as error:
             self.refusal = str(error)
 
-    def upload(self, sources: Sequence[Source], options: ReadOptions, *, synthetic: bool = False) -> None:
+    def upload(
+        self, sources: Sequence[Source], options: ReadOptions, *, synthetic: bool = False, add: bool = False
+    ) -> None:
         """A settings file among the uploads applies to the others or, on its own, to what is loaded."""
         saved = [source for source in sources if source.name.lower().endswith(".toml") and "/" not in source.name]
         data, current = [source for source in sources if source not in saved], self.on_data_page
 
         def read() -> Reading:
             chosen = load_settings(saved[0]) if saved else options
+            if data and add and current:
+                files = current.reading.files.followed_by(Files.of_uploads(data, chosen.encoding))
+                return Reading(files, chosen if saved else current.options)
             if data:
                 return Reading(Files.of_uploads(data, chosen.encoding), chosen)
             if current is None:

@@ -151,10 +151,12 @@ def test_the_ledger_accounts_for_every_row(save):
         ",yes,no\nyes,20,5\nno,10,15\n",
         "A \\ B;No;Yes\nyes;5;20\nno;15;10\n",
         ",yes,no,Total\nyes,20,5,25\nno,10,15,25\nTotal,30,20,50\n",
+        ",ja,nein,Summe\nja,20,5,25\nnein,10,15,25\nSumme,30,20,50\n",
+        "ana,bo,count\nyes,yes,20\nyes,no,5\nno,yes,10\nno,no,15\n",
         "20,5\n10,15\n",
         workbook({"counts": pd.DataFrame({"A": ["yes", "no"], "yes": [20, 10], "no": [5, 15]})}),
     ],
-    ids=["plain", "columns reordered", "totals", "bare", "xlsx"],
+    ids=["plain", "columns reordered", "totals", "German totals", "a list", "bare", "xlsx"],
 )
 def test_tables_of_counts(content, save):
     assert agreement.cohen_kappa(agreement.read(save(content))).value == 0.4

@@ -36,6 +36,12 @@ def test_what_is_given_outright_wins(save):
     assert (study.annotators, study.labels) == (("ana", "cy"), ("hi", "lo"))
 
 
+def test_a_question_inherits_what_it_does_not_set(save):
+    saved = save('format_version = 1\norder = ["lo", "hi"]\n[questions.label]\ndrop_labels = ["hgih"]', "saved.toml")
+    study = agreement.read(save(WEEK), settings=saved)
+    assert (study.scale, study.labels) == ("ordinal", ("lo", "hi"))
+
+
 def test_options_survive_saving():
     questions = {'odd "name".1': LabelOptions(scale="ratio", drop_labels=["a,b"]), "reset": LabelOptions()}
     options = ReadOptions(join=["a", "b"], merge_spellings=False, rename_annotators={"é\n": "e"}, questions=questions)

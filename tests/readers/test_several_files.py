@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 import pytest
-from writers import TOOLS, csv, long, per_person, synthetic_rows, workbook
+from writers import TOOLS, csv, long, per_person, synthetic_rows, wide, workbook
 
 import agreement
 
@@ -130,3 +130,46 @@ def test_other_files_beside_an_export_are_listed(folder):
         "export/config.json": "no_ratings_found",
         "export/notes.md": "not_a_data_file",
     }
+
+
+def test_a_short_field_exposes_ids_that_match_by_accident(folder):
+    phrases = [f"buy {thing}" for thing in ("shoes", "hats", "tea", "pens", "jam")]
+    rows = list(zip(phrases, "xyxyy", strict=True))
+    files = {
+        name: csv({"id": 101 + number, "phrase": phrase, "label": label} for number, (phrase, label) in enumerate(own))
+        for name, own in (("ana.csv", rows), ("bo.csv", rows[::-1]))
+    }
+    assert agreement.percent_agreement(agreement.read(folder(files))).value == 1
+
+
+def test_one_sentence_with_several_targets(folder):
+    rows = [
+        {"id": f"k{n}", "text": f"Sentence {n // 2}", "target": "ab"[n % 2], "label": "xy"[n % 2]} for n in range(8)
+    ]
+    study = agreement.read(folder({"ana.csv": csv(rows[1:]), "bo.csv": csv(rows[-2::-1])}))
+    assert (study.n_shared_items, agreement.percent_agreement(study).value) == (6, 1)
+
+
+@pytest.mark.parametrize(
+    "name", ["week{week}/{person}.csv", "{person}_round{week}.csv", "{person} 2024-03-0{week}.csv"]
+)
+def test_a_persons_files_stay_one_person_when_they_overlap(name, folder):
+    files = {
+        name.format(week=week, person=person): csv(own[: 6 if week == 1 else None])
+        for person, own in per_person(ROWS).items()
+        for week in (1, 2)
+    }
+    study = agreement.read(folder(files))
+    assert (study.annotators, study.n_ratings, dict(study.excluded)) == (("ana", "bo", "cy"), len(ROWS), {"repeat": 18})
+
+
+def test_wide_batches_are_not_read_as_people(folder):
+    weeks = {f"week{seed}.csv": csv(wide(synthetic_rows(seed, items=40)).drop(columns="text")) for seed in (1, 2)}
+    study = agreement.read(folder(weeks))
+    assert (study.annotators, study.n_items) == (("ana", "bo", "cy"), 80)
+
+
+def test_ids_that_lost_their_zeros_are_pointed_out(folder):
+    study = agreement.read(folder({"ana.csv": "id,label\n007,x\n120,y\n", "bo.csv": "id,label\n7,x\n120,y\n"}))
+    assert study.n_shared_items == 1
+    assert "1 more item would match but for leading zeros" in warnings_of(study)

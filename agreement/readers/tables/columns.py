@@ -17,8 +17,10 @@ ADVICE = (
 class AnswerColumn:
     name: str
     question: str
-    # Set in wide form, where the column is one annotator's.
+    # For a column that is one annotator's, whose annotators have a column of their own, or that is one item's.
     annotator: str | None = None
+    annotator_column: str | None = None
+    item: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Columns:
 
     options: ReadOptions
     answers: tuple[AnswerColumn, ...]
+
+
+def id_columns(item: str | None, names: list[str]) -> list[str]:
+    """An item can be named as several columns, separated by commas."""
+    return [] if item is None else [item] if item in names or "," not in item else list(map(str.strip, item.split(",")))
 
 
 def match_names(options: ReadOptions, names: list[str]) -> ReadOptions:
@@ -40,11 +47,15 @@ def match_names(options: ReadOptions, names: list[str]) -> ReadOptions:
             raise InputError(f"There is no column {quote(wanted)}. The columns are {quoted(names, 30)}.")
         return name
 
-    item, annotator, label = (name and find(name) for name in (options.item, options.annotator, options.label))
+    keys = list(map(find, id_columns(options.item, names)))
+    item, (annotator, label) = (
+        ",".join(keys) or None,
+        (name and find(name) for name in (options.annotator, options.label)),
+    )
     raters = options.raters and tuple(map(find, options.raters))
-    roles = [name for name in (item, annotator, label, *(raters or ())) if name]
+    roles = [name for name in (*keys, annotator, label, *(raters or ())) if name]
     if twice := {name for name in roles if roles.count(name) > 1}:
         raise InputError(f"The column {quoted(sorted(twice))} is given two roles. Each needs its own column.")
-    if ROW_NUMBER in (annotator, label, *(raters or ())):
-        raise InputError("Only the item can be the row number.")
+    if ROW_NUMBER in (annotator, label, *(raters or ()), *keys * (len(keys) > 1)):
+        raise InputError("The row number can only be the item, and on its own.")
     return replace(options, item=item, annotator=annotator, label=label, raters=raters)

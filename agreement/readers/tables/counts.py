@@ -18,6 +18,7 @@ MOST_ITEMS = 5_000_000
 _MOST_CLASSES = 1000
 _ANNOTATORS = ("first annotator", "second annotator")
 _MARGINS = frozenset({"total", "totals", "sum", "all", "grand total"})
+_FREQUENCIES = frozenset({"count", "counts", "n", "freq", "frequency", "items"})
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,' \xa0\u202f][0-9]{3})+")
 _NEEDS_COUNTS = (
     "The table needs counts of items. Proportions and percentages hide how many items there were, "
@@ -26,6 +27,8 @@ _NEEDS_COUNTS = (
 
 
 def looks_like_counts(cells: pd.DataFrame) -> bool:
+    if _is_frequency_list(cells):
+        return True
     if not 2 <= len(cells) <= _MOST_CLASSES + 2 or len(cells.columns) < 2:
         return False
     if _is_bare(cells):
@@ -40,6 +43,25 @@ def looks_like_counts(cells: pd.DataFrame) -> bool:
     # Items 1, 2, 3 under annotators 1, 2 are ratings: numbered sides must match exactly.
     numbered = not np.isnan(as_numbers(pd.Index(sorted(row_keys - _MARGINS), dtype=str))).any()
     return row_keys - _MARGINS == column_keys - _MARGINS or (not numbered and bool(row_keys & column_keys - _MARGINS))
+
+
+def _is_frequency_list(cells: pd.DataFrame) -> bool:
+    """Two annotators' labels, and the number of items that got that pair."""
+    if len(cells.columns) != 3 or label_key(str(cells.iat[0, 2])) not in _FREQUENCIES or len(cells) < 2:
+        return False
+    first, second = (set(cells.iloc[1:, side].map(label_key)) for side in (0, 1))
+    return bool(first & second) and not cells.iloc[1:, :2].duplicated().any()
+
+
+def _crossed(cells: pd.DataFrame) -> pd.DataFrame:
+    """A frequency list as a square table with its labels around it."""
+    listed = {(label_key(one), label_key(other)): number for one, other, number in cells.iloc[1:].to_numpy()}
+    labels = {label_key(label): label for label in cells.iloc[1:, :2].to_numpy().ravel()[::-1]}
+    if len(labels) > _MOST_CLASSES or len(listed) < len(cells) - 1:
+        raise InputError(f"A list of counts names each pair of labels once, with at most {_MOST_CLASSES:,} labels.")
+    keys = list(labels)[::-1]
+    rows = [[labels[one], *(listed.get((one, other), "0") for other in keys)] for one in keys]
+    return pd.DataFrame([["", *map(labels.get, keys)], *rows], dtype=str)
 
 
 def _is_bare(cells: pd.DataFrame) -> bool:
@@ -71,7 +93,7 @@ def _plain_number(cell: str) -> str:
 
 
 def read_counts(cells: pd.DataFrame, export: Export) -> None:
-    remarks = export.remarks
+    remarks, cells = export.remarks, _crossed(cells) if _is_frequency_list(cells) else cells
     if _is_bare(cells):
         rows = columns = default_labels(len(cells))
         body = cells
@@ -90,12 +112,24 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
         raise InputError(f"Row {body.index[row]} holds {quote(str(body.iat[row, column]))} where a count should be.")
     if any("%" in cell for cell in body.to_numpy().ravel()):
         raise InputError(_NEEDS_COUNTS)
-    if dotted := next((cell for cell in body.to_numpy().ravel() if re.fullmatch(r"[1-9][0-9]*\.000", cell)), None):
+    if dotted := next(
+        (cell for cell in body.to_numpy().ravel() if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell)), None
+    ):
         raise InputError(
             f"The point in {quote(dotted)} could mark decimals or thousands. Write counts as plain digits."
         )
     if blanks := int(body.eq("").to_numpy().sum()):
         remarks.warnings.append(f"{count(blanks, 'empty cell')} read as a count of 0.")
+    if (
+        export.options.layout is None
+        and not _is_bare(cells)
+        and _has_margins(counts)
+        and label_key(rows[-1]) not in _MARGINS
+    ):
+        remarks.warnings.append(
+            f"The row {quote(rows[-1])} and the column {quote(columns[-1])} were left out as totals."
+        )
+        counts, rows, columns = counts[:-1, :-1], rows[:-1], columns[:-1]
     counts, rows = _without_margin(counts, rows, remarks, "row")
     counts, columns = _without_margin(counts.T, columns, remarks, "column")
     _add_ratings(*_square(counts.T, rows, columns, remarks), export)
@@ -103,6 +137,11 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
 
 def default_labels(size: int) -> list[str]:
     return [f"class {number}" for number in range(1, size + 1)]
+
+
+def _has_margins(counts: Floats) -> bool:
+    """Totals in any language are told by their arithmetic."""
+    return min(counts.shape) > 2 and all(np.allclose(side[-1], side[:-1].sum(axis=0)) for side in (counts, counts.T))
 
 
 def _without_margin(counts: Floats, labels: list[str], remarks: Remarks, side: str) -> tuple[Floats, list[str]]:

@@ -22,7 +22,11 @@ _OTHER_COLUMNS = """
     split status id index
 """
 _NOT_A_RATING = frozenset(_OTHER_COLUMNS.split())
-_VERDICTS = frozenset({"gold", "truth", "final", "consensus", "adjudicated", "adjudication", "majority", "merged"})
+_VERDICT_WORDS = """
+    gold truth final consensus adjudicated adjudication adjudicator arbiter tiebreak tiebreaker majority merged
+    resolved master combined finale endgültig konsens consenso
+"""
+_VERDICTS = frozenset(_VERDICT_WORDS.split())
 
 
 def words(name: str) -> list[str]:
@@ -51,7 +55,7 @@ _NAMES: dict[Role, dict[str, int]] = {
     ),
     "annotator": _ranked(*_suffixed(_ANNOTATOR, "", "id", "name", "email"), "completedby", "labeledby", "labelledby"),
     "label": _ranked(*_suffixed(_LABEL, "", "s", "name")),
-    "question": _ranked("question", "questionid", "criterion", "dimension", "aspect", "attribute"),
+    "question": _ranked("question", "questionid", "criterion", "dimension", "aspect", "attribute", "metric"),
     "text": _ranked(*_TEXT.split()),
     "time": _ranked(*_TIME.split()),
     "seconds": _ranked("seconds", "secondsspent", "leadtime", "timespent", "worktime", "duration"),
@@ -70,7 +74,7 @@ def mentions(role: Role, name: str) -> bool:
 
 
 def is_no_rating(name: str) -> bool:
-    return not _NOT_A_RATING.isdisjoint(words(name))
+    return not _NOT_A_RATING.isdisjoint(words(name)) or is_verdict(name) or bool(re.match("(is|has)[_A-Z]", name))
 
 
 def is_any_answer(name: str) -> bool:
@@ -85,3 +89,36 @@ def is_plain_id(name: str) -> bool:
 def is_verdict(name: str) -> bool:
     """A name for a decision about the item, and not for a person."""
     return not _VERDICTS.isdisjoint(words(name))
+
+
+def is_about_the_rating(name: str) -> bool:
+    """When, in which round or how surely it was given: rows that differ only in this are repeats."""
+    occasions = {
+        "round",
+        "pass",
+        "attempt",
+        "session",
+        "version",
+        "wave",
+        "week",
+        "day",
+        "confidence",
+        "notes",
+        "comment",
+    }
+    roles: tuple[Role, ...] = ("time", "seconds", "label")
+    return not occasions.isdisjoint(words(name)) or any(
+        mentions(role, name) or named_as(role, [name]) for role in roles
+    )
+
+
+def is_only_a_verdict(name: str) -> bool:
+    """`Final labels`, but not `ana_final`."""
+    return is_verdict(name) and set(words(name)) <= _VERDICTS | {
+        "label",
+        "labels",
+        "decision",
+        "vote",
+        "ground",
+        "standard",
+    }

@@ -11,8 +11,8 @@ from agreement.phrases import quote, quoted
 from agreement.readers.export import Remarks
 from agreement.readers.labels import spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
-from agreement.readers.tables import headers
-from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
+from agreement.readers.tables import headers, ids
+from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns, id_columns
 from agreement.readers.tables.values import Values, varies_within
 
 _MOST_UNNAMED_COLUMNS = 8
@@ -52,7 +52,11 @@ def keys_by_shape(table: pd.DataFrame, options: ReadOptions) -> tuple[str, str] 
 
 def long_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
     guessed = False
-    free = [name for name in table.columns if name not in (options.item, options.annotator, options.label)]
+    free = [
+        name
+        for name in table.columns
+        if name not in (*id_columns(options.item, list(table.columns)), options.annotator, options.label)
+    ]
     annotator = options.annotator or annotator_column(table[free])
     item = options.item or _item_column(table[[name for name in free if name != annotator]])
     if not (item and annotator):
@@ -63,12 +67,15 @@ def long_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
         (item, annotator), guessed = shape, True
     if item == ROW_NUMBER:
         raise InputError("In long form the item needs a column, which says what ratings belong together.")
-    rest = table.drop(columns=[item, annotator])
+    if not options.item:
+        item = ids.completed(table, item, annotator, remarks)
+    rest = table.drop(columns=[*id_columns(item, list(table.columns)), annotator])
+    item_ids = ids.ids_of(table, item, 0)
 
     def is_opinion(name: str) -> bool:
         """A column that never varies within an item describes the item; one fixed for each person describes them."""
         personal = headers.mentions("label", name) or varies_within(table[annotator], table[name])
-        return personal and varies_within(table[item], table[name])
+        return personal and varies_within(item_ids, table[name])
 
     if guessed and (table[annotator] == annotator.partition(" (column")[0]).any():
         raise InputError("Its first row holds a rating, not column names. Add a header row that names each column.")

@@ -10,7 +10,7 @@ from agreement.readers.document import Document
 from agreement.readers.export import Export, Remarks
 from agreement.readers.labels import spelling_key
 from agreement.readers.options import ReadOptions
-from agreement.readers.tables import counts, headers, long, wide
+from agreement.readers.tables import counts, headers, long, other_layouts, wide
 from agreement.readers.tables.columns import Columns, match_names
 from agreement.readers.tables.rows import add_table
 from agreement.readers.tables.solo import SoloTables
@@ -75,7 +75,12 @@ def _read_counts(document: Document, export: Export, *, alone: bool) -> None:
 def _guess(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
     if options.layout == "wide" or options.raters:
         return wide.wide_columns(table, options, remarks)
+    if not options.maps_columns:
+        for layout in (other_layouts.name_and_label_pairs, other_layouts.row_per_annotator):
+            if columns := layout(table, options, remarks):
+                return columns
     if options.maps_columns or long.annotator_column(table):
         return long.long_columns(table, options, remarks)
-    is_long = long.keys_by_shape(table, options) and not wide.named_alike(table)
+    keys = long.keys_by_shape(table, options)
+    is_long = keys and not wide.named_alike(table) and not wide.value_groups(table.drop(columns=list(keys)))
     return (long.long_columns if is_long else wide.wide_columns)(table, options, remarks)

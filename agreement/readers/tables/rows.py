@@ -10,12 +10,11 @@ from agreement.readers.answers import span
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS, Export, Remarks
 from agreement.readers.labels import spelling_key
-from agreement.readers.options import ROW_NUMBER
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import Columns
+from agreement.readers.tables.ids import filled_down, ids_of
 from agreement.readers.tables.values import Values, varies_within
 
-_TITLES = {"long": "a long table", "wide": "a wide table"}
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
 
 
@@ -25,14 +24,15 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
     def typed(name: str) -> "pd.Series[str]":
         return document.as_typed(list(table.columns).index(name))
 
-    ids = _ids(document, table, str(mapping.item))
-    rows = pd.DataFrame({"part": export.part, "row": table.index, "item": ids})
-    rows["annotator"] = typed(mapping.annotator) if mapping.annotator else ""
-    spare = [
-        name
-        for name in table.columns
-        if name not in (mapping.item, mapping.annotator, *(one.name for one in columns.answers))
-    ]
+    item, names = str(mapping.item), list(table.columns)
+    ids = ids_of(table, item, document.cells.index[0])
+    people = typed(mapping.annotator) if mapping.annotator else pd.Series("", index=table.index, dtype=str)
+    if mapping.annotator:
+        ids = filled_down(ids, people, export.remarks)
+    rows = pd.DataFrame({"part": export.part, "row": table.index, "item": ids, "annotator": people})
+    # The columns of an id that takes several are worth filtering by.
+    taken = {item, mapping.annotator, *(name for one in columns.answers for name in (one.name, one.annotator_column))}
+    spare = [name for name in names if name not in taken]
     about_ratings = _rating_columns(table[spare], one_question=len({one.question for one in columns.answers}) == 1)
     rows = rows.assign(**{role: table[name] for role, name in about_ratings.items()})
     # A date that never differs within an item describes the item as well.
@@ -50,32 +50,36 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
 
     asked = _question_column(table[spare], ids + "\n" + rows["annotator"], export.remarks)
     offsets = _span_columns(table[spare]) if mapping.layout == "long" else []
+    if mapping.layout == "long":
+        _warn_of_other_labels(table[spare], table[columns.answers[0].name], export.remarks)
     for column in columns.answers:
         answers = rows.assign(answer=typed(column.name), question=column.question)
-        if column.annotator:
-            answers["annotator"] = column.annotator
+        if column.annotator or column.annotator_column:
+            answers["annotator"] = column.annotator or typed(str(column.annotator_column))
+        if column.item:
+            answers["item"] = column.item
         if asked:
             answers["question"] = table[asked].replace("", "(blank)") + (
-                f": {column.question}" if columns.answers[1:] else ""
+                f": {column.question}" if len({one.question for one in columns.answers}) > 1 else ""
             )
         export.answer_frames.append(_as_spans(answers, table[offsets], export) if offsets else answers)
 
     described = [
         name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
     ]
-    export.item_frames.append(_item_fields(table[described], ids, export))
-    export.formats[export.part] = (
-        _TITLES[str(mapping.layout)] if mapping.annotator or mapping.layout == "wide" else "a table per annotator"
-    )
+    if not columns.answers[0].item:
+        export.item_frames.append(_item_fields(table[described], ids, export))
+    is_solo = mapping.layout == "long" and not mapping.annotator
+    export.formats[export.part] = "a table per annotator" if is_solo else f"a {mapping.layout or 'plain'} table"
     export.mappings.append(mapping)
 
 
-def _ids(document: Document, table: pd.DataFrame, column: str) -> "pd.Series[str]":
-    if column == ROW_NUMBER:
-        return pd.Series(table.index - document.cells.index[0], index=table.index).astype(str)
-    ids = table[column].str.replace("\xa0", " ")
-    # A script that met a blank id writes all the others as decimals.
-    return ids.str.removesuffix(".0") if ids.str.fullmatch(r"([0-9]+\.0)?").all() else ids
+def _warn_of_other_labels(spare: pd.DataFrame, labels: "pd.Series[str]", remarks: Remarks) -> None:
+    """A second opinion or a correction may sit beside the column that was read."""
+    values = Values(labels)
+    names = (name for name in spare.columns if not values.numbers or headers.mentions("label", name))
+    if alike := [name for name in names if not headers.is_verdict(name) and values.like(Values(spare[name]))]:
+        remarks.warnings.append(f"Not read, though holding the same kind of label: {quoted(alike)}.")
 
 
 def _rating_columns(spare: pd.DataFrame, *, one_question: bool) -> dict[str, str]:
@@ -140,7 +144,7 @@ def _item_fields(spare: pd.DataFrame, ids: "pd.Series[str]", export: Export) -> 
     for name in spare.columns.intersection([name for name in content if name and name not in varying]):
         if varies_within(ids, spare[name]) and spare[name].groupby(ids).nunique().gt(1).mean() > 0.2:
             export.remarks.warnings.append(
-                f"Rows with one id often differ in {quote(name)}. If they are different items, choose another item column."
+                f"Rows with one id often differ in {quote(name)}. If they are different items, change the item column."
             )
     kept = spare.drop(columns=varying)
     fields = kept.mask(kept == "").groupby(ids.rename("item"), sort=False).first()

@@ -13,21 +13,6 @@ from agreement.readers.labels import spelling_key
 from agreement.readers.tables import headers
 
 Role = Literal["gold", "text"]
-_NOBODY = frozenset(
-    [
-        "final",
-        "consensus",
-        "adjudicated",
-        "adjudication",
-        "resolved",
-        "majority",
-        "master",
-        "merged",
-        "combined",
-        "summary",
-    ]
-)
-_FILLER = frozenset(["label", "labels", "decision", "decisions", "vote", "votes", "annotations"])
 
 
 def chosen_sheets(documents: Sequence[Document], export: Export) -> list[Document]:
@@ -63,7 +48,7 @@ def _weight(sheets: list[Document]) -> int:
 def without_verdicts(documents: Sequence[Document], export: Export) -> list[Document]:
     """A file or sheet called `final` only looks like another annotator."""
     verdicts = [
-        one for one in documents if (words := set(headers.words(one.path[-1]))) & _NOBODY and words <= _NOBODY | _FILLER
+        one for one in documents if headers.is_only_a_verdict(one.path[-1]) and not companion_role(one, documents)
     ]
     if not verdicts or len(documents) - len(verdicts) < 2 or export.options.sheets or export.options.annotator_from:
         return list(documents)

@@ -6,14 +6,13 @@ from functools import cached_property
 
 import pandas as pd
 
-from agreement.errors import InputError
 from agreement.phrases import quoted
 from agreement.readers.content import identity_of
 from agreement.readers.export import Remarks
 from agreement.readers.labels import spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers, long, wide
-from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
+from agreement.readers.tables.columns import AnswerColumn, Columns
 from agreement.readers.tables.values import varies_within
 
 
@@ -64,8 +63,8 @@ class SoloTables:
     def columns(self, table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
         item = options.item or self._id_column(table)
         labels = [options.label] if options.label else [name for name in self._labels if name in table]
-        if not labels:
-            raise InputError(f"No column clearly holds the label, among {quoted(table.columns, 30)}. {ADVICE}")
+        # One person may have headed the column in their own way.
+        labels = labels or long.label_columns(table.drop(columns=item, errors="ignore"), lambda _: False, or_any=True)
         if not options.label:
             sure = headers.named_as("label", labels) == labels
             (remarks.notes if sure else remarks.warnings).append(f"The labels were taken from {quoted(labels)}.")

@@ -14,20 +14,20 @@ from agreement.readers.export import Remarks
 from agreement.readers.labels import as_numbers, spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers
-from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns
+from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns, id_columns
 from agreement.readers.tables.values import Values, varies_within
 
 
 def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
     free = [name for name in table.columns if name not in (options.raters or ())]
     item = options.item or id_column(table[free], first_column=table.columns[0])
-    candidates = table[[name for name in free if name not in (item, options.content)]]
+    candidates = table[[name for name in free if name not in (*id_columns(item, free), options.content)]]
     mapping = replace(options, layout="wide", item=item)
     if options.raters:
         # A saved mapping would otherwise hide this week's new annotator.
         if unnamed := _alike(candidates, Values(table[options.raters[0]]), unless=headers.is_no_rating):
             remarks.warnings.append(f"Not read as annotators, though they hold similar values: {quoted(unnamed)}.")
-        return Columns(mapping, tuple(AnswerColumn(name, "label", name) for name in options.raters))
+        return _of_raters(table, mapping, list(options.raters), remarks, guess_ids=not options.item)
 
     groups = value_groups(candidates)
     named = named_alike(candidates)
@@ -54,14 +54,39 @@ def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) ->
         _refuse_votes_per_class(table[raters])
     alike = _alike(candidates, values, unless=set(raters).__contains__)
     one_scale = any(set(raters) <= set(group) for group in groups)
-    sure = not alike and one_scale and all(headers.mentions("annotator", name) for name in raters)
+    nothing_else = len(raters) == len(candidates.columns) == 2
+    sure = not alike and one_scale and (nothing_else or all(headers.mentions("annotator", name) for name in raters))
     (remarks.notes if sure else remarks.warnings).append(
         f"These columns were taken to be annotators: {quoted(raters, 12)}."
         + (f" Left out, though they hold similar values: {quoted(alike)}." if alike else "")
     )
-    if item == ROW_NUMBER and not options.item:
+    if respelled := _following(candidates.drop(columns=[*raters, *alike]), table[raters[0]]):
+        remarks.warnings.append(
+            f"Not read as annotators, though they follow the labels closely in other words: {quoted(respelled)}. "
+            "If they are people, add them, and rename their labels."
+        )
+    return _of_raters(table, mapping, raters, remarks, guess_ids=not options.item)
+
+
+def _of_raters(
+    table: pd.DataFrame, mapping: ReadOptions, raters: list[str], remarks: Remarks, *, guess_ids: bool
+) -> Columns:
+    if guess_ids and mapping.item == ROW_NUMBER:
         mapping = replace(mapping, item=_repeating_id(table.drop(columns=raters), remarks))
     return Columns(replace(mapping, raters=raters), tuple(AnswerColumn(name, "label", name) for name in raters))
+
+
+def _following(others: pd.DataFrame, labels: "pd.Series[str]") -> list[str]:
+    """Columns with as few values as the labels, from which the labels could mostly be told."""
+    labels = labels.head(2000)
+    unexplained = len(labels) - labels.value_counts().max()
+    return [
+        name
+        for name in others.columns
+        if not headers.is_no_rating(name)
+        and others[name].nunique() <= min(labels.nunique() + 1, len(labels) / 5)
+        and len(labels) - pd.crosstab(others[name].head(2000), labels).max(axis=1).sum() < 0.65 * unexplained
+    ]
 
 
 def _refuse_votes_per_class(table: pd.DataFrame) -> None:
@@ -80,7 +105,7 @@ def _repeating_id(rest: pd.DataFrame, remarks: Remarks) -> str:
     if not ids:
         return ROW_NUMBER
     describing = (
-        name for name in rest.columns if not (headers.is_no_rating(name) or headers.named_as("question", [name]))
+        name for name in rest.columns if not (headers.is_about_the_rating(name) or headers.named_as("question", [name]))
     )
     if differing := [name for name in describing if varies_within(rest[ids[0]], rest[name])]:
         remarks.warnings.append(
