@@ -140,7 +140,7 @@ class Study:
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
         annotators, metadata = _names(annotators), {name: _names(values) for name, values in (metadata or {}).items()}
         keep = self.items_with(metadata)[self.item_codes]
-        filters = [f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in (metadata or {}).items()]
+        filters = [f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in metadata.items()]
         if annotators:
             keep &= np.isin(self.annotator_codes, codes_of(annotators, self.annotators, "annotator"))
             filters.append(f"the annotator is {quoted(annotators, joiner='or')}")

@@ -14,6 +14,7 @@ from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 from agreement.report.as_json import json_report
 from agreement.report.as_text import text_report
+from benchmarks import score_coverage
 from benchmarks.populations import Population
 
 DESIGNS = [
@@ -134,3 +135,10 @@ def test_intervals_cover_the_truth_on_rare_classes(raters):
     results = [Estimator(population.sample(30, rng), options).estimate(name) for _ in range(150)]
     truth = population.truth(name)
     assert np.mean([one.low <= truth <= one.high for one in results if not one.undefined]) >= 0.9
+
+
+def test_continuous_intervals_cover_the_truth_without_being_swamped():
+    rng = np.random.default_rng(0)
+    results = [agreement.icc(score_coverage.sample(0.98, 30, 4, rng), resamples=500) for _ in range(100)]
+    assert np.mean([one.low <= 0.98 <= one.high for one in results]) >= 0.9
+    assert np.median([one.low for one in results]) > 0.9

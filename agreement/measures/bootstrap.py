@@ -39,6 +39,7 @@ class Bootstrap:
     def __init__(self, study: Study, options: IntervalOptions) -> None:
         self.options = options
         self.patterns = Patterns.of(study)
+        self._continuous = study.is_continuous
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
         if self.options.method != "smoothed":
@@ -127,7 +128,7 @@ class Bootstrap:
 
     def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, Floats]:
         rng = self._rng(_PSEUDO)
-        pseudo, mass = pseudo_items(self.patterns, rng, two_class=two_class)
+        pseudo, mass = pseudo_items(self.patterns, rng, two_class=two_class, continuous=self._continuous)
         return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
 
     @cached_property

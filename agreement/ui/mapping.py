@@ -41,9 +41,7 @@ def files(batch: Batch) -> None:
         # Other sheets have other columns.
         fresh = dict.fromkeys(("layout", "question", "content", "join", *_COLUMN_ROLES))
         chosen = [name for name in sheets if name in read]
-        st.multiselect(
-            "Sheets", sheets, **bound("sheets", chosen, lambda new: session().amend(sheets=new or None, **fresh))
-        )
+        st.multiselect("Sheets", sheets, **bound("sheets", chosen, lambda new: session().amend(sheets=new, **fresh)))
 
     fields = [*ratings.content_columns, *ratings.fields.columns] if ratings else []
     # A lone plain table has its item and annotator among its columns, below.

@@ -29,6 +29,11 @@ def rows(header, pattern):
         rows("prompt_id,model,Ana,Bo", "p{high},m{low},{a},{b}"),
         rows("item,annotator,label", "{n},ana,{a}\n,bo,{b}"),
         rows("item,annotator,label", "{n},ana,{a}\n{n},bo,{b}\n{n},Consensus,{a}"),
+        rows("id,rater1,rater2,score1,score2", "{n},{a},{b},0.{n}1,0.{n}2"),
+        rows(
+            "task,annotator,tone,sent",
+            "{n},ana,4,2024-01-01\n{n},bo,4,2024-01-01\n{n},ana,{a},2024-01-08\n{n},bo,{b},2024-01-08",
+        ),
         rows("id,annotator_1,label_1,annotator_2,label_2", "{n},ana,{a},bo,{b}"),
         rows("item,annotator,label,time", "{n},ana,3,90\n{n},ana,{a},5\n{n},bo,{b},7"),
         rows(

@@ -9,15 +9,21 @@ from agreement.readers.export import Remarks
 from agreement.readers.options import ROW_NUMBER
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import id_columns
+from agreement.readers.tables.values import Values
 
 
 def completed(table: pd.DataFrame, item: str, annotator: str, remarks: Remarks) -> str:
     """The item column, with a second where only both make sense of the repeats, as a document and its sentence."""
-    if table.duplicated([item, annotator]).mean() < 0.25 or headers.named_as("question", list(table.columns)):
+    others = [name for name in table.columns.drop([item, annotator]) if not Values(table[name]).are_times]
+    if headers.is_plain_id(item) or headers.named_as("question", others) or len(others) < 2:
         return item
-    for name in table.columns.drop([item, annotator]):
+    if table.duplicated([item, annotator]).mean() < 0.25:
+        return item
+    for name in others:
         is_key = not table.duplicated([item, annotator, name]).any() and table.duplicated([item, name]).any()
-        if is_key and not headers.is_about_the_rating(name):
+        # Everyone meets the same sentences of a document, while their labels differ.
+        in_common = is_key and table.duplicated([item, name], keep=False).mean() > 0.9
+        if in_common and not headers.is_about_the_rating(name):
             remarks.warnings.append(
                 f"Annotators rate one {quote(item)} several times, so each {quote(name)} within it was taken to be "
                 "an item. If those rows are repeats, name the item column."

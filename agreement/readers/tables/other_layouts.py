@@ -10,16 +10,17 @@ from agreement.readers.export import Remarks
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers, wide
 from agreement.readers.tables.columns import AnswerColumn, Columns
-from agreement.readers.tables.values import Values
+from agreement.readers.tables.values import Values, often_match
 
 _RESPONDENT = (["email"], ["email", "address"], ["your", "name"], ["username"], ["respondent"], ["respondent", "id"])
 
 
 def name_and_label_pairs(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns | None:
     """`annotator_1, label_1, annotator_2, label_2`: whoever came first, and whoever came second."""
-    slots = [_by_slot(table, "annotator", "label"), _by_slot(table, "label", None)]
-    people, labels = slots
+    people, labels = _by_slot(table, "annotator", "label"), _by_slot(table, "label", None)
     if len(people) < 2 or people.keys() != labels.keys():
+        return None
+    if often_match(*(table[name] for name in list(people.values())[:2])):
         return None
     item = options.item or wide.id_column(table.drop(columns=[*people.values(), *labels.values()]), table.columns[0])
     remarks.notes.append(f"The labels in {quoted(labels.values())} are by the people in {quoted(people.values())}.")
@@ -49,7 +50,13 @@ def row_per_annotator(table: pd.DataFrame, options: ReadOptions, remarks: Remark
     """As a survey form gives it: each person once, and a column for each item."""
     names = list(table.columns)
     people = headers.named_as("annotator", names) or [name for name in names if headers.words(name) in _RESPONDENT]
-    if not people or options.item or headers.named_as("item", names) or table[people[0]].nunique() < 0.8 * len(table):
+    if (
+        not people
+        or options.item
+        or headers.named_as("item", names)
+        or headers.named_as("label", names)
+        or table[people[0]].nunique() < 0.8 * len(table)
+    ):
         return None
     # With so few rows one column says little, so an item is any column whose values other columns have too.
     values = {

@@ -20,6 +20,8 @@ def chosen_sheets(documents: Sequence[Document], export: Export) -> list[Documen
     wanted, titles = export.options.sheets, [one.sheet for one in documents if one.sheet]
     if titles and (unknown := [name for name in wanted or () if name not in titles]):
         raise InputError(f"There is no sheet {quoted(unknown)} with anything on it. There are: {quoted(titles, 12)}.")
+    if titles and wanted == ():
+        raise InputError("No sheet is chosen. Choose one or more.")
     left = []
     for file in dict.fromkeys(one.file for one in documents if one.sheet):
         sheets = [one for one in documents if one.file == file]

@@ -1,5 +1,6 @@
 """What a column's cells say about its role."""
 
+import re
 import statistics
 from collections import Counter
 
@@ -8,6 +9,7 @@ import pandas as pd
 from agreement.readers.labels import NUMBER_GAPS, as_number, is_number, spelling_key
 
 _LONGEST_LABEL = 80
+_DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
 
 
 class Values:
@@ -24,8 +26,12 @@ class Values:
         self._all_different = len(uses) > 30 and len(uses) > 0.9 * uses.total()
 
     @property
+    def are_times(self) -> bool:
+        return sum(share for key, share in self.shares.items() if _DATE_OR_TIME.match(key)) > 0.5
+
+    @property
     def could_be_labels(self) -> bool:
-        if not self.shares or statistics.median(map(len, self.shares)) > _LONGEST_LABEL:
+        if not self.shares or self.are_times or statistics.median(map(len, self.shares)) > _LONGEST_LABEL:
             return False
         return bool(self.numbers) or not self._all_different
 
@@ -39,6 +45,11 @@ class Values:
                 return False
         common = self.shares.keys() & other.shares.keys()
         return max(sum(side.shares[key] for key in common) for side in (self, other)) >= 0.5
+
+
+def often_match(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
+    """Two people's labels do. Two columns of names do not, since nobody takes both seats."""
+    return bool((first.eq(second) & first.ne("")).mean() > 0.1)
 
 
 def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:

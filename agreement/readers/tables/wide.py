@@ -15,7 +15,7 @@ from agreement.readers.labels import as_numbers, spelling_key
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import ADVICE, AnswerColumn, Columns, id_columns
-from agreement.readers.tables.values import Values, varies_within
+from agreement.readers.tables.values import Values, often_match, varies_within
 
 
 def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
@@ -152,8 +152,10 @@ def named_alike(table: pd.DataFrame) -> list[str]:
                 if headers.mentions(role, name):
                     groups[role].append(name)
                     break
-    # Beside `label_1` and `label_2`, `annotator_1` and `annotator_2` hold names.
-    found = next((groups[role] for role in ("label", "annotator") if len(groups[role]) > 1), [])
+    # Beside `label_1` and `label_2`, `annotator_1` and `annotator_2` hold names, unless they often match.
+    people = groups["annotator"]
+    hold_labels = len(people) > 1 and often_match(table[people[0]], table[people[1]])
+    found = next((names for names in ([] if hold_labels else groups["label"], people) if len(names) > 1), [])
     # `rater1_sure` says something about `rater1`, and is no further annotator.
     spelled = {tuple(headers.words(name)) for name in found}
     found = [
@@ -195,7 +197,12 @@ def _question_grid(table: pd.DataFrame) -> tuple[AnswerColumn, ...]:
     for cut in (*range(1, shortest), *range(-1, -shortest, -1)):
         halves = [{name: " ".join(own[side]) for name, own in words.items()} for side in (slice(cut), slice(cut, None))]
         heads, tails = (set(half.values()) for half in halves)
-        if min(len(heads), len(tails)) > 1 and len(heads) * len(tails) == len(words):
+        # In `rater1, score1`, neither word is a person or a question.
+        if (
+            min(len(heads), len(tails)) > 1
+            and not headers.named_as("annotator", [*heads, *tails])
+            and len(heads) * len(tails) == len(words)
+        ):
             people, questions = sorted(halves, key=lambda half: _looks_like_a_question(table, half))
             return tuple(AnswerColumn(name, questions[name], people[name]) for name in words)
     return ()
