@@ -1,6 +1,5 @@
-"""Turns one question's answers into a study, with the reason for each answer that is left out."""
+"""Codes the answers that count as a study."""
 
-from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
@@ -8,204 +7,83 @@ import numpy as np
 import pandas as pd
 
 from agreement.errors import InputError
-from agreement.phrases import count, listing, quote, quoted
+from agreement.phrases import listing, quote
 from agreement.readers import labels, repeats
-from agreement.readers.answers import SET_SEPARATOR
 from agreement.readers.doubts import doubts_about
 from agreement.readers.export import Remarks
-from agreement.readers.options import ReadOptions
-from agreement.readers.ratings import Ratings
 from agreement.readers.scales import settle_scale
-from agreement.readers.tables import headers
+from agreement.readers.sifting import Sifted
 from agreement.study import Study
 
-MOST_ANNOTATORS = 100_000
+
+def assemble(sifted: Sifted) -> Study:
+    if sifted.answers.empty:
+        reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in sifted.left_out.items())
+        raise InputError(f"The question {quote(sifted.question)} has no usable ratings ({reasons}). Check the mapping.")
+    study = _coded(sifted, sifted.answers, deepcopy(sifted.remarks))
+    study = replace(study, warnings=(*study.warnings, *doubts_about(study)))
+    if sifted.other_repeats.empty:
+        return study
+    swapped = pd.concat([sifted.answers, sifted.other_repeats]).drop_duplicates(repeats.KEY, keep="last")
+    try:
+        other = _coded(sifted, swapped, Remarks())
+    except InputError:  # an answer that does not count may lie off the declared scale
+        return study
+    differs = (np.take(other.labels, other.label_codes) != np.take(study.labels, study.label_codes)).any()
+    other = replace(other, repeats="first" if study.repeats == "latest" else "latest")
+    return replace(study, by_other_repeat=other) if differs else study
 
 
-class Assembly:
-    """`answers` are those that still count, and `left_out` gives the reasons for the rest, by row."""
+def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
+    annotators = labels.natural_order(list(answers["annotator"].unique()))
+    ids = pd.Series(answers["item"].unique(), dtype=str).sort_values()
+    # Shorter ids first puts 2 before 10.
+    items = pd.Index(ids.iloc[np.argsort(ids.str.len().to_numpy(), kind="stable")])
+    item_codes = items.get_indexer(pd.Index(answers["item"]))
+    annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
+    order = np.lexsort((annotator_codes, item_codes))
+    scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
+    content = sifted.ratings.content
+    return Study(
+        name=sifted.question,
+        scale=scale.scale,
+        items=items,
+        annotators=tuple(annotators),
+        labels=scale.labels,
+        item_codes=item_codes[order],
+        annotator_codes=annotator_codes[order],
+        label_codes=scale.codes.to_numpy()[order],
+        label_values=scale.values,
+        content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
+        gold=_gold(sifted, items, scale.labels),
+        metadata=sifted.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
+        sampling=sifted.options.sampling,
+        repeats=sifted.options.repeats,
+        excluded={reason: len(sifted.left_out[reason]) for reason in sorted(sifted.left_out)},
+        notes=tuple(dict.fromkeys(remarks.notes)),
+        warnings=tuple(dict.fromkeys(remarks.warnings)),
+    )
 
-    def __init__(self, ratings: Ratings, question: str, options: ReadOptions) -> None:
-        self.ratings, self.question, self.options = ratings, question, options
-        self.remarks = deepcopy(ratings.export.remarks)
-        self.answers = ratings.by_question[question]
-        self.left_out: dict[str, pd.Index[int]] = {}
-        self._key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
-        self._superseded = self.answers.iloc[:0]
 
-        for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
-            self._leave_out(reason, self.answers["left_out"] == reason)
-        if options.blank_label and (blank := self.answers["answer"] == "").any():
-            self._set("answer", self.answers["answer"].mask(blank, options.blank_label))
-            self.remarks.notes.append(f"{count(int(blank.sum()), 'blank')} read as {quote(options.blank_label)}.")
-        self._leave_out("blank", self._is_blank())
-        for column in ("item", "annotator"):
-            if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
-                self.remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
-        if self.answers["annotator"].nunique() > MOST_ANNOTATORS:
-            raise InputError(
-                f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them."
-            )
-        self._edit("annotator", "annotator", options.rename_annotators or {}, options.drop_annotators or ())
-        name_key = labels.spelling_key if options.merge_spellings else labels.whole_number
-        self._set(
-            "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
-        )
-        self._drop_verdicts()
-        self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
-        self._drop_repeats()
+def _renamed(sifted: Sifted, label: str) -> str:
+    return {sifted.key(old): new for old, new in (sifted.options.rename_labels or {}).items()}.get(
+        sifted.key(label), label
+    )
 
-    def _set(self, column: str, cells: "pd.Series[str]") -> None:
-        self.answers = self.answers.assign(**{column: cells})
 
-    def _leave_out(self, reason: str, rows: "pd.Series[bool]") -> int:
-        if lost := int(rows.sum()):
-            self.left_out[reason] = self.answers.index[rows].append(self.left_out.get(reason, []))
-            self.answers = self.answers[~rows]
-        return lost
+def _on_offer(sifted: Sifted) -> tuple[str, ...] | None:
+    dropped = set(map(sifted.key, sifted.options.drop_labels or ()))
+    kept = (_renamed(sifted, label) for label in sifted.ratings.export.labels or () if sifted.key(label) not in dropped)
+    return tuple({sifted.key(label): label for label in kept}.values()) or None
 
-    def _is_blank(self) -> "pd.Series[bool]":
-        """`NA` and the like are missing among numbers, or when a declared order omits them; otherwise labels."""
-        distinct = pd.Index(self.answers["answer"].unique(), dtype=str)
-        bare = distinct.str.strip().str.lower()
-        declared = {labels.spelling_key(str(label)) for label in self.options.order or self.ratings.export.labels or ()}
-        renamed, dropped = (
-            set(map(labels.spelling_key, names or ()))
-            for names in (self.options.rename_labels, self.options.drop_labels)
-        )
-        markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - renamed - dropped)])
-        others = list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *dropped})])
-        if markers and (self.options.na_is_missing or (others and labels.are_numbers(others))):
-            self.remarks.notes.append(f"{quoted(markers)} read as no answer.")
-        elif markers and declared:
-            self.remarks.warnings.append(f"{quoted(markers)} read as no answer, since the order leaves it out.")
-        elif markers:
-            self.remarks.warnings.append(
-                f"{quoted(markers)} read as a label. If it means no answer, switch on NA as missing."
-            )
-            markers = []
-        return self.answers["answer"].isin([*distinct[bare == ""], *markers])
 
-    def _edit(self, column: str, kind: str, renames: Mapping[str, str], drops: Sequence[str]) -> None:
-        """Renames and drops as asked, also within a set of labels."""
-        if not (renames or drops):
-            return
-        new = {self._key(old): name.strip() for old, name in renames.items()} | dict.fromkeys(map(self._key, drops), "")
-        met: set[str] = set()
-
-        def edited(cell: str) -> str:
-            members = [cell] if self._key(cell) in new or kind != "label" else cell.split(SET_SEPARATOR)
-            met.update(map(self._key, members))
-            return SET_SEPARATOR.join(dict.fromkeys(filter(None, (new.get(self._key(one), one) for one in members))))
-
-        cells = self.answers[column].map({cell: edited(cell) for cell in self.answers[column].unique()}).astype(str)
-        changed = int(((cells != self.answers[column]) & (cells != "")).sum())
-        self._set(column, cells)
-        dropped = self._leave_out(f"dropped_{kind}", cells == "")
-        if done := [f"{quote(old)} to {quote(name)}" for old, name in renames.items() if self._key(old) in met]:
-            self.remarks.notes.append(f"Renamed {listing(done, 20)}, in {count(changed, 'rating')}.")
-        if gone := [name for name in drops if self._key(name) in met]:
-            self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, and with it {count(dropped, 'rating')}.")
-        if absent := [name for name in (*renames, *drops) if self._key(name) not in met]:
-            self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
-
-    def _drop_verdicts(self) -> None:
-        """Rows by `gold` or `consensus` are nobody's own work, unless the user has named them as a rater."""
-        names = self.answers["annotator"].unique()
-        verdicts = sorted(name for name in names if headers.is_only_a_verdict(name))
-        if verdicts and len(names) - len(verdicts) >= 2 and not (self.options.raters or self.options.sheets):
-            self._leave_out("not_an_annotator", self.answers["annotator"].isin(verdicts))
-            self.remarks.warnings.append(
-                f"Left out as a verdict, not one person's work: {quoted(verdicts)}. To count it, rename the annotator."
-            )
-
-    def _drop_repeats(self) -> None:
-        again, by_time = repeats.repeated(self.answers)
-        if again.empty:
-            return
-        latest = self.options.repeats == "latest"
-        lost = again.duplicated(repeats.KEY, keep="last" if latest else "first")
-        self._leave_out("repeat", lost.reindex(self.answers.index, fill_value=False))
-        self._superseded = again[~again.duplicated(repeats.KEY, keep="first" if latest else "last")]
-        changed = int(
-            again.assign(answer=again["answer"].map(self._key)).groupby(repeats.KEY)["answer"].nunique().gt(1).sum()
-        )
-        rule = (
-            f"the {self.options.repeats}"
-            if by_time
-            else f"with no usable times, the one {'lowest' if latest else 'highest'} in the file"
-        )
-        (self.remarks.warnings if changed else self.remarks.notes).append(
-            f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
-            f"in {count(changed, 'case')} with another label; {rule} counts."
-        )
-
-    def study(self) -> Study:
-        if self.answers.empty:
-            reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in self.left_out.items())
-            raise InputError(
-                f"The question {quote(self.question)} has no usable ratings ({reasons}). Check the mapping."
-            )
-        study = self._coded(self.answers, deepcopy(self.remarks))
-        study = replace(study, warnings=(*study.warnings, *doubts_about(study)))
-        if self._superseded.empty:
-            return study
-        swapped = pd.concat([self.answers, self._superseded]).drop_duplicates(repeats.KEY, keep="last")
-        try:
-            other = self._coded(swapped, Remarks())
-        except InputError:  # an answer that does not count may lie off the declared scale
-            return study
-        differs = (np.take(other.labels, other.label_codes) != np.take(study.labels, study.label_codes)).any()
-        other = replace(other, repeats="first" if study.repeats == "latest" else "latest")
-        return replace(study, by_other_repeat=other) if differs else study
-
-    def _coded(self, answers: pd.DataFrame, remarks: Remarks) -> Study:
-        annotators = labels.natural_order(list(answers["annotator"].unique()))
-        ids = pd.Series(answers["item"].unique(), dtype=str).sort_values()
-        # Shorter ids first puts 2 before 10.
-        items = pd.Index(ids.iloc[np.argsort(ids.str.len().to_numpy(), kind="stable")])
-        item_codes = items.get_indexer(pd.Index(answers["item"]))
-        annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
-        order = np.lexsort((annotator_codes, item_codes))
-        scale = settle_scale(answers["answer"], self.options, self._on_offer(), remarks)
-        content = self.ratings.content
-        return Study(
-            name=self.question,
-            scale=scale.scale,
-            items=items,
-            annotators=tuple(annotators),
-            labels=scale.labels,
-            item_codes=item_codes[order],
-            annotator_codes=annotator_codes[order],
-            label_codes=scale.codes.to_numpy()[order],
-            label_values=scale.values,
-            content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
-            gold=self._gold(items, scale.labels),
-            metadata=self.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
-            sampling=self.options.sampling,
-            repeats=self.options.repeats,
-            excluded={reason: len(self.left_out[reason]) for reason in sorted(self.left_out)},
-            notes=tuple(dict.fromkeys(remarks.notes)),
-            warnings=tuple(dict.fromkeys(remarks.warnings)),
-        )
-
-    def _renamed(self, label: str) -> str:
-        return {self._key(old): new for old, new in (self.options.rename_labels or {}).items()}.get(
-            self._key(label), label
-        )
-
-    def _on_offer(self) -> tuple[str, ...] | None:
-        dropped = set(map(self._key, self.options.drop_labels or ()))
-        kept = (self._renamed(label) for label in self.ratings.export.labels or () if self._key(label) not in dropped)
-        return tuple({self._key(label): label for label in kept}.values()) or None
-
-    def _gold(self, items: "pd.Index[str]", known: tuple[str, ...]) -> "pd.Series[str] | None":
-        rows = self.ratings.by_question[self.question]
-        if "gold" not in rows:
-            return None
-        gold = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"].reindex(items).fillna("")
-        spellings = {self._key(label): label for label in known}
-        respelled = {label: spellings.get(self._key(new := self._renamed(label)), new) for label in gold.unique()}
-        # A gold file names no question, so it belongs to those whose labels it uses.
-        fits = set(respelled.values()) & set(known) if len(self.ratings.by_question) > 1 else gold.ne("").any()
-        return gold.map(respelled).reset_index(drop=True) if fits else None
+def _gold(sifted: Sifted, items: "pd.Index[str]", known: tuple[str, ...]) -> "pd.Series[str] | None":
+    rows = sifted.ratings.by_question[sifted.question]
+    if "gold" not in rows:
+        return None
+    gold = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"].reindex(items).fillna("")
+    spellings = {sifted.key(label): label for label in known}
+    respelled = {label: spellings.get(sifted.key(new := _renamed(sifted, label)), new) for label in gold.unique()}
+    # A gold file names no question, so it belongs to those whose labels it uses.
+    fits = set(respelled.values()) & set(known) if len(sifted.ratings.by_question) > 1 else gold.ne("").any()
+    return gold.map(respelled).reset_index(drop=True) if fits else None

@@ -4,23 +4,23 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from agreement.readers.assemble import Assembly
 from agreement.readers.files import Files
 from agreement.readers.ratings import Ratings
 from agreement.readers.reasons import in_words
+from agreement.readers.sifting import Sifted
 
 USED = "used"
 _COLUMNS = ["file", "row", "status", "question", "item", "annotator", "answer", "time", "seconds", "gold", "content"]
 
 
 def ledger_table(
-    files: Files, ratings: Ratings, assemblies: Mapping[str, Assembly], measured: Collection[str]
+    files: Files, ratings: Ratings, questions: Mapping[str, Sifted], measured: Collection[str]
 ) -> pd.DataFrame:
     """A line for each answer and for each row that holds none, in file order. A whole file has no row number."""
     answers = ratings.answers
     status = answers["question"].isin(measured).map({True: USED, False: "not_measured"}).astype(str)
-    for assembly in assemblies.values():
-        for reason, rows in assembly.left_out.items():
+    for sifted in questions.values():
+        for reason, rows in sifted.left_out.items():
             status.loc[rows] = reason
     answers = answers.assign(status=status)
     if ratings.content is not None:

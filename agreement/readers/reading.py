@@ -8,7 +8,7 @@ import pandas as pd
 
 from agreement.errors import InputError, naming
 from agreement.phrases import count, listing, quote, quoted
-from agreement.readers.assemble import Assembly
+from agreement.readers.assemble import assemble
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS
 from agreement.readers.files import Files
@@ -16,6 +16,7 @@ from agreement.readers.labels import spelling_key
 from agreement.readers.ledger import ledger_table
 from agreement.readers.options import ROW_NUMBER, ReadOptions
 from agreement.readers.ratings import Ratings, read_ratings
+from agreement.readers.sifting import Sifted
 from agreement.readers.tables.selection import Role
 from agreement.readers.unmeasured import Unmeasured
 from agreement.study import Study
@@ -28,7 +29,7 @@ class Reading:
     files: Files
     options: ReadOptions
     companions: dict[Role, Document] = field(default_factory=dict)
-    _assemblies: dict[str, Assembly] = field(default_factory=dict, init=False)
+    _sifted: dict[str, Sifted] = field(default_factory=dict, init=False)
     _studies: dict[str, Study] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -73,17 +74,17 @@ class Reading:
             name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
         ]
 
-    def assembly(self, question: str) -> Assembly:
-        if question not in self._assemblies:
+    def sifted(self, question: str) -> Sifted:
+        if question not in self._sifted:
             with naming(self.files.name):
-                self._assemblies[question] = Assembly(self.ratings, question, self.options.for_question(question))
-        return self._assemblies[question]
+                self._sifted[question] = Sifted(self.ratings, question, self.options.for_question(question))
+        return self._sifted[question]
 
     def study(self, question: str) -> Study:
         if question not in self._studies:
-            assembly = self.assembly(question)
+            sifted = self.sifted(question)
             with naming(self.files.name):
-                self._studies[question] = assembly.study()
+                self._studies[question] = assemble(sifted)
         return self._studies[question]
 
     @cached_property
@@ -109,7 +110,7 @@ class Reading:
         return [self._unmeasured(name) for name in self._asked if name not in self.questions]
 
     def _unmeasured(self, question: str) -> Unmeasured:
-        return Unmeasured.of(question, self.ratings.export.kinds[question], self.assembly(question).answers)
+        return Unmeasured.of(question, self.ratings.export.kinds[question], self.sifted(question).answers)
 
     def nothing_to_measure(self) -> InputError:
         found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
@@ -117,8 +118,8 @@ class Reading:
 
     @cached_property
     def ledger(self) -> pd.DataFrame:
-        assemblies = {name: self.assembly(name) for name in self.ratings.by_question}
-        return ledger_table(self.files, self.ratings, assemblies, self.questions)
+        questions = {name: self.sifted(name) for name in self.ratings.by_question}
+        return ledger_table(self.files, self.ratings, questions, self.questions)
 
     @property
     def mapping(self) -> ReadOptions:

@@ -11,11 +11,12 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions
-from agreement.readers.assemble import Assembly
+from agreement.readers.assemble import assemble
 from agreement.readers.document import Document
 from agreement.readers.formats import format_of
 from agreement.readers.options import ReadOptions
 from agreement.readers.reading import Reading
+from agreement.readers.sifting import Sifted
 from agreement.report.colours import label_colours
 from agreement.report.tables import question_table
 from agreement.review.analysis import Analysis
@@ -127,7 +128,7 @@ class Batch:
             self._labels[key] = ()
             with suppress(InputError):
                 same = options == current
-                study = self.study(question) if same else Assembly(self.reading.ratings, question, options).study()
+                study = self.study(question) if same else assemble(Sifted(self.reading.ratings, question, options))
                 self._labels[key] = study.labels
         return self._labels[key]
 

@@ -1,0 +1,136 @@
+"""Decides which of one question's answers count, and keeps the reason for each that does not."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+
+import pandas as pd
+
+from agreement.errors import InputError
+from agreement.phrases import count, listing, quote, quoted
+from agreement.readers import labels, repeats
+from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.options import ReadOptions
+from agreement.readers.ratings import Ratings
+from agreement.readers.tables import headers
+
+MOST_ANNOTATORS = 100_000
+
+
+class Sifted:
+    """`answers` are those that still count, and `left_out` gives the reasons for the rest, by row."""
+
+    def __init__(self, ratings: Ratings, question: str, options: ReadOptions) -> None:
+        self.ratings, self.question, self.options = ratings, question, options
+        self.remarks = deepcopy(ratings.export.remarks)
+        self.answers = ratings.by_question[question]
+        self.left_out: dict[str, pd.Index[int]] = {}
+        self.key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
+        # Of each repeated rating, the answer that the other rule would count.
+        self.other_repeats = self.answers.iloc[:0]
+
+        for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
+            self._leave_out(reason, self.answers["left_out"] == reason)
+        if options.blank_label and (blank := self.answers["answer"] == "").any():
+            self._set("answer", self.answers["answer"].mask(blank, options.blank_label))
+            self.remarks.notes.append(f"{count(int(blank.sum()), 'blank')} read as {quote(options.blank_label)}.")
+        self._leave_out("blank", self._is_blank())
+        for column in ("item", "annotator"):
+            if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
+                self.remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
+        if self.answers["annotator"].nunique() > MOST_ANNOTATORS:
+            raise InputError(
+                f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them."
+            )
+        self._edit("annotator", "annotator", options.rename_annotators or {}, options.drop_annotators or ())
+        name_key = labels.spelling_key if options.merge_spellings else labels.whole_number
+        self._set(
+            "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
+        )
+        self._drop_verdicts()
+        self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
+        self._drop_repeats()
+
+    def _set(self, column: str, cells: "pd.Series[str]") -> None:
+        self.answers = self.answers.assign(**{column: cells})
+
+    def _leave_out(self, reason: str, rows: "pd.Series[bool]") -> int:
+        if lost := int(rows.sum()):
+            self.left_out[reason] = self.answers.index[rows].append(self.left_out.get(reason, []))
+            self.answers = self.answers[~rows]
+        return lost
+
+    def _is_blank(self) -> "pd.Series[bool]":
+        """`NA` and the like are missing among numbers, or when a declared order omits them; otherwise labels."""
+        distinct = pd.Index(self.answers["answer"].unique(), dtype=str)
+        bare = distinct.str.strip().str.lower()
+        declared = {labels.spelling_key(str(label)) for label in self.options.order or self.ratings.export.labels or ()}
+        renamed, dropped = (
+            set(map(labels.spelling_key, names or ()))
+            for names in (self.options.rename_labels, self.options.drop_labels)
+        )
+        markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - renamed - dropped)])
+        others = list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *dropped})])
+        if markers and (self.options.na_is_missing or (others and labels.are_numbers(others))):
+            self.remarks.notes.append(f"{quoted(markers)} read as no answer.")
+        elif markers and declared:
+            self.remarks.warnings.append(f"{quoted(markers)} read as no answer, since the order leaves it out.")
+        elif markers:
+            self.remarks.warnings.append(
+                f"{quoted(markers)} read as a label. If it means no answer, switch on NA as missing."
+            )
+            markers = []
+        return self.answers["answer"].isin([*distinct[bare == ""], *markers])
+
+    def _edit(self, column: str, kind: str, renames: Mapping[str, str], drops: Sequence[str]) -> None:
+        """Renames and drops as asked, also within a set of labels."""
+        if not (renames or drops):
+            return
+        new = {self.key(old): name.strip() for old, name in renames.items()} | dict.fromkeys(map(self.key, drops), "")
+        met: set[str] = set()
+
+        def edited(cell: str) -> str:
+            members = [cell] if self.key(cell) in new or kind != "label" else cell.split(SET_SEPARATOR)
+            met.update(map(self.key, members))
+            return SET_SEPARATOR.join(dict.fromkeys(filter(None, (new.get(self.key(one), one) for one in members))))
+
+        cells = self.answers[column].map({cell: edited(cell) for cell in self.answers[column].unique()}).astype(str)
+        changed = int(((cells != self.answers[column]) & (cells != "")).sum())
+        self._set(column, cells)
+        dropped = self._leave_out(f"dropped_{kind}", cells == "")
+        if done := [f"{quote(old)} to {quote(name)}" for old, name in renames.items() if self.key(old) in met]:
+            self.remarks.notes.append(f"Renamed {listing(done, 20)}, in {count(changed, 'rating')}.")
+        if gone := [name for name in drops if self.key(name) in met]:
+            self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, and with it {count(dropped, 'rating')}.")
+        if absent := [name for name in (*renames, *drops) if self.key(name) not in met]:
+            self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
+
+    def _drop_verdicts(self) -> None:
+        """Rows by `gold` or `consensus` are nobody's own work, unless the user has named them as a rater."""
+        names = self.answers["annotator"].unique()
+        verdicts = sorted(name for name in names if headers.is_only_a_verdict(name))
+        if verdicts and len(names) - len(verdicts) >= 2 and not (self.options.raters or self.options.sheets):
+            self._leave_out("not_an_annotator", self.answers["annotator"].isin(verdicts))
+            self.remarks.warnings.append(
+                f"Left out as a verdict, not one person's work: {quoted(verdicts)}. To count it, rename the annotator."
+            )
+
+    def _drop_repeats(self) -> None:
+        again, by_time = repeats.repeated(self.answers)
+        if again.empty:
+            return
+        latest = self.options.repeats == "latest"
+        lost = again.duplicated(repeats.KEY, keep="last" if latest else "first")
+        self._leave_out("repeat", lost.reindex(self.answers.index, fill_value=False))
+        self.other_repeats = again[~again.duplicated(repeats.KEY, keep="first" if latest else "last")]
+        changed = int(
+            again.assign(answer=again["answer"].map(self.key)).groupby(repeats.KEY)["answer"].nunique().gt(1).sum()
+        )
+        rule = (
+            f"the {self.options.repeats}"
+            if by_time
+            else f"with no usable times, the one {'lowest' if latest else 'highest'} in the file"
+        )
+        (self.remarks.warnings if changed else self.remarks.notes).append(
+            f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
+            f"in {count(changed, 'case')} with another label; {rule} counts."
+        )
