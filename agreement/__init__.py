@@ -1,5 +1,12 @@
 """How far annotators agree, and where they do not. The names in `__all__` are the public interface."""
 
+from agreement.acceptance.audit import Audit
+from agreement.acceptance.clause import Clause
+from agreement.acceptance.overlap import OverlapPlan, plan_overlap
+from agreement.acceptance.plans import AuditPlan, plan_audit
+from agreement.acceptance.sample import audit_sheet
+from agreement.acceptance.terms import Terms, read_terms
+from agreement.acceptance.verdict import Verdict, accept
 from agreement.errors import InputError
 from agreement.measures.api import (
     brennan_prediger,
@@ -31,14 +38,22 @@ from agreement.study import Study
 
 __all__ = [
     "Advice",
+    "Audit",
+    "AuditPlan",
     "ClassResult",
+    "Clause",
     "Estimate",
     "Finding",
     "InputError",
     "IntervalOptions",
+    "OverlapPlan",
     "Study",
     "Subset",
     "Summary",
+    "Terms",
+    "Verdict",
+    "accept",
+    "audit_sheet",
     "brennan_prediger",
     "coefficient",
     "cohen_kappa",
@@ -56,8 +71,11 @@ __all__ = [
     "light_kappa",
     "per_class",
     "percent_agreement",
+    "plan_audit",
+    "plan_overlap",
     "read",
     "read_questions",
+    "read_terms",
     "scott_pi",
     "summarize",
     "within_classes",

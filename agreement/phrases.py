@@ -58,3 +58,18 @@ def listing(parts: Iterable[str], most: int = 6, joiner: str = "and") -> str:
 
 def quoted(names: Iterable[str], most: int = 6, joiner: str = "and") -> str:
     return listing(map(quote, names), most, joiner)
+
+
+def beside(value: float, limit: float, *, share: bool = False) -> str:
+    """With as many decimals as it takes to show on which side of `limit` the value lies."""
+    if math.isnan(value):
+        return "undefined"
+    forms = [f".{digits}%" for digits in range(1, 9)] if share else [f".{digits}f" for digits in range(3, 11)]
+    form = next((one for one in forms if value == limit or format(value, one) != format(limit, one)), forms[0])
+    return format(value, form)
+
+
+def roughly(number: float) -> int:
+    """Rounded up to two significant digits."""
+    step = 10 ** max(len(str(math.ceil(number))) - 2, 0)
+    return int(math.ceil(number / step) * step)

@@ -52,6 +52,8 @@ class Study:
     # Which of an annotator's answers to one item counts and, if any were changed, the study by the other rule.
     repeats: Repeats = "latest"
     by_other_repeat: "Study | None" = None
+    # The answers to the export's control tasks, which count only against gold.
+    control: "Study | None" = None
     excluded: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -99,6 +101,17 @@ class Study:
     def votes(self) -> Sparse:
         """Items by labels: how many annotators gave each."""
         return tally(self.item_codes, self.label_codes, (self.n_items, len(self.labels)))
+
+    @cached_property
+    def gold_codes(self) -> Ints:
+        """Each item's gold label; -1 where it has none, or one that is not among `labels`."""
+        return (
+            np.full(self.n_items, -1) if self.gold is None else pd.Index(self.labels).get_indexer(pd.Index(self.gold))
+        )
+
+    @cached_property
+    def has_gold(self) -> Mask:
+        return np.zeros(self.n_items, dtype=bool) if self.gold is None else self.gold.ne("").to_numpy()
 
     @property
     def scores(self) -> Floats:

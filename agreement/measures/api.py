@@ -1,6 +1,6 @@
 """The public coefficients. Each takes a study and gives an `Estimate`.
 
-All take the interval keywords `confidence` (0.95), `method` ("smoothed", "percentile" or "bca"),
+All take the interval keywords `confidence` (0.95), `method` ("smoothed", "strict", "percentile" or "bca"),
 `resamples` (2000) and `seed` (0). A coefficient that does not apply, or whose chance agreement
 is 100%, has a NaN value and the reason in `undefined`. docs/methods.md has the formulas.
 """

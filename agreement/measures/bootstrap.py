@@ -34,15 +34,15 @@ class Outcome:
 
 
 class Bootstrap:
-    """Resamples a study that has at least one shared item."""
+    """Resamples a study that has at least one shared item. Smoothing can imagine `growth` times its items."""
 
-    def __init__(self, study: Study, options: IntervalOptions) -> None:
-        self.options = options
+    def __init__(self, study: Study, options: IntervalOptions, growth: float = 1) -> None:
+        self.options, self._growth = options, growth
         self.patterns = Patterns.of(study)
         self._continuous = study.is_continuous
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
-        if self.options.method != "smoothed":
+        if not self.options.is_smoothed:
             return self._textbook(build(self.patterns))
         with_pseudo, weights = self._smoothing
         formula = build(with_pseudo)
@@ -52,7 +52,7 @@ class Bootstrap:
     def per_class(self, build: Callable[[Patterns], Formula]) -> Outcome:
         """For a formula with a column per class. Each is smoothed on its own two-class problem."""
         formula = build(self.patterns)
-        if self.options.method != "smoothed":
+        if not self.options.is_smoothed:
             return self._textbook(formula)
         pseudo, weights = self._two_class_smoothing
         # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
@@ -122,13 +122,15 @@ class Bootstrap:
     def _weights(self) -> Floats:
         _, multiplicity = self._units
         rng, resamples, total = self._rng(_WEIGHTS), self.options.resamples, multiplicity.sum()
-        if self.options.method == "smoothed":
-            return rng.standard_gamma(multiplicity, (resamples, len(multiplicity)))
+        if self.options.is_smoothed:
+            return rng.standard_gamma(multiplicity * self._growth, (resamples, len(multiplicity)))
         return rng.multinomial(int(total), multiplicity / total, resamples).astype(np.float64)
 
     def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, Floats]:
         rng = self._rng(_PSEUDO)
-        pseudo, mass = pseudo_items(self.patterns, rng, two_class=two_class, continuous=self._continuous)
+        pseudo, mass = pseudo_items(
+            self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
+        )
         return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
 
     @cached_property

@@ -56,9 +56,10 @@ class Estimate:
 
 
 class Estimator:
-    def __init__(self, study: Study, options: IntervalOptions) -> None:
+    def __init__(self, study: Study, options: IntervalOptions, growth: float = 1) -> None:
         self.study = study
         self.options = options
+        self._growth = growth
         self._known: dict[str, Estimate] = {}
 
     def estimate(self, name: str) -> Estimate:
@@ -80,7 +81,7 @@ class Estimator:
 
     @cached_property
     def _bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.study, self.options)
+        return Bootstrap(self.study, self.options, self._growth)
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:

@@ -9,9 +9,10 @@ from scipy.special import ndtr, ndtri
 from agreement.arrays import Floats, ratio
 from agreement.errors import InputError
 
-Method = Literal["smoothed", "percentile", "bca"]
+Method = Literal["smoothed", "strict", "percentile", "bca"]
 METHOD_TITLES: dict[Method, str] = {
     "smoothed": "smoothed bootstrap",
+    "strict": "strict smoothed bootstrap",
     "percentile": "percentile bootstrap",
     "bca": "BCa bootstrap",
 }
@@ -36,11 +37,15 @@ class IntervalOptions:
         if not 0.5 <= self.confidence <= 0.999:
             raise InputError(f"The confidence must be from 0.5 to 0.999, such as 0.95, not {self.confidence}.")
         if self.method not in get_args(Method):
-            raise InputError(f"The method must be smoothed, percentile or bca, not {self.method}.")
+            raise InputError(f"The method must be smoothed, strict, percentile or bca, not {self.method}.")
         if not _FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES:
             raise InputError(f"The resamples must number from {_FEWEST_RESAMPLES} to {_MOST_RESAMPLES:,}.")
         if self.seed < 0:
             raise InputError("The seed cannot be negative.")
+
+    @property
+    def is_smoothed(self) -> bool:
+        return self.method in ("smoothed", "strict")
 
     @property
     def tails(self) -> Floats:

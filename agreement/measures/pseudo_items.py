@@ -7,9 +7,9 @@ from agreement.measures.patterns import Patterns
 
 # Each limit of an interval is read from resamples that lean its way. The rows are the lower and upper
 # limits, and the columns the masses of agreement and disagreement. docs/methods.md has the coverage.
-_CLASS_MASSES = ((0.4, 0.8), (0.8, 0.4))
+_CLASS_MASSES = {"smoothed": ((0.4, 0.8), (0.8, 0.4)), "strict": ((0.0, 1.5), (1.5, 0.0))}
 # Measurements already differ on every item, and a miss across the whole range would swamp the real ones.
-_MEASUREMENT_MASSES = ((0.0, 0.15), (0.8, 0.0))
+_MEASUREMENT_MASSES = {"smoothed": ((0.0, 0.15), (0.8, 0.0)), "strict": ((0.0, 0.3), (1.5, 0.0))}
 # A dozen labels spread through those in use smooth as well as all of them, at a fixed cost.
 _MOST_LABELS = 12
 # With more than two annotators, shapes repeat so that the seats and the dissent are shared round.
@@ -17,7 +17,7 @@ _FEWEST_SHAPES = 36
 
 
 def pseudo_items(
-    patterns: Patterns, rng: np.random.Generator, *, two_class: bool, continuous: bool
+    patterns: Patterns, rng: np.random.Generator, method: str, *, two_class: bool, continuous: bool
 ) -> tuple[Patterns, Floats]:
     """The pseudo-items' patterns, and the mass of each: a row for the lower limit and one for the upper.
 
@@ -32,7 +32,7 @@ def pseudo_items(
     agreement = first == second
     # Far misses get as much mass as near ones: on an ordered scale it is the unseen far miss that costs most.
     kinds = np.array([kind / kind.sum() for kind in (agreement, ~agreement)])
-    mass = np.array(_MEASUREMENT_MASSES if continuous else _CLASS_MASSES) @ kinds
+    mass = np.array((_MEASUREMENT_MASSES if continuous else _CLASS_MASSES)[method]) @ kinds
 
     shared_items = patterns.items * patterns.shared
     donors = rng.choice(len(patterns), len(copy), p=shared_items / shared_items.sum())

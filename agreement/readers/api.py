@@ -30,7 +30,10 @@ def read(source: Readable, **options: Unpack[ReadKeywords]) -> Study:
     >>> read(pd.DataFrame({"rater1": ["cat", "dog", "dog"], "rater2": ["cat", "dog", "cat"]}))
     Study('label', nominal, items=3, annotators=2, labels=2, ratings=6)
     """
-    reading = open_reading(source, options)
+    return only_study(open_reading(source, options))
+
+
+def only_study(reading: Reading) -> Study:
     if len(reading.questions) > 1 and not reading.named:
         raise InputError(f"There are several questions: {quoted(reading.questions, 30)}. Name one with `question`.")
     return next(iter(_studies(reading).values()))
@@ -64,7 +67,7 @@ def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
     settings = given.pop("settings", None)
     extra: dict[Role, FilePath | None] = {"gold": given.pop("gold", None), "text": given.pop("texts", None)}
     options = overridden(load_settings(Source.from_path(settings)) if settings else ReadOptions(), given)
-    companions = {role: Files.of_paths([path], options.encoding).documents[0] for role, path in extra.items() if path}
+    companions = {role: Files.of_paths([path], options.encoding) for role, path in extra.items() if path}
     if isinstance(source, pd.DataFrame):
         return Reading(Files.of_frame(source), options, companions)
     paths: list[Any] = (

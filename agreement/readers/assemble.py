@@ -10,7 +10,7 @@ from agreement.errors import InputError
 from agreement.phrases import listing, quote
 from agreement.readers import labels, repeats
 from agreement.readers.doubts import doubts_about
-from agreement.readers.export import Remarks
+from agreement.readers.export import CONTROL_TASK, Remarks
 from agreement.readers.scales import settle_scale
 from agreement.readers.sifting import Sifted
 from agreement.study import Study
@@ -21,7 +21,7 @@ def assemble(sifted: Sifted) -> Study:
         reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in sifted.left_out.items())
         raise InputError(f"The question {quote(sifted.question)} has no usable ratings ({reasons}). Check the mapping.")
     study = _coded(sifted, sifted.answers, deepcopy(sifted.remarks))
-    study = replace(study, warnings=(*study.warnings, *doubts_about(study)))
+    study = replace(study, warnings=(*study.warnings, *doubts_about(study)), control=_control_tasks(sifted))
     if sifted.other_repeats.empty:
         return study
     swapped = pd.concat([sifted.answers, sifted.other_repeats]).drop_duplicates(repeats.KEY, keep="last")
@@ -32,6 +32,15 @@ def assemble(sifted: Sifted) -> Study:
     differs = (np.take(other.labels, other.label_codes) != np.take(study.labels, study.label_codes)).any()
     other = replace(other, repeats="first" if study.repeats == "latest" else "latest")
     return replace(study, by_other_repeat=other) if differs else study
+
+
+def _control_tasks(sifted: Sifted) -> Study | None:
+    if CONTROL_TASK not in sifted.left_out:
+        return None
+    # They are only compared with gold, by name, so they need no scale.
+    options = replace(sifted.options, scale="nominal", order=None)
+    controls = Sifted(sifted.ratings, sifted.question, options, controls=True)
+    return None if controls.answers.empty else _coded(controls, controls.answers, Remarks())
 
 
 def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:

@@ -17,6 +17,8 @@ from agreement.readers.answers import as_answer
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 120_000, 200
 _MOST_COLUMNS = 20_000
+# The apostrophe that keeps a spreadsheet from running a cell is no part of its text.
+_FORMULA_GUARD = r"'('*\s*[=+\-@])"
 _EXTRA_CELLS_ADVICE = "A separator inside a cell needs quotes around the cell; saving from a spreadsheet adds them."
 
 
@@ -57,6 +59,8 @@ def from_text(text: str) -> pd.DataFrame:
     if len(cells) < text.count("\n"):
         _refuse_stray_quote(text, separator)
     _refuse_overflow(cells, widths)
+    if "'" in text and re.search(_FORMULA_GUARD, text):
+        cells = cells.apply(lambda column: column.str.replace(f"^{_FORMULA_GUARD}", r"\1", regex=True))
     return cells
 
 

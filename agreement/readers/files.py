@@ -14,7 +14,7 @@ from agreement.readers.document import Document, open_documents
 from agreement.readers.labels import natural_order
 from agreement.readers.options import FilePath
 from agreement.readers.reasons import Unused
-from agreement.readers.source import Source
+from agreement.readers.source import Digest, Source
 from agreement.readers.unpacking import Unpacker
 
 
@@ -24,6 +24,8 @@ class Files:
     documents: tuple[Document, ...]
     # Files of a folder or archive that were not opened, with the reason.
     passed_over: tuple[tuple[str, Unused], ...] = ()
+    # Of the files as they were given: an archive has one, a folder one for each file.
+    digests: tuple[Digest, ...] = ()
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
@@ -55,7 +57,8 @@ class Files:
             replace(one, file=_with_suffix(one.file, copy)) if one.file in taken else one for one in more.documents
         )
         documents = (*self.documents, *added)
-        return Files(_summary_name(one.file for one in documents), documents, self.passed_over + more.passed_over)
+        name = _summary_name(one.file for one in documents)
+        return Files(name, documents, self.passed_over + more.passed_over, self.digests + more.digests)
 
     @classmethod
     def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":
@@ -69,6 +72,7 @@ class Files:
             _summary_name(source.name for source in given),
             tuple(document for name in names for document in open_documents(sources[name], encoding)),
             (*((name, "not_a_data_file") for name in unpacker.passed_over), *((name, "empty_file") for name in idle)),
+            tuple(source.digest() for source in given),
         )
 
 

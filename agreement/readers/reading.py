@@ -9,7 +9,6 @@ import pandas as pd
 from agreement.errors import InputError, naming
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers.assemble import assemble
-from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS
 from agreement.readers.files import Files
 from agreement.readers.labels import spelling_key
@@ -28,13 +27,14 @@ class Reading:
 
     files: Files
     options: ReadOptions
-    companions: dict[Role, Document] = field(default_factory=dict)
+    companions: dict[Role, Files] = field(default_factory=dict)
     _sifted: dict[str, Sifted] = field(default_factory=dict, init=False)
     _studies: dict[str, Study] = field(default_factory=dict, init=False)
 
     @cached_property
     def ratings(self) -> Ratings:
-        ratings = read_ratings(self.files.documents, self.options, self.companions)
+        companions = {role: files.documents[0] for role, files in self.companions.items()}
+        ratings = read_ratings(self.files.documents, self.options, companions)
         if len(ratings.by_question) > MOST_QUESTIONS:
             raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
         remarks = ratings.export.remarks

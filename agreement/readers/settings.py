@@ -1,17 +1,17 @@
 """Reading options saved as a TOML file, to be used again on the next export."""
 
-import tomllib
 from dataclasses import asdict, replace
 from typing import Any
 
 import tomli_w
 
-from agreement.errors import InputError, naming
-from agreement.phrases import quote
+from agreement.errors import naming
 from agreement.readers.options import LabelOptions, ReadOptions
 from agreement.readers.source import Source
+from agreement.readers.stored import check_version, toml_table, validated
 
 FORMAT_VERSION = 1
+_REMEDY = "Save it again from the Data page"
 
 
 def settings_text(options: ReadOptions) -> str:
@@ -24,24 +24,10 @@ def settings_text(options: ReadOptions) -> str:
 
 
 def load_settings(source: Source) -> ReadOptions:
-    from pydantic import TypeAdapter, ValidationError  # slow to import, and needed only here
-
     with naming(source.name):
-        try:
-            stored = tomllib.loads(source.text(None))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"It is not a settings file: {error}. Save it again from the Data page.") from error
-        if (version := stored.pop("format_version", None)) != FORMAT_VERSION:
-            newer = isinstance(version, int) and version > FORMAT_VERSION
-            remedy = "It was saved by a newer Agreement; upgrade" if newer else "Save it again from the Data page"
-            raise InputError(f"A settings file must start with format_version = {FORMAT_VERSION}. {remedy}.")
-        try:
-            return TypeAdapter(ReadOptions).validate_python(stored)
-        except ValidationError as error:
-            first = error.errors()[0]
-            cause = "There is no such setting" if first["type"] == "unexpected_keyword_argument" else first["msg"]
-            place = f"{quote('.'.join(map(str, first['loc'])))}: " if first["loc"] else ""
-            raise InputError(f"{place}{cause.removeprefix('Value error, ').rstrip('.')}.") from error
+        stored = toml_table(source, "settings", _REMEDY)
+        check_version(stored.pop("format_version", None), FORMAT_VERSION, "settings", _REMEDY)
+        return validated(ReadOptions, stored)
 
 
 def overridden(saved: ReadOptions, given: dict[str, Any]) -> ReadOptions:

@@ -9,6 +9,7 @@ from agreement.errors import InputError
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import labels, repeats
 from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.export import CONTROL_TASK
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
 from agreement.readers.tables import headers
@@ -19,10 +20,12 @@ MOST_ANNOTATORS = 100_000
 class Sifted:
     """`answers` are those that still count, and `left_out` gives the reasons for the rest, by row."""
 
-    def __init__(self, ratings: Ratings, question: str, options: ReadOptions) -> None:
+    def __init__(self, ratings: Ratings, question: str, options: ReadOptions, *, controls: bool = False) -> None:
         self.ratings, self.question, self.options = ratings, question, options
         self.remarks = deepcopy(ratings.export.remarks)
         self.answers = ratings.by_question[question]
+        if controls:
+            self.answers = self.answers[self.answers["left_out"] == CONTROL_TASK].assign(left_out="")
         self.left_out: dict[str, pd.Index[int]] = {}
         self.key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
         # Of each repeated rating, the answer that the other rule would count.

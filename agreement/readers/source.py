@@ -1,5 +1,6 @@
 """A file's name and bytes, wherever they came from."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,13 @@ from agreement.errors import InputError
 from agreement.readers.options import FilePath
 
 MOST_MEGABYTES = 2000
+
+
+@dataclass(frozen=True)
+class Digest:
+    name: str
+    size: int
+    sha256: str
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,9 @@ class Source:
             return cls((name or path.name).encode(errors="replace").decode(), path.read_bytes())
         except OSError as error:
             raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
+
+    def digest(self) -> Digest:
+        return Digest(self.name, len(self.data), hashlib.sha256(self.data).hexdigest())
 
     def text(self, encoding: str | None) -> str:
         if encoding:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-# Text that a spreadsheet would run, unless it is a plain signed number.
-_FORMULA_START = r"\s*[=+\-@]"
+# Text that a spreadsheet would run, unless it is a plain signed number. Text that only looks guarded
+# is guarded too, so that taking one apostrophe off on reading restores every cell.
+_FORMULA_START = r"'*\s*[=+\-@]"
 _SIGNED_NUMBER = r"[+-][0-9]+([.,][0-9]+)?"
 
 

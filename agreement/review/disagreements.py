@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, entry_rows, ranges, ratio
+from agreement.measures.majority import Majority
 from agreement.study import Study, codes_of
 
 _MOST_ANNOTATOR_COLUMNS = 30
@@ -85,13 +86,7 @@ class Disagreements:
     @cached_property
     def _with_the_majority(self) -> Mask:
         """For each rating, whether its label has more votes on the item than any other."""
-        study, votes = self.study, self.study.votes
-        rows = entry_rows(votes)
-        leading = votes.data == np.maximum.reduceat(votes.data, votes.indptr[:-1])[rows]
-        winner = np.full(study.n_items, -1)
-        winner[rows[leading]] = votes.indices[leading]
-        winner[np.bincount(rows[leading]) > 1] = -1
-        return np.asarray(winner[study.item_codes] == study.label_codes)
+        return np.asarray(Majority(self.study).codes[self.study.item_codes] == self.study.label_codes)
 
     def details(self, item: int) -> ItemVotes:
         study = self.study

@@ -72,7 +72,8 @@ def _settings() -> IntervalOptions:
             format_func=METHOD_TITLES.__getitem__,
             key="method",
             persist_state="session",
-            help="The other two are for comparison with papers. They are too narrow when a class is rare.",
+            help="Strict is the wider kind that verdicts use. Percentile and BCa are for comparison with papers, "
+            "and are too narrow when a class is rare.",
         )
         session().previews = st.toggle(
             "Image and audio previews",

@@ -1,0 +1,45 @@
+"""What someone else needs to reach the same verdict: the files, by their digests, and the command."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from agreement.acceptance.verdict import Verdict
+from agreement.readers.reading import Reading
+from agreement.readers.source import Digest
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`files` pairs each digest with its role. `arguments` follow `agreement accept`."""
+
+    verdict: Verdict
+    files: tuple[tuple[str, Digest], ...]
+    arguments: tuple[str, ...]
+    # The text of the settings file, if the command names one.
+    settings: str | None = None
+
+    def command(self, output_format: str) -> str:
+        return shlex.join(["agreement", "accept", *self.arguments, "--format", output_format])
+
+
+def digests_of(reading: Reading, others: Mapping[str, Sequence[Digest]]) -> tuple[tuple[str, Digest], ...]:
+    companions = {"texts" if role == "text" else role: files.digests for role, files in reading.companions.items()}
+    by_role = {"delivery": reading.files.digests, **companions, **others}
+    return tuple((role, digest) for role, digests in by_role.items() for digest in digests)
+
+
+def arguments_for(files: Sequence[str], options: Mapping[str, object]) -> tuple[str, ...]:
+    # A file whose name starts with a dash would be taken for an option.
+    paths = (f"./{name}" if name.startswith("-") else name for name in files)
+    return (*paths, *(word for name, value in options.items() for word in _flags(name.replace("_", "-"), value)))
+
+
+def _flags(name: str, value: object) -> Iterator[str]:
+    if isinstance(value, bool):
+        yield f"--{name}" if value else f"--no-{name}"
+    elif isinstance(value, Mapping):
+        yield from _flags(name, [f"{old}={new}" for old, new in value.items()])
+    elif value is not None:
+        for one in value if isinstance(value, list) else [value]:
+            yield from (f"--{name}", str(one))

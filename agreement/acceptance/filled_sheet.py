@@ -1,0 +1,133 @@
+"""Reads an audit sheet back, after an auditor and a spreadsheet program have been at it."""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import pandas as pd
+
+from agreement.acceptance.names import respelled
+from agreement.acceptance.sample import Draw, audit_plan, labels_on_offer
+from agreement.acceptance.terms import Terms, agreed_labels
+from agreement.arrays import Ints
+from agreement.errors import InputError, naming
+from agreement.phrases import count, quote, quoted
+from agreement.readers.files import Files
+from agreement.readers.labels import NUMBER_GAPS, is_number, spelling_key, whole_number
+from agreement.study import Study
+
+_NO_ANSWER = NUMBER_GAPS | {"", "??", "???", "unsure", "not sure", "unclear", "unknown", "skip", "skipped", "todo"}
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(rf"(?i)(?:[0-9]{{1,4}}|{_MONTH})(?:[-/.: T]+(?:[0-9]{{1,4}}|{_MONTH}|[ap]m)){{1,6}}|{_MONTH}[0-9]+")
+
+
+@dataclass(frozen=True)
+class FilledSheet:
+    """`labels` follow `items`, the drawn sample in its own order. A row left blank has ""."""
+
+    draw: Draw
+    items: Ints
+    labels: list[str]
+    notes: tuple[str, ...]
+
+
+def read_filled_sheet(files: Files, study: Study, terms: Terms, draw: Draw) -> FilledSheet:
+    """`draw` is the one to expect if the sheet has lost its stamp."""
+    size = audit_plan(study, terms).sample_size
+    with naming(files.name):
+        table, notes = _table(files), list[str]()
+        stamped = set(filter(None, map(Draw.from_stamp, table["sample"].unique())))
+        # Dragging a cell down in a spreadsheet counts its last digits up, so the first row's stamp stands.
+        if stamped and draw not in stamped:
+            draw = next(filter(None, map(Draw.from_stamp, table["sample"])))
+        items = draw.items(study, size)
+        places = _places(table, list(study.items.take(items)), study, notes)
+        labels = _labels(table["label"], study, terms, notes)
+        return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), tuple(notes))
+
+
+def _table(files: Files) -> pd.DataFrame:
+    sheets = [document for document in files.documents if document.xml is None and document.has("item", "label")]
+    if len(sheets) != 1:
+        found = f"it has {len(sheets)}" if sheets else "it has none"
+        raise InputError(f"An audit sheet has one table with the columns item and label, and {found}.")
+    table = sheets[0].table.rename(columns=str.lower)
+    return table.loc[:, ~table.columns.duplicated()].reindex(columns=["row", "item", "label", "sample"], fill_value="")
+
+
+def _places(table: pd.DataFrame, drawn: list[str], study: Study, notes: list[str]) -> list[int]:
+    """Each row's place in the sample: by its id or, where a spreadsheet has altered that, by its row number."""
+    place_of = {item: place for place, item in enumerate(drawn)}
+    numbered = {str(place + 1): place for place in range(len(drawn))}
+    by_look = respelled(table["item"], drawn)
+    places = []
+    for number, cell, likeliest in zip(table["row"], table["item"], by_look, strict=True):
+        stated = numbered.get(whole_number(number))
+        fits = stated is not None and (cell == drawn[stated] or _could_become(drawn[stated], cell, study.items))
+        places.append(stated if fits and stated is not None else place_of.get(likeliest, -1))
+    found = pd.Series(places, index=table.index)
+    if len(found) != len(drawn) or found.lt(0).any() or not found.is_unique:
+        raise InputError(f"Its items are not the drawn sample. {_difference(table['item'], found, drawn)}")
+    if altered := sum(cell != drawn[place] for cell, place in zip(table["item"], places, strict=True)):
+        notes.append(f"{count(altered, 'item id')} on the sheet had been reformatted, and could still be matched.")
+    return places
+
+
+def _could_become(item: str, cell: str, delivered: Collection[str]) -> bool:
+    """Spreadsheets drop leading zeros, round long numbers, respell dates and lose rare characters."""
+    if is_number(item) and is_number(cell):
+        exact, saved = (Decimal(text.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for text in (item, cell))
+        if "e" in cell.lower():
+            return abs(exact - saved) <= Decimal(10) ** int(saved.as_tuple().exponent)
+        return abs(exact - saved) <= abs(exact) / 10**14
+    if cell in delivered:
+        return False
+    if _DATE.fullmatch(item) and _DATE.fullmatch(cell):
+        return True
+    plain = [re.sub(r"[^ -~]|\?", "", spelling_key(text)) for text in (item.encode("ascii", "ignore").decode(), cell)]
+    return bool(cell) and plain[0] == plain[1]
+
+
+def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequence[str]) -> str:
+    strangers, twice = cells[places < 0], cells[(places >= 0) & places.duplicated()]
+    if len(strangers) > len(cells) / 2:
+        return "It was drawn from another delivery, or with other reading options. Use those, or draw a new sheet."
+    if len(strangers):
+        size = f" These terms call for {len(drawn):,} rows, and it has {len(cells):,}." * (len(cells) != len(drawn))
+        return f"Row {strangers.index[0]} has {quote(strangers.iloc[0])}, which was not drawn.{size}"
+    if len(twice):
+        return f"Row {twice.index[0]} repeats {quote(twice.iloc[0])}. Keep one row for each item."
+    missing = [drawn[place] for place in sorted(set(range(len(drawn))) - set(places))]
+    return (
+        f"These terms call for {len(drawn):,} rows, and it lacks {len(missing):,}: {quoted(missing, 4)}. "
+        "Put them back, with the label blank if need be."
+    )
+
+
+def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str]) -> "pd.Series[str]":
+    offered = labels_on_offer(study, terms)
+    labels = pd.Series(respelled(cells, offered), index=cells.index, dtype=str)
+    labels = labels.mask(~labels.isin(offered) & labels.map(spelling_key).isin(_NO_ANSWER), "")
+    if unsure := list(cells[(labels == "") & (cells != "")].unique()):
+        notes.append(f"On the sheet, {quoted(unsure)} counted as blank.")
+    new = labels[~labels.isin(["", *offered])]
+    # The vendor may never have used a real label. But a slip must not count against the vendor.
+    only_agreed = bool(agreed_labels(terms)) or not labels.isin(offered).any()
+    for row, label in new.drop_duplicates().items():
+        close = difflib.get_close_matches(spelling_key(label), offered, 1, 0.7) or [
+            one for one in offered if spelling_key(one).startswith(spelling_key(label))
+        ]
+        if only_agreed or close or _DATE.fullmatch(label) or "?" in label:
+            guess = f"Is it {quote(close[0])}?" if close else f"The labels are {quoted(offered, 12)}."
+            raise InputError(
+                f"Row {row} has the label {quote(label)}, which the delivery lacks. {guess} Correct it or, if it "
+                "is a real label, list it in the terms under [delivery] labels."
+            )
+    if len(new):
+        notes.append(
+            f"The auditor gave {quoted(new.unique())}, which the vendor never used. "
+            f"That makes {count(len(new), 'defect')}."
+        )
+    return labels

@@ -1,0 +1,54 @@
+"""The clause on accuracy against gold labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from agreement.acceptance.clause import Clause, against_floor
+from agreement.acceptance.terms import Terms
+from agreement.measures.majority import TIE, Majority
+from agreement.measures.proportions import exact_bounds
+from agreement.phrases import count, level, quoted
+from agreement.study import Study
+
+
+def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:
+    clause = Clause(name="gold", title="Accuracy on gold", requirement=f"at least {level(floor)}", limit=floor)
+    graded = study if study.has_gold.any() else study.control
+    if graded is None or graded.gold is None or not graded.has_gold.any():
+        return clause.left_open("No item has a gold label. Supply a table of item and label as gold.")
+    if study.is_continuous:
+        return clause.left_open("Accuracy needs exact matches, and these scores are continuous.")
+    if (graded.gold_codes < 0).all():
+        unknown = quoted(graded.gold[graded.has_gold].unique())
+        return clause.left_open(
+            f"No annotator uses any of the gold labels, {unknown}. Spell them as the delivery does."
+        )
+    clause = replace(clause, items=int(graded.has_gold.sum()))
+    if graded is study:
+        return _on_delivered_labels(clause, study, terms)
+    # Far more people answer a control task than an item, so their majority would flatter the delivery.
+    right = graded.label_codes == graded.gold_codes[graded.item_codes]
+    shares = np.bincount(graded.item_codes, right) / graded.ratings_per_item
+    return _judged(replace(clause, title="Accuracy on control tasks"), terms, float(shares.sum()))
+
+
+def _on_delivered_labels(clause: Clause, study: Study, terms: Terms) -> Clause:
+    majority = Majority(study)
+    leading = majority.includes(study.gold_codes)
+    ties = int((leading & (majority.codes == TIE)).sum())
+    judged = _judged(clause, terms, int(leading.sum()) - ties)
+    if not ties:
+        return judged
+    counted = f"{count(ties, 'tie')} between the gold label and another counted as wrong."
+    if judged.outcome == "fail" and _judged(clause, terms, int(leading.sum())).outcome != "fail":
+        return judged.left_open(f"{counted} It would not fail without them: have the vendor settle its ties.")
+    return replace(judged, reason=f"{judged.reason} {counted}")
+
+
+def _judged(clause: Clause, terms: Terms, right: float) -> Clause:
+    def bounds_at(growth: float) -> tuple[float, float]:
+        low, high = exact_bounds(right * growth, clause.items * growth, 1 - terms.confidence)
+        return round(float(low), 12), round(float(high), 12)
+
+    return against_floor(replace(clause, value=right / clause.items), terms, bounds_at, "gold item", share=True)

@@ -1,0 +1,86 @@
+"""The audit's random sample, and the blind sheet that lists it."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from agreement.acceptance.names import as_delivered
+from agreement.acceptance.plans import AuditPlan, plan_for
+from agreement.acceptance.terms import Terms, agreed_labels
+from agreement.arrays import Ints
+from agreement.errors import InputError
+from agreement.measures.intervals import IntervalOptions
+from agreement.measures.majority import Majority
+from agreement.study import Study
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Every row of a sheet carries this as its stamp. Old sheets must redraw alike, so the method never changes.
+
+    The fingerprint is of the delivered labels, so a vendor cannot know the sample before they are final.
+    """
+
+    seed: int
+    fingerprint: str
+
+    @classmethod
+    def of(cls, study: Study, seed: int) -> "Draw":
+        IntervalOptions(seed=seed)
+        order = study.items.argsort()
+        # Labels are numbered as they first occur, so that renaming one draws the same sample.
+        labels, _ = pd.factorize(Majority(study).codes[order])
+        content = "\0".join(study.items.take(order).tolist()).encode() + labels.astype("<i8").tobytes()
+        return cls(seed, hashlib.sha256(content).hexdigest()[:12])
+
+    @classmethod
+    def from_stamp(cls, stamp: str) -> "Draw | None":
+        version = re.match(r"v([0-9]{1,9})-s", stamp.lower())
+        if version and int(version[1]) > FORMAT_VERSION:
+            raise InputError("It was drawn by a newer Agreement. Upgrade to read it.")
+        parts = re.fullmatch(r"v1-s([0-9]{1,40})-([0-9a-f]{12})", stamp.lower())
+        return parts and cls(int(parts[1]), parts[2])
+
+    @property
+    def stamp(self) -> str:
+        return f"v{FORMAT_VERSION}-s{self.seed}-{self.fingerprint}"
+
+    def items(self, study: Study, size: int) -> Ints:
+        """A Fisher-Yates shuffle, stopped early. SHA-256 drives it, as NumPy's streams may change."""
+        order = study.items.argsort()
+        for place in range(size):
+            digest = hashlib.sha256(f"{self.seed}-{self.fingerprint}-{place}".encode()).hexdigest()
+            other = place + int(digest, 16) % (len(order) - place)
+            order[place], order[other] = order[other], order[place]
+        return np.asarray(order[:size])
+
+
+def audit_plan(study: Study, terms: Terms) -> AuditPlan:
+    if terms.audit is None:
+        raise InputError("The terms have no [audit] section, which says how large a sample to check. Add one.")
+    if study.is_continuous:
+        raise InputError("An audit counts exact matches, and these scores are continuous.")
+    return plan_for(study.n_items, terms.audit)
+
+
+def audit_sheet(study: Study, terms: Terms, *, seed: int = 0) -> pd.DataFrame:
+    """The items to check, shuffled and without the vendor's labels. The auditor fills in `label`.
+
+    The columns are row, item, content (where the items have any), label and sample.
+    """
+    draw = Draw.of(study, seed)
+    items = draw.items(study, audit_plan(study, terms).sample_size)
+    # Metadata stays off the sheet, since it may give the label away.
+    content = {} if study.content is None else {"content": study.content.take(items).to_numpy()}
+    front = {"row": np.arange(1, len(items) + 1), "item": study.items.take(items)}
+    return pd.DataFrame({**front, **content, "label": "", "sample": draw.stamp})
+
+
+def labels_on_offer(study: Study, terms: Terms) -> list[str]:
+    """The agreed labels first, then any others that were delivered."""
+    return list(dict.fromkeys([*as_delivered(agreed_labels(terms), study), *study.labels]))

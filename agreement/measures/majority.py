@@ -1,0 +1,34 @@
+"""The label with the most votes on each item."""
+
+from functools import cached_property
+
+import numpy as np
+
+from agreement.arrays import Ints, Mask, entry_rows
+from agreement.study import Study
+
+TIE = -1
+
+
+class Majority:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        votes, rows = study.votes, entry_rows(study.votes)
+        leading = votes.data == np.maximum.reduceat(votes.data, votes.indptr[:-1])[rows]
+        self._items, self._labels = rows[leading], votes.indices[leading]
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each item's label, or `TIE`."""
+        winner = np.full(self.study.n_items, TIE)
+        winner[self._items] = self._labels
+        winner[np.bincount(self._items) > 1] = TIE
+        return winner
+
+    def includes(self, codes: Ints) -> Mask:
+        """For a label on each item, whether it leads there, alone or in a tie."""
+        return np.bincount(self._items[self._labels == codes[self._items]], minlength=self.study.n_items) > 0
+
+    def leaders(self, item: int) -> list[str]:
+        start, end = np.searchsorted(self._items, [item, item + 1])
+        return [self.study.labels[code] for code in self._labels[start:end]]
