@@ -33,7 +33,7 @@ def gold_risk(items: int, floor: float, judge_by: str) -> float:
     """Exact: the verdict on every possible count of right labels, weighed by its chance just under the floor."""
     terms = agreement.read_terms({"judge_by": judge_by, "gold": {"accuracy_at_least": floor}})
     study, counts = delivery(items), np.arange(math.floor(floor * items), items + 1)
-    golds = (pd.Series(np.where(np.arange(items) < right, "a", "b")) for right in counts)
+    golds = (pd.Series(["a"] * right + ["b"] * (items - right)) for right in counts)
     accepted = [agreement.accept(replace(study, gold=gold), terms).decision == "accept" for gold in golds]
     return float(binom.pmf(counts, items, floor - 1e-9) @ np.array(accepted))
 

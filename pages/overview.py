@@ -81,12 +81,5 @@ if study.n_shared_items:
 st.header("Report")
 st.caption(f"{sampling} {sentences.left_out(study)}")
 with st.container(horizontal=True):
-    for kind, write, mime in (("txt", text_report, "text/plain"), ("json", json_report, "application/json")):
-        st.download_button(
-            "Download as text" if kind == "txt" else "Download as JSON",
-            lambda write=write: write([summary_of(view, bands)]),  # type: ignore[misc]
-            f"agreement-report.{kind}",
-            mime,
-            on_click="ignore",
-            icon=":material/download:",
-        )
+    display.file_button("Download as text", "agreement-report.txt", lambda: text_report([summary_of(view, bands)]))
+    display.file_button("Download as JSON", "agreement-report.json", lambda: json_report([summary_of(view, bands)]))

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import synthetic_ratings
+from helpers import ROOT, synthetic_ratings
 from streamlit.testing.v1 import AppTest
 
 PAGES = ["overview", "classes", "confusion", "disagreements"]
@@ -55,7 +55,9 @@ def test_an_empty_page_says_what_it_needs(page):
 )
 def test_every_page_copes(frame):
     app = upload(start(), frame.to_csv(index=False))
-    assert [visit(app, page).title[0].value for page in PAGES] == [page.title() for page in PAGES]
+    pages = [*PAGES, "acceptance", "planner"]
+    upload(app, (ROOT / "tests" / "stored" / "terms-1.toml").read_bytes(), "terms.toml")
+    assert [visit(app, page).title[0].value for page in pages] == [page.title() for page in pages]
 
 
 def test_continuous_scores():
@@ -148,3 +150,18 @@ def test_several_questions_have_a_picker_and_a_summary():
     ]
     labelled(app.selectbox, "Question").set_value("topic").run()
     assert visit(app, "overview").metric[0].value == "0.00"
+
+
+def test_the_planner_needs_no_upload():
+    said = words(visit(start(), "planner"))
+    assert "Check 306 of the 50,000 items" in said
+    assert "80% agreement is a kappa of -0.11" in said
+
+
+def test_half_a_clause_is_refused_and_terms_outlast_an_upload():
+    app = visit(start(), "acceptance")
+    labelled(app.number_input, "Acceptable error (%)").set_value(2.0)
+    assert "rejectable_error" in words(labelled(app.button, "Apply the terms").click().run())
+    labelled(app.number_input, "Rejectable error (%)").set_value(20.0)
+    labelled(app.button, "Apply the terms").click().run()
+    assert "No filled sheet" in visit(upload(visit(app, "data"), WIDE), "acceptance").get("html")[0].proto.body

@@ -3,10 +3,13 @@
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from agreement.acceptance.agreement_clauses import bound_options
 from agreement.acceptance.verdict import Verdict
 from agreement.readers.reading import Reading
 from agreement.readers.source import Digest
+from agreement.review.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -14,10 +17,16 @@ class Evidence:
     """`files` pairs each digest with its role. `arguments` follow `agreement accept`."""
 
     verdict: Verdict
+    delivery: str
     files: tuple[tuple[str, Digest], ...]
     arguments: tuple[str, ...]
     # The text of the settings file, if the command names one.
     settings: str | None = None
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """With the bounds that the clauses use."""
+        return Analysis(self.verdict.study, bound_options(self.verdict.terms, self.verdict.seed))
 
     def command(self, output_format: str) -> str:
         return shlex.join(["agreement", "accept", *self.arguments, "--format", output_format])

@@ -48,6 +48,10 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, draw: Draw) -> F
         return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), tuple(notes))
 
 
+def holds_answers(files: Files) -> bool:
+    return bool(_table(files)["label"].ne("").any())
+
+
 def _table(files: Files) -> pd.DataFrame:
     sheets = [document for document in files.documents if document.xml is None and document.has("item", "label")]
     if len(sheets) != 1:

@@ -2,12 +2,13 @@
 
 import difflib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from agreement.errors import naming
+from agreement.errors import InputError, naming
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.phrases import listing, quote
 from agreement.readers.labels import label_key
@@ -130,6 +131,13 @@ def read_terms(source: FilePath | Mapping[str, Any]) -> Terms:
 def load_terms(source: Source) -> Terms:
     with naming(source.name):
         return read_terms(toml_table(source, "terms", _REMEDY))
+
+
+def holds_terms(source: Source) -> bool:
+    """Terms and reading settings are both TOML, and share no section."""
+    with suppress(InputError):
+        return not toml_table(source, "terms", _REMEDY).keys().isdisjoint(Terms.model_fields)
+    return False
 
 
 def terms_table(terms: Terms) -> dict[str, Any]:

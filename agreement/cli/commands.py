@@ -1,27 +1,20 @@
 """The commands. Results go to standard output and notes to standard error; bad input exits with 2."""
 
 import sys
-from importlib.metadata import version
+import traceback
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from agreement.cli import accepting, planning, reporting
 from agreement.cli.options import with_reading_options
+from agreement.cli.output import note
 from agreement.errors import InputError
-from agreement.measures.bands import BandsName
-from agreement.measures.intervals import IntervalOptions, Method
-from agreement.readers.api import open_reading
 from agreement.readers.options import ReadKeywords
-from agreement.readers.settings import settings_text
-from agreement.report.as_csv import csv_bytes
-from agreement.report.as_json import json_report
-from agreement.report.as_text import printable, text_report
-from agreement.review.analysis import Analysis
-from agreement.review.summary import summary_of
+from agreement.report.as_html import installed_version
 
-BAD_INPUT = 2
-_DEFAULT = IntervalOptions()
+BAD_INPUT, OUR_FAULT = 2, 70
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -32,7 +25,7 @@ app = typer.Typer(
 def _overview(show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """See whether a batch of labels can be trusted. With no command, opens the dashboard on FILE, if given."""
     if show_version:
-        print(version("agreement-dashboard"))
+        print(installed_version())
         raise typer.Exit
 
 
@@ -51,59 +44,8 @@ def dashboard(
     launch(files or [], reading, port, browser)
 
 
-@app.command()
-@with_reading_options
-def report(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")],
-    output_format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
-    output: Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")] = None,
-    ledger: Annotated[Path | None, typer.Option(help="Write a CSV of every row, used or left out.")] = None,
-    save_settings: Annotated[Path | None, typer.Option(help="Write the mapping as a settings file.")] = None,
-    confidence: Annotated[float, typer.Option(help="The intervals' level.")] = _DEFAULT.confidence,
-    method: Annotated[Method, typer.Option(help="The kind of bootstrap.")] = _DEFAULT.method,
-    resamples: int = _DEFAULT.resamples,
-    seed: int = _DEFAULT.seed,
-    bands: Annotated[BandsName, typer.Option(help="The convention for naming values.")] = "landis-koch",
-    *,
-    reading: ReadKeywords,
-) -> None:
-    """Print the headline, findings, classes and every coefficient, for each question."""
-    options = IntervalOptions(confidence, method, resamples, seed)
-    extra = [Path(path) for path in (reading.get("gold"), reading.get("texts")) if path]
-    _refuse_overwriting([*files, *extra], [output, ledger, save_settings])
-    _refuse_overwriting([Path(path) for path in [reading.get("settings")] if path], [output, ledger])
-    opened = open_reading(files, reading)
-    studies, unmeasured = opened.outcome
-    summaries = [summary_of(Analysis(study, options), bands) for study in studies.values()]
-    # A text report on the screen holds all this already.
-    if output or output_format != "text" or not sys.stdout.isatty():
-        for warning in dict.fromkeys(warning for study in studies.values() for warning in study.warnings):
-            print(f"Warning: {printable(warning)}", file=sys.stderr)
-        for question in unmeasured:
-            print(f"Not measured: {printable(str(question))}", file=sys.stderr)
-    if ledger:
-        _write(csv_bytes(opened.ledger), ledger)
-    if save_settings:
-        _write(settings_text(opened.mapping).encode(), save_settings)
-    _write((json_report if output_format == "json" else text_report)(summaries, unmeasured).encode(), output)
-
-
-def _refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
-    for output in filter(None, outputs):
-        # A table written into a folder of exports would be read as one of them next time.
-        matters = output.is_file() or output.suffix.lower() in (".csv", ".json")
-        if matters and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
-            raise InputError(f"{output} would be written over or among the input. Choose another path.")
-
-
-def _write(result: bytes, output: Path | None) -> None:
-    if output is None:
-        sys.stdout.buffer.write(result)
-        return
-    try:
-        output.write_bytes(result)
-    except OSError as error:
-        raise InputError(f"{output} cannot be written: {error.strerror}.") from error
+for _command in (reporting.report, accepting.accept, accepting.sample, planning.plan):
+    app.command()(_command)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -114,5 +56,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="agreement")
     except InputError as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        note(f"Error: {error}")
         sys.exit(BAD_INPUT)
+    except Exception:  # Python would exit with 1, which means that a delivery was rejected
+        traceback.print_exc()
+        sys.exit(OUR_FAULT)

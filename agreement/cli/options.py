@@ -12,6 +12,7 @@ from agreement.errors import InputError
 from agreement.readers.options import AnnotatorFrom, Layout
 from agreement.study import Repeats, Sampling, Scale
 
+InputFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")]
 # By help panel and then by name: the type, the placeholder and the help.
 _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
     "Files": {

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -24,8 +25,12 @@ class Files:
     documents: tuple[Document, ...]
     # Files of a folder or archive that were not opened, with the reason.
     passed_over: tuple[tuple[str, Unused], ...] = ()
-    # Of the files as they were given: an archive has one, a folder one for each file.
-    digests: tuple[Digest, ...] = ()
+    # The files as they were given: an archive is one, and a folder one for each file.
+    sources: tuple[Source, ...] = ()
+
+    @cached_property
+    def digests(self) -> tuple[Digest, ...]:
+        return tuple(source.digest() for source in self.sources)
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
@@ -58,7 +63,9 @@ class Files:
         )
         documents = (*self.documents, *added)
         name = _summary_name(one.file for one in documents)
-        return Files(name, documents, self.passed_over + more.passed_over, self.digests + more.digests)
+        return Files(
+            name, documents, self.passed_over + more.passed_over, tuple(_told_apart(self.sources + more.sources))
+        )
 
     @classmethod
     def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":
@@ -72,7 +79,7 @@ class Files:
             _summary_name(source.name for source in given),
             tuple(document for name in names for document in open_documents(sources[name], encoding)),
             (*((name, "not_a_data_file") for name in unpacker.passed_over), *((name, "empty_file") for name in idle)),
-            tuple(source.digest() for source in given),
+            tuple(given),
         )
 
 

@@ -2,27 +2,36 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
+from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
 from agreement.readers.unmeasured import Unmeasured
 from agreement.review.summary import Summary
+from agreement.study import Study
 
 FORMAT_VERSION = 1
 
 
 def json_report(summaries: Iterable[Summary], unmeasured: Iterable[Unmeasured] = ()) -> str:
-    report = {
-        "format_version": FORMAT_VERSION,
-        "questions": [_question(summary) for summary in summaries],
-        "unmeasured": [asdict(question) for question in unmeasured],
-    }
-    return json.dumps(report, indent=2, allow_nan=False) + "\n"
+    questions = [_question(summary) for summary in summaries]
+    return strict_json({"questions": questions, "unmeasured": [asdict(question) for question in unmeasured]})
 
 
-def _question(summary: Summary) -> dict[str, object]:
-    study = summary.study
+def strict_json(report: Mapping[str, object]) -> str:
+    return json.dumps(_finite({"format_version": FORMAT_VERSION, **report}), indent=2, allow_nan=False) + "\n"
+
+
+def _finite(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _finite(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def study_keys(study: Study) -> dict[str, object]:
     return {
         "name": study.name,
         "scale": study.scale,
@@ -36,6 +45,22 @@ def _question(summary: Summary) -> dict[str, object]:
         "filters": study.filters,
         "notes": study.notes,
         "warnings": study.warnings,
+    }
+
+
+def class_keys(result: ClassResult) -> dict[str, object]:
+    own = ("prevalence", "items", "specific_agreement", "confused_with")
+    return {"coefficient": result.estimate.name, **{name: getattr(result, name) for name in own}}
+
+
+def estimate_keys(estimate: Estimate) -> dict[str, object]:
+    return {name: getattr(estimate, name) for name in ("value", "low", "high", "undefined")}
+
+
+def _question(summary: Summary) -> dict[str, object]:
+    study = summary.study
+    return {
+        **study_keys(study),
         "interval": asdict(summary.interval),
         "bands": summary.bands,
         "headline": summary.headline.name,
@@ -45,17 +70,7 @@ def _question(summary: Summary) -> dict[str, object]:
         "advice": {"action": summary.advice.action, "message": str(summary.advice)},
         "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},
         "not_applicable": dict(summary.not_applicable),
-        "per_class": {
-            result.label: {
-                **_estimate(result.estimate, summary),
-                "coefficient": result.estimate.name,
-                "prevalence": result.prevalence,
-                "items": result.items,
-                "specific_agreement": _number(result.specific_agreement),
-                "confused_with": result.confused_with,
-            }
-            for result in summary.classes
-        },
+        "per_class": {one.label: _estimate(one.estimate, summary) | class_keys(one) for one in summary.classes},
         "findings": [
             {"code": one.code, "message": one.message, "annotators": one.annotators, "labels": one.labels}
             for one in summary.findings
@@ -64,13 +79,5 @@ def _question(summary: Summary) -> dict[str, object]:
 
 
 def _estimate(estimate: Estimate, summary: Summary) -> dict[str, object]:
-    return {
-        **{name: _number(getattr(estimate, name)) for name in ("value", "low", "high")},
-        "band": summary.band(estimate),
-        "undefined": estimate.undefined,
-        **{name: _number(getattr(estimate, name)) for name in ("observed", "chance", "standard_error")},
-    }
-
-
-def _number(value: float) -> float | None:
-    return value if math.isfinite(value) else None
+    terms = {name: getattr(estimate, name) for name in ("observed", "chance", "standard_error")}
+    return {**estimate_keys(estimate), "band": summary.band(estimate), **terms}

@@ -1,38 +1,23 @@
 """The report as plain text, for a terminal or an email."""
 
-import io
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
+from rich.console import RenderableType
 
 from agreement.measures.estimates import Estimate
 from agreement.phrases import figure, listing, percent, quote, shorten, span
 from agreement.readers.unmeasured import Unmeasured
 from agreement.report import sentences
+from agreement.report.plain_text import columns, laid_out, section
 from agreement.report.tables import by_reason
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary
 
-_WIDTH = 100
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
 
 def text_report(summaries: Sequence[Summary], unmeasured: Iterable[Unmeasured] = ()) -> str:
-    page = io.StringIO()
-    console = Console(file=page, width=_WIDTH, markup=False, emoji=False, highlight=False, color_system=None)
     parts = [*_all_questions(summaries), *(part for summary in summaries for part in _question(summary))]
-    for part in (*parts, *_section("Not measured", map(str, unmeasured))):
-        console.print(part)
-    return printable("\n".join(line.rstrip() for line in page.getvalue().strip().split("\n"))) + "\n"
-
-
-def printable(text: str) -> str:
-    """Without the control characters through which a label could drive a terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+    return laid_out([*parts, *section("Not measured", map(str, unmeasured))])
 
 
 def _all_questions(summaries: Sequence[Summary]) -> Iterator[RenderableType]:
@@ -41,16 +26,16 @@ def _all_questions(summaries: Sequence[Summary]) -> Iterator[RenderableType]:
         for one in summaries
     ]
     if len(rows) > 1:
-        yield from _section("All questions", [_table(("question", "coefficient", "value", "interval", "items"), rows)])
+        yield from section("All questions", [columns(("question", "coefficient", "value", "interval", "items"), rows)])
 
 
 def _question(summary: Summary) -> Iterator[RenderableType]:
     study = summary.study
     yield f"\nQuestion {quote(study.name)}\n{'=' * 60}"
-    yield from _section(str(summary.headline), _headline_notes(summary))
-    yield from _section("Check how the file was read", study.warnings)
+    yield from section(str(summary.headline), _headline_notes(summary))
+    yield from section("Check how the file was read", study.warnings)
     findings = [f"{rank}. {finding.message}" for rank, finding in enumerate(summary.findings, 1)]
-    yield from _section("Findings", findings)
+    yield from section("Findings", findings)
     if summary.classes:
         rows = [
             (
@@ -63,12 +48,12 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
             )
             for result in summary.classes
         ]
-        table = _table(("label", "value", "interval", "share", "items", "specific", "confused with"), rows)
-        yield from _section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
+        table = columns(("label", "value", "interval", "share", "items", "specific", "confused with"), rows)
+        yield from section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
     if study.n_shared_items:
-        yield from _section("All coefficients", _coefficients(summary))
+        yield from section("All coefficients", _coefficients(summary))
     read = [sentences.size_of(study), sentences.left_out(study), *study.notes]
-    yield from _section(
+    yield from section(
         "Data and method", [*read, sentences.method_of(summary.interval), sentences.convention(summary.bands)]
     )
 
@@ -99,7 +84,7 @@ def _coefficients(summary: Summary) -> Iterator[RenderableType]:
         )
         for estimate in estimates
     ]
-    yield _table(("coefficient", "value", "interval", "band", "standard error"), rows)
+    yield columns(("coefficient", "value", "interval", "band", "standard error"), rows)
     yield from (f"Undefined: {reason}" for reason in dict.fromkeys(one.undefined for one in estimates) if reason)
     for reason, titles in by_reason(summary.not_applicable).items():
         yield f"Not given: {titles[0]}{f' and {len(titles) - 1} more' if titles[1:] else ''}. {reason}"
@@ -107,16 +92,3 @@ def _coefficients(summary: Summary) -> Iterator[RenderableType]:
 
 def _figures(estimate: Estimate) -> tuple[str, str]:
     return figure(estimate.value), "" if estimate.undefined else span(estimate.low, estimate.high)
-
-
-def _section(title: str, parts: Iterable[RenderableType]) -> Iterator[RenderableType]:
-    if body := [Padding(part, (0, 0, 0, 2)) for part in parts]:
-        yield f"\n{title}"
-        yield from body
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    table = Table(*header, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*row)
-    return table

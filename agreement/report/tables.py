@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from agreement.acceptance.clause import Clause
 from agreement.arrays import Floats, Ints, Sparse
 from agreement.measures.bands import BandsName, band_of
 from agreement.measures.catalogue import lookup
@@ -27,6 +28,10 @@ def coefficient_table(estimates: Iterable[Estimate], bands: BandsName) -> pd.Dat
         }
         for estimate in estimates
     )
+
+
+def clause_table(clauses: Iterable[Clause]) -> pd.DataFrame:
+    return pd.DataFrame(map(vars, clauses)).drop(columns=["figure", "bounds"])
 
 
 def by_reason(not_applicable: Mapping[str, str]) -> dict[str, list[str]]:

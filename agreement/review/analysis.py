@@ -51,6 +51,12 @@ class Analysis(Estimator):
         return class_results(self, self.confusion, self.choice.class_family)
 
     @cached_property
+    def shown_confusion(self) -> Confusion:
+        """For a report: a pair keeps its own rows and columns, and a larger team is pooled."""
+        pair = self.study.annotators
+        return Confusion(self.study.in_classes, *pair) if len(pair) == 2 else self.confusion
+
+    @cached_property
     def against_the_rest(self) -> pd.DataFrame:
         return against_the_rest(self.study.in_classes)
 

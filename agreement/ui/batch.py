@@ -8,6 +8,7 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
+from agreement.acceptance.evidence import Evidence
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions
@@ -22,6 +23,7 @@ from agreement.report.tables import question_table
 from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding, findings_of
 from agreement.study import Study
+from agreement.ui.contract import Contract
 
 _VIEWS_KEPT = 4
 _MOST_TABLES_SHOWN = 200
@@ -66,6 +68,7 @@ class Batch:
     upload_id: str = field(default_factory=lambda: uuid4().hex)
     _views: dict[Selection, View] = field(default_factory=dict, init=False)
     _labels: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
+    _evidence: dict[tuple[str, Contract], Evidence] = field(default_factory=dict, init=False)
     _summaries: dict[object, pd.DataFrame] = field(default_factory=dict, init=False)
 
     @property
@@ -138,6 +141,12 @@ class Batch:
         if len(self._views) > _VIEWS_KEPT:
             del self._views[next(iter(self._views))]
         return view
+
+    def evidence(self, question: str, contract: Contract) -> Evidence:
+        if (key := (question, contract)) not in self._evidence:
+            self._evidence.clear()
+            self._evidence[key] = contract.evidence(self.reading, self.study(question))
+        return self._evidence[key]
 
     def all_questions(self, selection: Selection, bands: BandsName) -> pd.DataFrame:
         """Each question's headline under the same filters."""

@@ -13,6 +13,7 @@ from agreement.report.colours import BLUE, GREY
 from agreement.study import Study
 from agreement.ui import display
 from agreement.ui.batch import Batch, View
+from agreement.ui.contract import SETTINGS_FILE
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
@@ -75,14 +76,8 @@ def files(batch: Batch) -> None:
 def downloads(batch: Batch) -> None:
     with st.container(horizontal=True):
         display.download(lambda: batch.reading.ledger, "ledger", "Download the ledger")
-        st.download_button(
-            "Save these settings",
-            lambda: settings_text(batch.reading.mapping),
-            "agreement-settings.toml",
-            "application/toml",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
+        display.file_button(
+            "Save these settings", SETTINGS_FILE, lambda: settings_text(batch.reading.mapping), "tertiary"
         )
     st.caption(
         "The ledger lists every row, used or left out, with the reason. Upload the settings with next week's "

@@ -1,7 +1,8 @@
 """Charts and tables as every page shows them."""
 
+import mimetypes
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -9,6 +10,7 @@ import streamlit as st
 from agreement.report.as_csv import csv_bytes
 from agreement.report.figures import Figure
 
+_Emphasis = Literal["primary", "secondary", "tertiary"]
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
 
 
@@ -32,16 +34,14 @@ def table(frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = No
 
 
 def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "Download CSV") -> None:
-    """The table is built only on a click."""
+    file_button(label, f"{name}.csv", lambda: csv_bytes(frame()), "tertiary")
+
+
+def file_button(label: str, name: str, content: Callable[[], str | bytes], kind: _Emphasis = "secondary") -> None:
+    """The content is built only on a click, and then cannot see the session."""
+    media = mimetypes.guess_type(name)[0] or "application/octet-stream"
     st.download_button(
-        label,
-        lambda: csv_bytes(frame()),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download {name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
+        label, content, name, media, key=f"download {name}", on_click="ignore", type=kind, icon=":material/download:"
     )
 
 
@@ -51,3 +51,7 @@ def decimals(title: str, explanation: str | None = None) -> Any:
 
 def share(title: str, explanation: str | None = None) -> Any:
     return st.column_config.NumberColumn(title, format="percent", step=0.001, help=explanation)
+
+
+def whole(title: str, explanation: str | None = None) -> Any:
+    return st.column_config.NumberColumn(title, format="%,.0f", help=explanation)

@@ -1,5 +1,6 @@
 """A page's early exit: it gets the filtered study, or says what it needs and stops."""
 
+from contextlib import suppress
 from typing import NoReturn
 
 import streamlit as st
@@ -36,6 +37,14 @@ def current_view(*, needs_overlap: bool = True) -> View:
         )
         needs(f"This page needs items labelled by two or more people, and there are none. {remedy}")
     return view
+
+
+def loaded_view() -> View | None:
+    """For the pages that also work without one."""
+    state = session()
+    with suppress(InputError):
+        return state.batch.view(state.selection) if state.batch and state.selection else None
+    return None
 
 
 def needs(message: str) -> NoReturn:

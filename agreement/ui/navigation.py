@@ -10,6 +10,8 @@ _ICONS = {
     "classes": "label",
     "confusion": "grid_on",
     "disagreements": "forum",
+    "acceptance": "gavel",
+    "planner": "calculate",
 }
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
 PAGES = ["Overview", "Classes", "Confusion", "Disagreements"]
+MENU = ["Data", *PAGES, "Acceptance", "Planner"]
 
 
 def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
@@ -46,7 +47,7 @@ def test_a_real_export(visitor, address):
 def test_a_page_address_on_a_cold_server(visitor, serve, save):
     with serve(save(",a,b\na,20,5\nb,10,15\n")) as address:
         visitor.open(f"{address}/classes").sees("both score 0.40")
-        assert visitor.page.get_by_test_id("stSidebarNavLink").locator("p").all_inner_texts() == ["Data", *PAGES]
+        assert visitor.page.get_by_test_id("stSidebarNavLink").locator("p").all_inner_texts() == MENU
         visitor.open(f"{address}/data").sees("” as a table of counts")
         expect(visitor.page.get_by_role("dialog")).to_have_count(0)
 

@@ -22,7 +22,7 @@ TABLE = "item,annotator,label\n1,a,x\n1,b,y\n"
         (TABLE + '2,a,"cut sho', "opens in row 4 and never closes"),
         (TABLE + "2,a,x,y\n", "Row 4 has more cells"),
         ("just some words\nand more\n", "one column"),
-        ("id,text,label\n1,Hi,x\n2,Yo,y\n", "No column names the annotator"),
+        ("id,text,kind\n1,Hi,x\n2,Yo,y\n", "No column names the annotator"),
         ('item,text,annotator,label\n1,"So, he said,a,x\n2,Hi,a,y\n3,a 12" disc,a,x\n', "opens in line 2 and runs on"),
         ("1,ana,x\n1,bo,x\n2,ana,y\n2,bo,x\n3,ana,y\n3,bo,y\n", "Add a header row"),
         ("id,cat,dog\n" + "".join(f"i{n},{n % 4},{3 - n % 4}\n" for n in range(12)), "count votes for each class"),

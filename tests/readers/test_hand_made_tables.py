@@ -85,3 +85,12 @@ def test_renaming_the_other_labels_does_not_turn_none_into_a_blank():
 )
 def test_what_cannot_be_settled_is_said(text, options, doubt, save):
     assert doubt in " ".join(agreement.read(save(text), **options).warnings)
+
+
+@pytest.mark.parametrize(
+    "header", ["id,text,label,source", "item_id,text,Final label,source", "id,text,vendor_label,source"]
+)
+def test_a_delivery_with_one_label_an_item_needs_no_annotator(save, header):
+    rows = "".join(f"{number},text {number},{'xy'[number % 2]},{'pqr'[number % 3]}\n" for number in range(30))
+    study = agreement.read(save(f"{header}\n{rows}", "acme.csv"))
+    assert (study.annotators, study.labels, study.n_items) == (("acme",), ("x", "y"), 30)

@@ -124,7 +124,10 @@ def label_columns(table: pd.DataFrame, is_opinion: Callable[[str], bool], *, or_
     candidates = [name for name in filled if filled[name] >= 0.3 * max(filled.values()) or name in named]
     opinions = list(filter(is_opinion, candidates))
     answers = [name for name in opinions if name in named and headers.is_any_answer(name)]
-    labels = answers or opinions or named[:1] or (candidates if or_any else [])
+    likeliest = [name for name in candidates if headers.mentions("label", name)] or list(
+        filter(headers.is_only_a_verdict, names)
+    )
+    labels = answers or opinions or named[:1] or (likeliest or candidates if or_any else [])
     if not labels and len(names) != 1:
         raise InputError(f"No column clearly holds the label, among {quoted(names, 30)}. {ADVICE}")
     return labels or names

@@ -13,7 +13,7 @@ from agreement.readers.options import ReadOptions
 from agreement.readers.tables import counts, headers, long, other_layouts, wide
 from agreement.readers.tables.columns import Columns, match_names
 from agreement.readers.tables.rows import add_table
-from agreement.readers.tables.solo import SoloTables
+from agreement.readers.tables.solo import SoloTables, has_one_label_each
 
 
 def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) -> None:
@@ -33,7 +33,11 @@ def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) 
 
     several = len(tables) > 1 or beside_a_tool or options.annotator_from in ("file", "folder")
     is_mapped = options.annotator or options.raters or options.layout == "wide"
-    nameless = [one for one in tables if several and not is_mapped and not long.annotator_column(tables[one])]
+    nameless = [
+        document
+        for document, table in tables.items()
+        if not is_mapped and not long.annotator_column(table) and (several or has_one_label_each(table, options))
+    ]
     solo = SoloTables([tables[one] for one in nameless], options) if nameless else None
     for document, table in tables.items():
         with _forgiving(document, export, beside_a_tool):

@@ -16,6 +16,19 @@ from agreement.readers.tables.columns import AnswerColumn, Columns
 from agreement.readers.tables.values import varies_within
 
 
+def has_one_label_each(table: pd.DataFrame, options: ReadOptions) -> bool:
+    """A delivery often gives an item one label and no name. Where items repeat, an annotator column was missed."""
+    names = list(table.columns)
+    labels = [name for name in names if spelling_key(name) == spelling_key(options.label or "")] or [
+        name for name in names if headers.mentions("label", name) or headers.is_only_a_verdict(name)
+    ]
+    items = [name for name in names if name == options.item] or headers.named_as("item", names)
+    if not labels or (items and table[items[0]].nunique() < 0.9 * len(table)):
+        return False
+    rest = table.drop(columns=items[:1])
+    return bool(options.label or (items and not wide.named_alike(rest) and not wide.value_groups(rest)))
+
+
 class SoloTables:
     """Only a comparison between the files shows which columns are opinions."""
 

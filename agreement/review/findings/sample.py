@@ -23,7 +23,7 @@ def no_overlap(analysis: Analysis) -> Iterator[Finding]:
         code="no_overlap",
         title="No item was labelled by two people",
         evidence=f"The {count(study.n_ratings, 'rating')} here are all {cause}, so nothing can be compared.",
-        action=_DOUBLE_LABEL,
+        action="If each annotator has a file, load them together. " * (len(study.annotators) == 1) + _DOUBLE_LABEL,
     )
 
 

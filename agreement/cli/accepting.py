@@ -1,0 +1,97 @@
+"""The commands that take a buyer from terms to a verdict."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agreement.acceptance.evidence import Evidence, arguments_for, digests_of
+from agreement.acceptance.filled_sheet import holds_answers
+from agreement.acceptance.sample import audit_plan, audit_sheet, labels_on_offer
+from agreement.acceptance.terms import load_terms, read_terms
+from agreement.acceptance.verdict import Decision, verdict_on
+from agreement.cli.options import InputFiles, with_reading_options
+from agreement.cli.output import FORMAT_HELP, Output, format_for, inputs_of, note, refuse_overwriting, warn, write
+from agreement.errors import InputError
+from agreement.phrases import quoted
+from agreement.readers.api import only_study, open_reading
+from agreement.readers.files import Files
+from agreement.readers.options import ReadKeywords
+from agreement.readers.source import Source
+from agreement.report.as_csv import csv_bytes
+from agreement.report.as_xlsx import xlsx_bytes
+from agreement.report.plans import audit_rule
+from agreement.report.verdicts import VERDICT_WRITERS, VerdictFormat
+
+_EXIT_STATUS: dict[Decision, int] = {"accept": 0, "reject": 1, "inconclusive": 3}
+TermsFile = Annotated[Path, typer.Option(metavar="TERMS.toml", help="What the delivery must meet.")]
+
+
+@with_reading_options
+def accept(
+    files: InputFiles,
+    terms: TermsFile,
+    audit: Annotated[Path | None, typer.Option(metavar="SHEET", help="The sheet from `sample`, filled in.")] = None,
+    output_format: Annotated[VerdictFormat | None, typer.Option("--format", help=FORMAT_HELP)] = None,
+    output: Output = None,
+    seed: Annotated[int, typer.Option(help="For the bootstrap. A sheet carries its own.")] = 0,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Judge a delivery by its terms. Exits with 0 to accept, 1 to reject and 3 if inconclusive."""
+    output_format, settings = format_for(output_format, output, VERDICT_WRITERS), reading.get("settings")
+    refuse_overwriting(inputs_of(files, reading, settings, terms, audit), [output])
+    stated = Source.from_path(terms)
+    agreed, sheet = load_terms(stated), Files.of_paths([audit], None) if audit else None
+    opened = open_reading(files, reading)
+    verdict = verdict_on(only_study(opened), agreed, sheet, seed)
+    saved = Source.from_path(settings) if settings else None
+    others = {
+        "terms": [stated.digest()],
+        "audit": sheet.digests if sheet else (),
+        "settings": [saved.digest()] if saved else [],
+    }
+    options = {"terms": terms, "audit": audit, "settings": settings, **reading, "seed": seed}
+    arguments = arguments_for(list(map(str, files)), options)
+    evidence = Evidence(
+        verdict, opened.files.name, digests_of(opened, others), arguments, saved.text(None) if saved else None
+    )
+    write(VERDICT_WRITERS[output_format](evidence).encode(), output)
+    if output or output_format != "text" or not sys.stdout.isatty():
+        warn(verdict.cautions)
+        note(str(verdict))
+    raise typer.Exit(_EXIT_STATUS[verdict.decision])
+
+
+@with_reading_options
+def sample(
+    files: InputFiles,
+    terms: TermsFile,
+    output: Annotated[Path | None, typer.Option(metavar="SHEET", help="A .csv, or an .xlsx with a drop-down.")] = None,
+    seed: Annotated[int, typer.Option(help="Choose it after the delivery has arrived.")] = 0,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Draw the audit's random sample, as a sheet without the vendor's labels."""
+    refuse_overwriting(inputs_of(files, reading, reading.get("settings"), terms), [output])
+    ending = output.suffix.lower() if output else ".csv"
+    if ending in (".xls", ".ods", ".xlsm"):
+        raise InputError(f"A sheet is written as .csv or .xlsx, not as {ending}.")
+    if output and _is_filled_in(output):
+        raise InputError(f"{output} already has labels, which would be lost. Choose another path, or delete it.")
+    agreed, study = read_terms(terms), only_study(open_reading(files, reading))
+    sheet, labels = audit_sheet(study, agreed, seed=seed), labels_on_offer(study, agreed)
+    write(xlsx_bytes({"audit": sheet}, labels=labels) if ending == ".xlsx" else csv_bytes(sheet), output)
+    warn(study.warnings)
+    if study.content is None:
+        warn(["The items have no content, so the sheet shows only their ids. Give it with --texts or --content."])
+    note(f"{audit_rule(audit_plan(study, agreed))} Fill the label column from {quoted(labels, 12, 'or')}.")
+    note("Then give the sheet to `agreement accept` as --audit, with the same files and options.")
+
+
+def _is_filled_in(path: Path) -> bool:
+    with suppress(InputError):
+        return path.is_file() and holds_answers(Files.of_paths([path], None))
+    return False

@@ -1,0 +1,52 @@
+"""Where results and notes go."""
+
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, cast
+
+import typer
+
+from agreement.errors import InputError
+from agreement.readers.options import FilePath, ReadKeywords
+from agreement.report.plain_text import printable
+
+_Format = TypeVar("_Format", bound=str)
+Output = Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")]
+FORMAT_HELP = "By default text, or what the name of the output ends in."
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        note(f"Warning: {warning}")
+
+
+def format_for(given: _Format | None, output: Path | None, known: Collection[_Format]) -> _Format:
+    ending = output.suffix.lower().lstrip(".") if output else ""
+    return cast(_Format, given or (ending if ending in known else "text"))
+
+
+def inputs_of(files: Sequence[FilePath], reading: ReadKeywords, *others: Any) -> list[Path]:
+    return [Path(path) for path in (*files, reading.get("gold"), reading.get("texts"), *others) if path]
+
+
+def refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
+    for output in filter(None, outputs):
+        # A table written into a folder of exports would be read as one of them next time.
+        matters = output.is_file() or output.suffix.lower() in (".csv", ".json")
+        if matters and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
+            raise InputError(f"{output} would be written over or among the input. Choose another path.")
+
+
+def write(result: bytes, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(result)
+        return
+    try:
+        output.write_bytes(result)
+    except OSError as error:
+        raise InputError(f"{output} cannot be written: {error.strerror}.") from error

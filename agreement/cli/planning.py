@@ -1,0 +1,62 @@
+"""The command that sizes a sample before any work is done."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from agreement.acceptance.overlap import OverlapPlan, plan_overlap
+from agreement.acceptance.plans import AuditPlan, plan_audit
+from agreement.cli.output import write
+from agreement.errors import InputError
+from agreement.phrases import listing, quote
+from agreement.readers.labels import as_number, is_number
+from agreement.report.plans import plan_json, plan_text
+
+
+def _audit(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="An audit")
+
+
+def _overlap(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="Double-labelling")
+
+
+def plan(
+    lot: Annotated[int | None, _audit("The items in the delivery.")] = None,
+    acceptable: Annotated[float | None, _audit("An error rate that should pass, such as 0.02.")] = None,
+    rejectable: Annotated[float | None, _audit("An error rate that should fail, such as 0.05.")] = None,
+    vendor_risk: Annotated[float, _audit("The chance of failing at the acceptable rate.")] = 0.05,
+    buyer_risk: Annotated[float, _audit("The chance of passing at the rejectable rate.")] = 0.10,
+    kappa: Annotated[float | None, _overlap("The kappa that you expect.")] = None,
+    mix: Annotated[str, _overlap("Each label's share, as 90,6,4 or allow=90,remove=10.")] = "50,50",
+    within: Annotated[float | None, _overlap("The margin wanted around kappa, such as 0.05.")] = None,
+    floor: Annotated[float | None, _overlap("Or else the floor that its lower bound must clear.")] = None,
+    confidence: Annotated[float, _overlap("Two-sided for a margin, one-sided for a floor.")] = 0.95,
+    power: Annotated[float, _overlap("The chance of clearing the floor.")] = 0.8,
+    output_format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+) -> None:
+    """Say how many items to audit, or how many to double-label."""
+    needed = {"--lot": lot, "--acceptable": acceptable, "--rejectable": rejectable}
+    missing = [name for name, value in needed.items() if value is None]
+    found: AuditPlan | OverlapPlan
+    if (kappa, within, floor) != (None, None, None):
+        if kappa is None or len(missing) < len(needed):
+            raise InputError("To plan double-labelling, give --kappa, and none of the options of an audit.")
+        found = plan_overlap(_mix(mix), kappa, within=within, floor=floor, confidence=confidence, power=power)
+    elif lot is None or acceptable is None or rejectable is None:
+        raise InputError(f"To plan an audit, give {listing(missing)}. To plan double-labelling, give --kappa.")
+    else:
+        found = plan_audit(
+            lot, acceptable=acceptable, rejectable=rejectable, vendor_risk=vendor_risk, buyer_risk=buyer_risk
+        )
+    write((plan_json if output_format == "json" else plan_text)(found).encode(), None)
+
+
+def _mix(typed: str) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for place, part in enumerate(typed.split(","), 1):
+        label, _, share = (word.strip(" %") for word in part.rpartition("="))
+        if not is_number(share) or label in shares:
+            raise InputError(f"The mix is written as 90,10 or allow=90,remove=10, each label once, not {quote(typed)}.")
+        shares[label or f"label {place}"] = as_number(share)
+    return shares

@@ -1,0 +1,36 @@
+"""What every figure starts from.
+
+Axes are positions with escaped tick text, so a label is never read as a number, a date or markup.
+"""
+
+import html
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import plotly.graph_objects as go
+
+from agreement.phrases import shorten
+
+Figure: TypeAlias = go.Figure
+
+
+def safe(name: str, width: int = 120) -> str:
+    return html.escape(shorten(name, width), quote=False)
+
+
+def ticks(names: Sequence[str], width: int, *, downwards: bool = False) -> dict[str, Any]:
+    ends = [-0.5, len(names) - 0.5]
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(names))),
+        "ticktext": [safe(name, width) for name in names],
+        "range": ends[::-1] if downwards else ends,
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": True,
+    }
+
+
+def canvas(height: int, **layout: Any) -> Figure:
+    defaults = {"margin": {"l": 8, "r": 16, "t": 8, "b": 8}, "showlegend": False, "dragmode": False}
+    return go.Figure(layout={"height": height, **defaults, **layout})

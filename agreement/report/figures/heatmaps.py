@@ -1,0 +1,74 @@
+"""Square tables as heatmaps."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from agreement.report.colours import BLUE, GREY, ORANGE, translucent
+from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+
+_MOST_LABELS_WITH_NUMBERS = 24
+
+
+def heatmap(
+    values: pd.DataFrame, titles: tuple[str, str], *, shares: bool = False, diagonal: str = BLUE, rest: str = ORANGE
+) -> Figure:
+    """A square table, with `titles` for its rows and columns. NaN cells are left empty.
+
+    The diagonal and the rest are shaded apart, or a heavy diagonal would wash out all else. A
+    heatmap reports no clicks, so invisible markers lie on top: a click gives x and y as positions.
+    """
+    names, cells = [str(name) for name in values.index], values.to_numpy(dtype=np.float64)
+    size, roomy = len(names), len(names) <= _MOST_LABELS_WITH_NUMBERS
+    font = {"size": 12 if roomy else 9}
+    chart = canvas(
+        150 + (min(56 * size, max(300, 24 * size)) if roomy else 12 * size + 200),
+        hovermode="closest",
+        hoverdistance=-1,
+        clickmode="event+select",
+        xaxis={**ticks(names, 22), "side": "top", "title": {"text": safe(titles[1], 60)}, "tickfont": font},
+        yaxis={**ticks(names, 22, downwards=True), "title": {"text": safe(titles[0], 40)}, "tickfont": font},
+    )
+    for part, colour in ((np.eye(size, dtype=bool), diagonal), (~np.eye(size, dtype=bool), rest)):
+        z = np.where(part, cells, np.nan)
+        scale = [[0, translucent(GREY, 0.08)], [1e-9, translucent(colour, 0.12)], [1, translucent(colour, 0.62)]]
+        top = np.nan_to_num(z).max() or 1
+        chart.add_heatmap(
+            z=z, zmin=0, zmax=top, colorscale=scale, showscale=False, hoverinfo="skip", xgap=1 + roomy, ygap=1 + roomy
+        )
+    rows, columns = np.indices(cells.shape).reshape(2, -1)
+    shown = [_cell_text(value, shares) for value in cells.ravel()]
+    escaped = [safe(name, 60) for name in names]
+    if roomy:
+        # As annotations, since Plotly fades a trace's own text once one of its points is clicked.
+        style = {"showarrow": False, "font": {"size": 15 if size <= 10 else 11, "weight": 600}}
+        filled = np.flatnonzero(cells > 0).tolist()
+        chart.update_layout(
+            annotations=[{"x": at % size, "y": at // size, "text": shown[at], **style} for at in filled]
+        )
+    return chart.add_scatter(
+        x=columns.tolist(),
+        y=rows.tolist(),
+        mode="markers",
+        marker={"symbol": "square", "color": "rgba(0,0,0,0)", "size": 8},
+        hovertext=[
+            f"{escaped[row]} / {escaped[column]}: {text or 'hidden'}"
+            for row, column, text in zip(rows, columns, shown, strict=True)
+        ],
+        hoverinfo="text",
+    )
+
+
+def _cell_text(value: float, shares: bool) -> str:
+    if math.isnan(value):
+        return ""
+    if shares:
+        return "&lt;1%" if 0 < value < 0.005 else f"{value:.0%}"
+    return f"{value:,.0f}"
+
+
+def outline_cell(chart: Figure, row: int, column: int) -> None:
+    chart.add_shape(
+        type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": GREY, "width": 3}
+    )

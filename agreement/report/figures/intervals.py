@@ -1,0 +1,92 @@
+"""Estimates as dots on their intervals."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from agreement.measures.bands import Bands
+from agreement.measures.estimates import Estimate
+from agreement.phrases import figure as two_decimals
+from agreement.report.colours import BLUE, GREY, translucent
+from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+
+
+def _points(estimates: Sequence[Estimate], colours: Sequence[str], hover: Sequence[str], size: int = 11) -> list[Any]:
+    """A dot for each estimate, on a line for its interval."""
+    lines = [
+        go.Scatter(
+            x=[one.low, one.high], y=[row, row], mode="lines", line={"color": colour, "width": 3}, hoverinfo="skip"
+        )
+        for row, (one, colour) in enumerate(zip(estimates, colours, strict=True))
+    ]
+    dots = go.Scatter(
+        x=[one.value for one in estimates],
+        y=list(range(len(estimates))),
+        mode="markers",
+        marker={"color": list(colours), "size": size},
+        hovertext=list(hover),
+        hoverinfo="text",
+        cliponaxis=False,
+    )
+    return [*lines, dots]
+
+
+def _value_range(estimates: Sequence[Estimate]) -> list[float]:
+    """From 0 to 1, and further left for negative values. An interval's far tail may run off the edge."""
+    defined = [one for one in estimates if not one.undefined]
+    return [min([0, *(max(one.low, min(-1, one.value)) for one in defined)]) - 0.02, 1.02]
+
+
+def interval_plot(rows: Mapping[str, Estimate], colours: Sequence[str], overall: Estimate | None = None) -> Figure:
+    estimates = list(rows.values())
+    chart = canvas(
+        70 + 30 * len(rows),
+        xaxis={"range": _value_range(estimates), "showgrid": True, "dtick": 0.2, "automargin": True},
+        yaxis=ticks(list(rows), 40, downwards=True),
+        yaxis2={
+            **ticks([one.with_interval for one in estimates], 40, downwards=True),
+            "overlaying": "y",
+            "side": "right",
+        },
+    )
+    chart.add_traces(_points(estimates, colours, [f"{safe(name)}: {one.with_interval}" for name, one in rows.items()]))
+    chart.add_scatter(yaxis="y2")  # an axis is drawn only if a trace uses it
+    if overall and not overall.undefined:
+        chart.add_vline(overall.value, line={"color": GREY, "dash": "dash", "width": 1.5})
+        chart.add_annotation(
+            x=overall.value,
+            y=1,
+            yref="paper",
+            yanchor="bottom",
+            showarrow=False,
+            text=f"overall {two_decimals(overall.value)}",
+        )
+        chart.update_layout(margin={"t": 24})
+    return chart
+
+
+def band_strip(headline: Estimate, bands: Bands) -> Figure:
+    """The headline and its interval, laid over the conventional bands."""
+    left, _ = _value_range([headline])
+    left = 0 if left >= -0.02 else min(left, -0.15)
+    floors = [max(floor, left) for floor, _ in bands.floors]
+    edges = [*(edge if edge <= 0 else round(edge, 1) if round(edge * 100) % 10 == 1 else edge for edge in floors), 1]
+    chart = canvas(
+        92,
+        xaxis={
+            "range": [left - 0.01, 1.01],
+            "tickvals": [edge for edge in edges if edge >= 0],
+            "automargin": True,
+            "zeroline": False,
+        },
+        yaxis={"range": [-0.7, 1.5], "visible": False},
+    )
+    for step, (_, word) in enumerate(bands.floors):
+        if edges[step] < edges[step + 1]:
+            shade = translucent(GREY, 0.08 + 0.24 * step / len(floors))
+            chart.add_vrect(
+                edges[step], edges[step + 1], fillcolor=shade, line_width=0, layer="below", exclude_empty_subplots=False
+            )
+            chart.add_annotation(x=(edges[step] + edges[step + 1]) / 2, y=0.95, text=word, showarrow=False)
+    return chart.add_traces(_points([headline], [BLUE], [headline.with_interval], size=15))

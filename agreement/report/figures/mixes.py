@@ -1,0 +1,48 @@
+"""Label mixes as stacked bars."""
+
+import math
+from collections.abc import Mapping
+
+import pandas as pd
+
+from agreement.phrases import shorten
+from agreement.report.colours import GREY
+from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+
+
+def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
+    """A bar for each row of `counts`, split by label."""
+    totals = counts.sum(axis=1)
+    chart = canvas(
+        90 + 28 * len(counts) + 20 * math.ceil(len(counts.columns) / 4),
+        barmode="stack",
+        bargap=0.3,
+        showlegend=True,
+        legend={
+            "orientation": "h",
+            "traceorder": "normal",
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        uniformtext={"minsize": 11, "mode": "hide"},
+        xaxis={"range": [0, 1], "tickformat": ".0%", "automargin": True},
+        yaxis=ticks([f"{shorten(str(name), 26)} ({total:,})" for name, total in totals.items()], 44, downwards=True),
+    )
+    for label, uses in counts.items():
+        shares = (uses / totals).to_numpy()
+        chart.add_bar(
+            x=shares,
+            y=list(range(len(counts))),
+            orientation="h",
+            name=safe(str(label), 28),
+            marker={"color": colours.get(str(label), GREY)},
+            text=[f"{share:.0%}" if share >= 0.05 else "" for share in shares],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            hovertext=[f"{safe(str(name))}: {safe(str(label))}, {number:,} ratings" for name, number in uses.items()],
+            hoverinfo="text",
+        )
+    return chart

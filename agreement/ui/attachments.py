@@ -1,0 +1,49 @@
+"""Files that go beside a batch: terms, a filled sheet, gold labels, texts."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from agreement.errors import InputError
+from agreement.phrases import quote
+from agreement.readers.source import Source
+from agreement.readers.tables.selection import Role
+from agreement.ui.batch import Batch
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+_COMPANIONS: dict[Role, str] = {
+    "gold": "Gold labels: a table of item and label",
+    "text": "Texts: a table of item and text",
+}
+
+
+def uploader(label: str, receive: Callable[[Source], None]) -> None:
+    """A file that `receive` refuses changes nothing, and the reason is shown."""
+    state = session()
+    key, refusal = f"{label} {state.uploads}", f"refusal {label}"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            state.uploads += 1
+            try:
+                receive(Source(file.name, file.getvalue()))
+            except InputError as error:
+                st.session_state[refusal] = str(error)
+
+    st.file_uploader(label, key=key, on_change=take)
+    if message := st.session_state.pop(refusal, None):
+        st.error(plain(message))
+
+
+def in_use(name: str, remove: Callable[[], None], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/attach_file: {plain(quote(name))}")
+        st.button("Remove", key=f"remove {key}", on_click=remove, type="tertiary")
+
+
+def companion(batch: Batch, role: Role) -> None:
+    if files := batch.reading.companions.get(role):
+        in_use(files.name, lambda: session().attach(role, None), role)
+    else:
+        uploader(_COMPANIONS[role], lambda source: session().attach(role, source))

@@ -1,0 +1,192 @@
+"""The terms as a form. A field left empty is no clause."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from agreement.acceptance.terms import BINDING_COEFFICIENTS, read_terms, terms_table, terms_text
+from agreement.errors import InputError
+from agreement.measures.catalogue import lookup
+from agreement.readers.source import Source
+from agreement.ui import attachments, display
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+_RULES = {"bound": "Its confidence bound", "estimate": "Its point estimate"}
+_MOST_LABELS_PREFILLED = 30
+
+
+class _Fields:
+    """Draws the fields from the terms in force, and gathers what they hold as a table of the file's keys."""
+
+    def __init__(self, current: dict[str, Any], version: object) -> None:
+        self._current, self._version = current, version
+        self.table: dict[str, Any] = {}
+
+    def now(self, path: str) -> Any:
+        section, _, name = path.rpartition(".")
+        return (self._current.get(section, {}) if section else self._current).get(name)
+
+    def key(self, path: str) -> str:
+        return f"terms {self._version} {path}"
+
+    def clearable(self, path: str, shown: object) -> str:
+        """A widget's key. One that is given its value as a default can never be emptied."""
+        st.session_state.setdefault(self.key(path), shown)
+        return self.key(path)
+
+    def keep(self, path: str, value: object) -> None:
+        section, _, name = path.rpartition(".")
+        if value not in (None, [], {}):
+            (self.table.setdefault(section, {}) if section else self.table)[name] = value
+
+    def number(self, path: str, title: str, example: str, explanation: str | None = None, *, unit: int = 1) -> None:
+        shown = None if self.now(path) is None else round(float(self.now(path) * unit), 10)
+        typed = st.number_input(
+            title,
+            value=None,
+            step=1.0 if unit > 1 else 0.05,
+            format="%g",
+            placeholder=example,
+            help=explanation,
+            key=self.clearable(path, shown),
+        )
+        self.keep(path, None if typed is None else round(typed / unit, 12))
+
+    def percent(self, path: str, title: str, example: str, explanation: str | None = None) -> None:
+        self.number(path, f"{title} (%)", example, explanation, unit=100)
+
+    def labels(self, path: str, title: str, known: Sequence[str], otherwise: str) -> None:
+        chosen = list(self.now(path) or ())
+        options = list(dict.fromkeys([*chosen, *known]))
+        self.keep(
+            path,
+            st.multiselect(title, options, chosen, accept_new_options=True, placeholder=otherwise, key=self.key(path)),
+        )
+
+
+def draw(labels: Sequence[str]) -> None:
+    state = session()
+    file = state.contract.terms_file
+    # A new key folds the form away once it has been applied.
+    with st.expander(
+        "Change the terms" if file else "Terms",
+        expanded=not file,
+        key=f"terms {hash(file)}",
+        icon=":material/contract_edit:",
+    ):
+        attachments.uploader("Open a terms file, or fill in the form", state.use_terms)
+        _form(labels)
+
+
+def _form(labels: Sequence[str]) -> None:
+    state = session()
+    contract = state.contract
+    fields = _Fields(terms_table(contract.terms), hash(contract.terms_file))
+    with st.form("terms", border=False):
+        st.caption("Fill in only what the contract asks for. An empty field is no clause.")
+        for row in ((_agreement, _correctness), (_delivery, _mix)):
+            for column, part in zip(st.columns(2, border=True), row, strict=True):
+                with column:
+                    part(fields, labels)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            _rule(fields)
+            submitted = st.form_submit_button("Apply the terms", type="primary")
+    if not submitted:
+        return
+    try:
+        terms = read_terms(fields.table)
+    except InputError as error:
+        st.error(plain(f"The terms were not changed. {error}"))
+        return
+    if terms != contract.terms:
+        state.contract = replace(contract, terms_file=Source("terms.toml", terms_text(terms).encode()))
+        st.rerun()
+
+
+def download() -> None:
+    if file := session().contract.terms_file:
+        display.file_button("Save the terms", file.name, lambda: file.data)
+
+
+def _agreement(fields: _Fields, labels: Sequence[str]) -> None:
+    st.markdown("**Agreement**, on items labelled twice")
+    with st.container(horizontal=True):
+        fields.number("agreement.at_least", "Overall, at least", "such as 0.7")
+        chosen = st.selectbox(
+            "Coefficient",
+            BINDING_COEFFICIENTS,
+            None,
+            lambda name: lookup(name).title,
+            placeholder="The headline",
+            key=fields.clearable("coefficient", fields.now("agreement.coefficient")),
+        )
+        fields.keep("agreement.coefficient", chosen)
+    with st.container(horizontal=True):
+        fields.number("classes.at_least", "Each class, at least", "such as 0.6")
+        fields.labels("classes.only", "Only these classes", labels, "Every class")
+    fields.percent("gold.accuracy_at_least", "Accuracy on gold items, at least", "such as 95")
+
+
+def _correctness(fields: _Fields, _: Sequence[str]) -> None:
+    st.markdown("**Audit**, of a random sample that you check")
+    with st.container(horizontal=True):
+        fields.percent("audit.acceptable_error", "Acceptable error", "such as 2", "A delivery this good should pass.")
+        fields.percent("audit.rejectable_error", "Rejectable error", "such as 5", "A delivery this bad should fail.")
+    with st.container(horizontal=True):
+        fields.percent("audit.vendor_risk", "Vendor's risk", "5 if empty", "The chance that an acceptable one fails.")
+        fields.percent("audit.buyer_risk", "Buyer's risk", "10 if empty", "The chance that a rejectable one passes.")
+    _drop_if_only(fields, "audit", {"vendor_risk", "buyer_risk"})
+
+
+def _delivery(fields: _Fields, labels: Sequence[str]) -> None:
+    st.markdown("**What is delivered**")
+    with st.container(horizontal=True):
+        key = fields.clearable("items", fields.now("delivery.items"))
+        fields.keep("delivery.items", st.number_input("Items, at least", 1, value=None, placeholder="Any", key=key))
+        fields.percent("delivery.overlap_at_least", "Labelled twice, at least", "such as 20")
+    fields.labels("delivery.labels", "Labels allowed", labels, "Any")
+
+
+def _mix(fields: _Fields, labels: Sequence[str]) -> None:
+    st.markdown("**The label mix** that the agreement floors assume")
+    shares = fields.now("distribution.shares") or dict.fromkeys(labels if len(labels) <= _MOST_LABELS_PREFILLED else ())
+    start = pd.DataFrame(
+        {"label": pd.Series(list(shares), dtype=str), "share": pd.Series(list(shares.values()), dtype=float) * 100}
+    )
+    columns = {"share": st.column_config.NumberColumn("share (%)", min_value=0, max_value=100, format="%g")}
+    edited = st.data_editor(
+        start,
+        hide_index=True,
+        num_rows="dynamic",
+        column_config=columns,
+        placeholder="",
+        key=fields.key(f"mix {list(shares)}"),
+    ).dropna(subset="share")
+    fields.keep(
+        "distribution.shares", dict(zip(edited["label"].fillna(""), (edited["share"] / 100).round(12), strict=True))
+    )
+    fields.percent("distribution.tolerance", "Tolerance, in points", "5 if empty")
+    _drop_if_only(fields, "distribution", {"tolerance"})
+
+
+def _drop_if_only(fields: _Fields, section: str, defaults: set[str]) -> None:
+    """Clearing a clause must not take clearing its defaults too."""
+    if fields.table.get(section, {}).keys() <= defaults:
+        fields.table.pop(section, None)
+
+
+def _rule(fields: _Fields) -> None:
+    fields.percent("confidence", "Confidence, one-sided", "95 if empty", "How sure a pass or a failure must be.")
+    rule = st.selectbox(
+        "A figure is held to its floor by",
+        list(_RULES),
+        list(_RULES).index(fields.now("judge_by")),
+        _RULES.__getitem__,
+        help="By the point estimate, a delivery just under a floor passes about half the time.",
+        key=fields.key("rule"),
+    )
+    fields.keep("judge_by", rule)
