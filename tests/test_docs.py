@@ -6,6 +6,7 @@ import pytest
 from helpers import ROOT
 
 import agreement
+from agreement.acceptance.terms import load_terms
 from agreement.readers.settings import load_settings
 from agreement.readers.source import Source
 
@@ -22,9 +23,10 @@ def test_python_examples_print_a_result(code, capsys):
     assert "0." in capsys.readouterr().out
 
 
-def test_the_settings_example_opens():
-    (text,) = blocks("toml")
-    assert load_settings(Source("example.toml", text.encode())).for_question("label").order == ("low", "medium", "high")
+def test_the_toml_examples_open():
+    terms, settings = (Source("example.toml", text.encode()) for text in blocks("toml"))
+    assert load_terms(terms).classes.only == ("remove",)
+    assert load_settings(settings).for_question("label").order == ("low", "medium", "high")
 
 
 def test_every_public_name_is_in_the_manual():

@@ -14,7 +14,7 @@ from agreement.readers.answers import SET_SEPARATOR
 
 # Among numbers, these mean that there is no answer.
 NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
-_NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+_NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?0?[0-9]{1,2})?"
 _WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
 
 

@@ -78,6 +78,12 @@ def test_a_resaved_sheet_counts_the_same(save, resave):
     assert (audit.blank, audit.defects["item"].tolist()) == (0, sheet["item"][:2].tolist())
 
 
+def test_long_ids_that_a_spreadsheet_rounded_are_matched_by_row():
+    study = agreement.read(pd.DataFrame({"item": [str(10**18 + number) for number in range(99)], "label": "x"}))
+    sheet = agreement.audit_sheet(study, AUDIT).assign(item="1.00000000000000E+018", label="x")
+    assert agreement.accept(study, AUDIT, audit=sheet).decision == "accept"
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
