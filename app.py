@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from agreement.ui import navigation, sidebar
+from agreement.ui import navigation, saved_work, sidebar
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
@@ -12,8 +12,9 @@ PAGES = Path(__file__).resolve().parent / "pages"
 def main() -> None:
     st.set_page_config(layout="wide", page_icon="🤝")
     page = navigation.menu(PAGES)
-    sidebar.draw()
-    page.run()
+    with saved_work.kept():
+        sidebar.draw()
+        page.run()
 
 
 # With a plain script, a cold server would run the file in pages/ alone and skip this one.

@@ -30,8 +30,13 @@ from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
 from agreement.readers.api import from_counts, ledger, read, read_questions
 from agreement.review.advice import Advice
+from agreement.review.annotators import pairwise, per_annotator
+from agreement.review.comparison import Comparison, compare
+from agreement.review.consensus import consensus
 from agreement.review.disagreements import disagreements
 from agreement.review.findings import Finding
+from agreement.review.gold import Gold, against_gold
+from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
 from agreement.study import Study
@@ -42,8 +47,10 @@ __all__ = [
     "AuditPlan",
     "ClassResult",
     "Clause",
+    "Comparison",
     "Estimate",
     "Finding",
+    "Gold",
     "InputError",
     "IntervalOptions",
     "OverlapPlan",
@@ -53,12 +60,15 @@ __all__ = [
     "Terms",
     "Verdict",
     "accept",
+    "against_gold",
     "audit_sheet",
     "brennan_prediger",
     "coefficient",
     "cohen_kappa",
+    "compare",
     "confusion_matrix",
     "conger_kappa",
+    "consensus",
     "cronbach_alpha",
     "disagreements",
     "fleiss_kappa",
@@ -69,7 +79,10 @@ __all__ = [
     "krippendorff_alpha",
     "ledger",
     "light_kappa",
+    "pairwise",
+    "per_annotator",
     "per_class",
+    "per_slice",
     "percent_agreement",
     "plan_audit",
     "plan_overlap",

@@ -50,3 +50,20 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     top, bottom = np.broadcast_arrays(np.asarray(numerator, dtype=np.float64), denominator)
     result: Floats = np.divide(top, bottom, out=np.zeros(top.shape), where=bottom != 0)
     return result
+
+
+def renumbered(codes: Ints) -> tuple[Ints, Ints]:
+    """The codes that occur, and each entry's place among them. Unlike `np.unique`, it does not sort."""
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
+
+
+def sums(groups: Ints, amounts: Floats | Ints | Mask, size: int = 0) -> Floats:
+    return np.bincount(groups, amounts, size).astype(np.float64, copy=False)
+
+
+def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
+    """The entry at each (row, column). A dense copy is the faster way until the matrix is much the larger."""
+    if not len(rows) or matrix.shape[0] * matrix.shape[1] <= 4 * len(rows):
+        return np.asarray(matrix.toarray()[rows, columns]) if len(rows) else np.zeros(0)
+    return np.asarray(matrix[rows, columns])

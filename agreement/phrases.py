@@ -73,3 +73,9 @@ def roughly(number: float) -> int:
     """Rounded up to two significant digits."""
     step = 10 ** max(len(str(math.ceil(number))) - 2, 0)
     return int(math.ceil(number / step) * step)
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 120:
+        return f"{seconds / 60:,.0f} minutes"
+    return f"{seconds:.2g} seconds" if seconds < 10 else f"{seconds:.0f} seconds"

@@ -6,13 +6,27 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-_VARIABLE = "AGREEMENT_OPEN_AT_START"
+_FILES, _WORKSPACE = "AGREEMENT_OPEN_AT_START", "AGREEMENT_WORKSPACE_AT_START"
 
 
 def request(files: Sequence[Path], options: Mapping[str, object]) -> None:
-    os.environ[_VARIABLE] = json.dumps([files, options], default=str)
+    os.environ[_FILES] = json.dumps([files, options], default=str)
 
 
 def requested() -> tuple[list[str], Any] | None:
     """The files and the reading options."""
-    return tuple(json.loads(os.environ[_VARIABLE])) if _VARIABLE in os.environ else None
+    return tuple(json.loads(os.environ[_FILES])) if _FILES in os.environ else None
+
+
+def fulfil() -> None:
+    """From now on a reload continues from the workspace."""
+    os.environ.pop(_FILES, None)
+
+
+def keep_in(workspace: Path) -> None:
+    os.environ[_WORKSPACE] = str(workspace.absolute())
+
+
+def workspace() -> Path | None:
+    """None under a bare `streamlit run`, which stores nothing."""
+    return Path(os.environ[_WORKSPACE]) if _WORKSPACE in os.environ else None

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, renumbered, tally
 from agreement.errors import InputError
 from agreement.phrases import listing, quote, quoted
 
@@ -44,6 +44,10 @@ class Study:
     label_codes: Ints
     # What each label is worth, where the scale is ordered and the labels are numbers.
     label_values: tuple[float, ...] | None = None
+    # For each rating, when it was given (seconds since 1970, UTC) and how long it took; NaN where unknown.
+    times: Floats | None = None
+    seconds: Floats | None = None
+    skips: Mapping[str, int] = field(default_factory=dict)
     # These have a row per item, in the order of `items`. An item without a gold label has "".
     content: "pd.Series[str] | None" = None
     gold: "pd.Series[str] | None" = None
@@ -103,6 +107,13 @@ class Study:
         return tally(self.item_codes, self.label_codes, (self.n_items, len(self.labels)))
 
     @cached_property
+    def item_times(self) -> Floats:
+        """When each item got its last rating; NaN where unknown."""
+        if self.times is None or not self.n_items:
+            return np.full(self.n_items, np.nan)
+        return np.asarray(np.fmax.reduceat(self.times, np.cumsum(self.ratings_per_item) - self.ratings_per_item))
+
+    @cached_property
     def gold_codes(self) -> Ints:
         """Each item's gold label; -1 where it has none, or one that is not among `labels`."""
         return (
@@ -160,7 +171,14 @@ class Study:
         if keep.all():
             return self
         kept = f"Filtered to the {keep.sum():,} of {self.n_ratings:,} ratings where {listing(filters)}."
-        return replace(self.keep_ratings(keep), filters=(*self.filters, kept))
+        control = self.control and self.control._part(annotators, metadata)
+        # Skips are counted by person alone, so they are unknown for part of the items.
+        skips = {} if metadata else {name: number for name, number in self.skips.items() if name in annotators}
+        return replace(self.keep_ratings(keep), filters=(*self.filters, kept), control=control, skips=skips)
+
+    def _part(self, annotators: Collection[str], metadata: Mapping[str, Collection[str]]) -> "Study":
+        chosen = pd.Index(self.annotators).isin(annotators or self.annotators)
+        return self.keep_ratings(self.items_with(metadata)[self.item_codes] & chosen[self.annotator_codes])
 
     @cached_property
     def metadata_values(self) -> dict[str, list[str]]:
@@ -186,8 +204,8 @@ class Study:
     def keep_ratings(self, keep: Mask) -> "Study":
         if keep.all():
             return self
-        items, item_codes = np.unique(self.item_codes[keep], return_inverse=True)
-        annotators, annotator_codes = np.unique(self.annotator_codes[keep], return_inverse=True)
+        items, item_codes = renumbered(self.item_codes[keep])
+        annotators, annotator_codes = renumbered(self.annotator_codes[keep])
         return replace(
             self,
             items=self.items.take(items),
@@ -195,6 +213,8 @@ class Study:
             item_codes=item_codes,
             annotator_codes=annotator_codes,
             label_codes=self.label_codes[keep],
+            times=None if self.times is None else self.times[keep],
+            seconds=None if self.seconds is None else self.seconds[keep],
             content=None if self.content is None else self.content.take(items).reset_index(drop=True),
             gold=None if self.gold is None else self.gold.take(items).reset_index(drop=True),
             by_other_repeat=self.by_other_repeat and self.by_other_repeat.keep_ratings(keep),

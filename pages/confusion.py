@@ -27,7 +27,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if mode != POOLED:
         first = st.selectbox("Rows", study.annotators, key="rows", persist_state="session")
     if mode == PAIR:
-        second = st.selectbox("Columns", view.partners_of(str(first)), key=f"columns {first}", persist_state="session")
+        second = st.selectbox(
+            "Columns", view.team.partners_of(str(first)), key=f"columns {first}", persist_state="session"
+        )
     cells: Cells = st.selectbox(
         "Show", get_args(Cells), format_func=str.capitalize, key="cells", persist_state="session"
     )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
-from agreement.ui import data_summary, intake, labelling, mapping, navigation
+from agreement.ui import data_summary, intake, labelling, mapping, navigation, saved_work
 from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -17,11 +17,16 @@ if batch is None:
     st.markdown("Upload an annotation export to see how far its annotators agree, where they do not, and what to do.")
 else:
     st.title("Data")
-tabs = st.tabs(["Upload files", "Type a table of counts", *(["Examples"] if batch else [])])
+saved = state.keeper.batches.listed()
+more = ["Examples"] * bool(batch) + ["Saved batches" if state.keeper.path else "Recent batches"] * bool(saved)
+tabs = st.tabs(["Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}")
 with tabs[0]:
     intake.uploader()
 with tabs[1]:
     intake.typed_counts()
+if saved:
+    with tabs[-1]:
+        saved_work.batch_list(saved)
 
 if state.refusal:
     st.error(plain(state.refusal))

@@ -4,9 +4,12 @@ import streamlit as st
 
 from agreement.phrases import count, percent
 from agreement.review.disagreements import ItemQuery
+from agreement.ui import deciding, display, final_labels
 from agreement.ui.guard import current_view
 from agreement.ui.items import item_list
 from agreement.ui.session import session
+
+BROWSE, DECIDE, FINAL = "Browse", "Decide", "Final labels"
 
 st.title("Disagreements")
 view = current_view()
@@ -29,7 +32,11 @@ keys = {name: f"items {name}" for name in vars(ItemQuery())}
 if state.wanted_items:
     wanted = vars(state.wanted_items) | {"labels": list(state.wanted_items.labels)}
     st.session_state.update({keys[name]: value for name, value in wanted.items()})
-    state.wanted_items = None
+    st.session_state["items tab"], state.wanted_items = BROWSE, None
+tab = display.open_tab([BROWSE, DECIDE, FINAL], "items tab")
+if tab == FINAL:
+    final_labels.draw(view)
+    st.stop()
 
 by_label, by_annotator, by_text = st.columns(3)
 query = ItemQuery(
@@ -61,4 +68,7 @@ query = ItemQuery(
 items = view.disagreements.find(query)
 if query != ItemQuery():
     st.markdown(f"**{count(len(items), 'item')} found**")
-item_list(view, items, repr(query))
+if tab == DECIDE:
+    deciding.queue(view, items)
+else:
+    item_list(view, items, repr(query))

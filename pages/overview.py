@@ -5,20 +5,20 @@ import streamlit as st
 from agreement.measures.confusion import label_counts
 from agreement.phrases import quote
 from agreement.report import figures, sentences, tables
-from agreement.report.as_json import json_report
-from agreement.report.as_text import text_report
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS
-from agreement.review.summary import summary_of
-from agreement.ui import data_summary, display, headline, navigation
+from agreement.ui import data_summary, display, headline, navigation, reports
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 MOST_ANNOTATORS = 20
 
-st.title("Overview")
+title = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom")
+title.title("Overview", width="content")
 view = current_view(needs_overlap=False)
+with title:
+    reports.buttons(view)
 study, bands = view.study, session().bands
 
 state = session()
@@ -78,8 +78,4 @@ if study.n_shared_items:
         for reason, titles in tables.by_reason(view.not_applicable).items():
             st.markdown(f"**{plain(reason)}**  \n{'; '.join(titles)}")
 
-st.header("Report")
 st.caption(f"{sampling} {sentences.left_out(study)}")
-with st.container(horizontal=True):
-    display.file_button("Download as text", "agreement-report.txt", lambda: text_report([summary_of(view, bands)]))
-    display.file_button("Download as JSON", "agreement-report.json", lambda: json_report([summary_of(view, bands)]))

@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, synthetic_ratings
 from streamlit.testing.v1 import AppTest
 
-PAGES = ["overview", "classes", "confusion", "disagreements"]
+PAGES = ["overview", "classes", "confusion", "disagreements", "annotators", "gold", "batches"]
 WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
 
 
@@ -128,7 +128,7 @@ def test_files_can_be_added_one_at_a_time():
 def test_a_new_upload_is_offered_the_earlier_settings():
     app = upload(start(), WIDE)
     labelled(app.selectbox, "Scale").set_value("ordinal").run()
-    assert labelled(upload(app, WIDE).selectbox, "Scale").value == "nominal"
+    assert labelled(upload(app, WIDE + "6,low,low,low\n").selectbox, "Scale").value == "nominal"
     labelled(app.button, "Use the settings of the previous upload").click().run()
     assert labelled(app.multiselect, "The whole scale, from low to high").value == ["low", "mid", "high"]
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 
 from agreement.acceptance.clause import Clause, against_floor
-from agreement.acceptance.names import as_delivered
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.measures.catalogue import lookup
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
 from agreement.phrases import quote
+from agreement.readers.labels import respelled
 from agreement.study import Study
 
 _DRAWS_IN_THE_TAIL = 100
@@ -42,7 +42,7 @@ def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]
     if study.is_continuous:
         yield replace(clause, title="Every class").left_open("The labels are continuous scores, with no classes.")
         return
-    named = as_delivered(terms.classes.only or agreed_labels(terms), study)
+    named = respelled(terms.classes.only or agreed_labels(terms), study.labels)
     for label in named if terms.classes.only else dict.fromkeys([*per_class(1), *named]):
         own = replace(clause, title=f"Class {quote(label)}", label=label)
         if label in per_class(1):

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from agreement.acceptance.clause import Clause
-from agreement.acceptance.names import as_delivered
 from agreement.acceptance.terms import DeliveryTerms, DistributionTerms, Terms
 from agreement.measures.proportions import exact_bounds
 from agreement.phrases import beside, count, level, listing, quote, quoted
+from agreement.readers.labels import respelled
 from agreement.study import Study
 
 
@@ -43,7 +43,9 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             items=size,
         )
     if terms.labels is not None:
-        uses = pd.Series(study.ratings_per_label, study.labels).drop(as_delivered(terms.labels, study), errors="ignore")
+        uses = pd.Series(study.ratings_per_label, study.labels).drop(
+            respelled(terms.labels, study.labels), errors="ignore"
+        )
         strays = uses[uses > 0].sort_values(ascending=False, kind="stable")
         found = listing(f"{quote(str(label))} ({number:,})" for label, number in strays.items())
         yield Clause(
@@ -73,7 +75,7 @@ def label_mix(study: Study, terms: Terms) -> pd.DataFrame:
     if not terms.distribution:
         return mix.assign(expected=np.nan)
     shares = terms.distribution.shares
-    expected = pd.Series(list(shares.values()), as_delivered(shares, study)).groupby(level=0, sort=False).sum()
+    expected = pd.Series(list(shares.values()), respelled(shares, study.labels)).groupby(level=0, sort=False).sum()
     mix = mix.reindex(mix.index.union(expected.index, sort=False).rename("label"), fill_value=0)
     return mix.assign(expected=expected.reindex(mix.index, fill_value=0))
 

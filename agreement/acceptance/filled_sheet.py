@@ -8,19 +8,19 @@ from decimal import Decimal
 
 import pandas as pd
 
-from agreement.acceptance.names import respelled
 from agreement.acceptance.sample import Draw, audit_plan, labels_on_offer
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.arrays import Ints
 from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
 from agreement.readers.files import Files
-from agreement.readers.labels import NUMBER_GAPS, is_number, spelling_key, whole_number
+from agreement.readers.labels import NUMBER_GAPS, is_number, respelled, spelling_key, whole_number
 from agreement.study import Study
 
 _NO_ANSWER = NUMBER_GAPS | {"", "??", "???", "unsure", "not sure", "unclear", "unknown", "skip", "skipped", "todo"}
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"(?i)(?:[0-9]{{1,4}}|{_MONTH})(?:[-/.: T]+(?:[0-9]{{1,4}}|{_MONTH}|[ap]m)){{1,6}}|{_MONTH}[0-9]+")
+_DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _could_become(item: str, cell: str, delivered: Collection[str]) -> bool:
         return abs(exact - saved) <= abs(exact) / 10**14
     if cell in delivered:
         return False
-    if _DATE.fullmatch(item) and _DATE.fullmatch(cell):
+    if _DATE.fullmatch(item) and (_DATE.fullmatch(cell) or _DAY_NUMBER.fullmatch(cell)):
         return True
     plain = [re.sub(r"[^ -~]|\?", "", spelling_key(text)) for text in (item.encode("ascii", "ignore").decode(), cell)]
     return bool(cell) and plain[0] == plain[1]

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from agreement.acceptance.names import as_delivered
 from agreement.acceptance.plans import AuditPlan, plan_for
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.majority import Majority
+from agreement.readers.labels import respelled
 from agreement.study import Study
 
 FORMAT_VERSION = 1
@@ -83,4 +83,4 @@ def audit_sheet(study: Study, terms: Terms, *, seed: int = 0) -> pd.DataFrame:
 
 def labels_on_offer(study: Study, terms: Terms) -> list[str]:
     """The agreed labels first, then any others that were delivered."""
-    return list(dict.fromkeys([*as_delivered(agreed_labels(terms), study), *study.labels]))
+    return list(dict.fromkeys([*respelled(agreed_labels(terms), study.labels), *study.labels]))

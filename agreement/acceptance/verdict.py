@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import pandas as pd
@@ -18,6 +19,7 @@ from agreement.phrases import count, listing
 from agreement.readers.files import Files
 from agreement.readers.options import FilePath
 from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.findings.copying import copied_answers, copies_in
 from agreement.study import Study
 
 Decision = Literal["accept", "reject", "inconclusive"]
@@ -52,7 +54,7 @@ class Verdict:
             )
         return "The delivery meets every clause of the terms." if self.clauses else "The terms ask for nothing."
 
-    @property
+    @cached_property
     def cautions(self) -> tuple[str, ...]:
         """What a reader must know before relying on the decision."""
         return (*self._cautions(), *(self.audit.notes if self.audit else ()), *self.study.warnings)
@@ -72,6 +74,8 @@ class Verdict:
             )
         if on_agreement and self.study.sampling == "enriched":
             yield SAMPLING_STATEMENTS["enriched"]
+        if on_agreement and (copies := copies_in(self.study)):
+            yield copied_answers(copies).message
         if self.decision == "accept" and not (terms.gold or terms.audit):
             yield "The terms have no gold or audit clause, so nothing here shows that the labels are correct."
 

@@ -13,15 +13,23 @@ from agreement.acceptance.sample import audit_plan, audit_sheet, labels_on_offer
 from agreement.acceptance.terms import load_terms, read_terms
 from agreement.acceptance.verdict import Decision, verdict_on
 from agreement.cli.options import InputFiles, with_reading_options
-from agreement.cli.output import FORMAT_HELP, Output, format_for, inputs_of, note, refuse_overwriting, warn, write
+from agreement.cli.output import (
+    FORMAT_HELP,
+    Output,
+    format_for,
+    inputs_of,
+    note,
+    refuse_overwriting,
+    table_bytes,
+    warn,
+    write,
+)
 from agreement.errors import InputError
 from agreement.phrases import quoted
 from agreement.readers.api import only_study, open_reading
 from agreement.readers.files import Files
 from agreement.readers.options import ReadKeywords
 from agreement.readers.source import Source
-from agreement.report.as_csv import csv_bytes
-from agreement.report.as_xlsx import xlsx_bytes
 from agreement.report.plans import audit_rule
 from agreement.report.verdicts import VERDICT_WRITERS, VerdictFormat
 
@@ -76,14 +84,11 @@ def sample(
 ) -> None:
     """Draw the audit's random sample, as a sheet without the vendor's labels."""
     refuse_overwriting(inputs_of(files, reading, reading.get("settings"), terms), [output])
-    ending = output.suffix.lower() if output else ".csv"
-    if ending in (".xls", ".ods", ".xlsm"):
-        raise InputError(f"A sheet is written as .csv or .xlsx, not as {ending}.")
     if output and _is_filled_in(output):
         raise InputError(f"{output} already has labels, which would be lost. Choose another path, or delete it.")
     agreed, study = read_terms(terms), only_study(open_reading(files, reading))
     sheet, labels = audit_sheet(study, agreed, seed=seed), labels_on_offer(study, agreed)
-    write(xlsx_bytes({"audit": sheet}, labels=labels) if ending == ".xlsx" else csv_bytes(sheet), output)
+    write(table_bytes(sheet, "audit", output, labels), output)
     warn(study.warnings)
     if study.content is None:
         warn(["The items have no content, so the sheet shows only their ids. Give it with --texts or --content."])

@@ -13,6 +13,7 @@ from agreement.cli.output import note
 from agreement.errors import InputError
 from agreement.readers.options import ReadKeywords
 from agreement.report.as_html import installed_version
+from agreement.workspace.database import usual_path
 
 BAD_INPUT, OUR_FAULT = 2, 70
 
@@ -35,16 +36,24 @@ def dashboard(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="Files, folders or archives.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+    workspace: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Where batches and decisions are kept.")
+    ] = None,
+    no_workspace: Annotated[bool, typer.Option("--no-workspace", help="Store nothing.")] = False,
     *,
     reading: ReadKeywords,
 ) -> None:
     """Open the dashboard. The word `dashboard` can be left out."""
     from agreement.cli.launcher import launch  # Streamlit is slow to import, and only this command needs it
 
-    launch(files or [], reading, port, browser)
+    if workspace and no_workspace:
+        raise InputError("Give either --workspace or --no-workspace.")
+    path = workspace.expanduser() if workspace else usual_path()
+    path = path / usual_path().name if path.is_dir() else path
+    launch(files or [], reading, port, browser, None if no_workspace else path)
 
 
-for _command in (reporting.report, accepting.accept, accepting.sample, planning.plan):
+for _command in (reporting.report, reporting.consensus, accepting.accept, accepting.sample, planning.plan):
     app.command()(_command)
 
 

@@ -9,20 +9,28 @@ from pathlib import Path
 from streamlit.web import cli as streamlit_cli
 
 from agreement import startup
+from agreement.cli.output import note
 from agreement.errors import InputError
 from agreement.readers.api import open_reading
 from agreement.readers.options import ReadKeywords
+from agreement.workspace.database import Database
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8600)
 
 
-def launch(files: list[Path], reading: ReadKeywords, port: int | None, open_browser: bool) -> None:
+def launch(
+    files: list[Path], reading: ReadKeywords, port: int | None, open_browser: bool, workspace: Path | None
+) -> None:
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
         open_reading(files, reading)
         startup.request(files, reading)
     port = _free_port([port] if port else list(_USUAL_PORTS))
+    if workspace:
+        Database(workspace).close()
+        startup.keep_in(workspace)
+    note(f"Your work is kept in {workspace}." if workspace else "Nothing is stored.")
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()
     streamlit_cli.main(["run", str(_entry_point()), f"--server.address={_HOST}", f"--server.port={port}"])

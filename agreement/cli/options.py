@@ -18,6 +18,7 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
     "Files": {
         "settings": (Path, "FILE", "Saved reading options. Those given here win."),
         "gold": (Path, "FILE", "A table of item and label."),
+        "gold_from": (str, "NAME", "Or else the column, or the annotator, that gives the gold labels."),
         "texts": (Path, "FILE", "A table of item and text."),
         "question": (str, "NAME", "One question, of an export with several."),
         "sheets": (str, "NAME,NAME", "The sheets to read."),

@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
+import pandas as pd
 import typer
 
 from agreement.errors import InputError
 from agreement.readers.options import FilePath, ReadKeywords
+from agreement.report.as_csv import csv_bytes
+from agreement.report.as_xlsx import xlsx_bytes
 from agreement.report.plain_text import printable
 
 _Format = TypeVar("_Format", bound=str)
@@ -40,6 +43,13 @@ def refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
         matters = output.is_file() or output.suffix.lower() in (".csv", ".json")
         if matters and any(output.resolve().is_relative_to(given.resolve()) for given in inputs):
             raise InputError(f"{output} would be written over or among the input. Choose another path.")
+
+
+def table_bytes(table: pd.DataFrame, name: str, output: Path | None, labels: Sequence[str] = ()) -> bytes:
+    ending = output.suffix.lower() if output else ".csv"
+    if ending in (".xls", ".ods", ".xlsm"):
+        raise InputError(f"A sheet is written as .csv or .xlsx, not as {ending}.")
+    return xlsx_bytes({name: table}, labels=labels) if ending == ".xlsx" else csv_bytes(table)
 
 
 def write(result: bytes, output: Path | None) -> None:

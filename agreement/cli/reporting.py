@@ -2,22 +2,35 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from agreement.cli.options import InputFiles, with_reading_options
-from agreement.cli.output import FORMAT_HELP, Output, format_for, inputs_of, note, refuse_overwriting, warn, write
+from agreement.cli.output import (
+    FORMAT_HELP,
+    Output,
+    format_for,
+    inputs_of,
+    note,
+    refuse_overwriting,
+    table_bytes,
+    warn,
+    write,
+)
+from agreement.errors import InputError
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
-from agreement.readers.api import open_reading
+from agreement.readers.api import only_study, open_reading
+from agreement.readers.files import Files
 from agreement.readers.options import ReadKeywords
 from agreement.readers.settings import settings_text
+from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
-from agreement.report.as_json import json_report
-from agreement.report.as_text import text_report
+from agreement.report.reviews import REPORT_WRITERS, ReportFormat, key_table, report_on
 from agreement.review.analysis import Analysis
-from agreement.review.summary import summary_of
+from agreement.review.consensus import Consensus, ConsensusMethod
+from agreement.review.decisions import read_decisions
 
 _DEFAULT = IntervalOptions()
 
@@ -25,7 +38,7 @@ _DEFAULT = IntervalOptions()
 @with_reading_options
 def report(
     files: InputFiles,
-    output_format: Annotated[Literal["text", "json"] | None, typer.Option("--format", help=FORMAT_HELP)] = None,
+    output_format: Annotated[ReportFormat | None, typer.Option("--format", help=FORMAT_HELP)] = None,
     output: Output = None,
     ledger: Annotated[Path | None, typer.Option(help="Write a CSV of every row, used or left out.")] = None,
     save_settings: Annotated[Path | None, typer.Option(help="Write the mapping as a settings file.")] = None,
@@ -34,19 +47,28 @@ def report(
     resamples: int = _DEFAULT.resamples,
     seed: int = _DEFAULT.seed,
     bands: Annotated[BandsName, typer.Option(help="The convention for naming values.")] = "landis-koch",
+    pseudonymise: Annotated[
+        bool, typer.Option("--pseudonymise", "--pseudonymize", help="Number the annotators.")
+    ] = False,
+    key: Annotated[Path | None, typer.Option(help="With --pseudonymise, write a CSV of who is who.")] = None,
     *,
     reading: ReadKeywords,
 ) -> None:
-    """Print the headline, findings, classes and every coefficient, for each question."""
+    """Print the headline, findings, classes, annotators and every coefficient, for each question."""
     options = IntervalOptions(confidence, method, resamples, seed)
-    output_format = format_for(output_format, output, ("text", "json"))
-    refuse_overwriting(inputs_of(files, reading), [output, ledger, save_settings])
-    refuse_overwriting(inputs_of([], {}, reading.get("settings")), [output, ledger])
+    output_format = format_for(output_format, output, REPORT_WRITERS)
+    if output_format == "xlsx" and not output and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown here. Name a file with --output.")
+    if key and not pseudonymise:
+        raise InputError("There is a key only with --pseudonymise.")
+    refuse_overwriting(inputs_of(files, reading), [output, ledger, save_settings, key])
+    refuse_overwriting(inputs_of([], {}, reading.get("settings")), [output, ledger, key])
     opened = open_reading(files, reading)
     studies, unmeasured = opened.outcome
-    summaries = [summary_of(Analysis(study, options), bands) for study in studies.values()]
+    analyses = [Analysis(study, options) for study in studies.values()]
+    result = report_on(opened.files, analyses, bands, unmeasured, pseudonymise=pseudonymise)
     # A text report on the screen holds all this already.
-    if output or output_format != "text" or not sys.stdout.isatty():
+    if output or pseudonymise or output_format != "text" or not sys.stdout.isatty():
         warn(warning for study in studies.values() for warning in study.warnings)
         for question in unmeasured:
             note(f"Not measured: {question}")
@@ -54,4 +76,32 @@ def report(
         write(csv_bytes(opened.ledger), ledger)
     if save_settings:
         write(settings_text(opened.mapping).encode(), save_settings)
-    write((json_report if output_format == "json" else text_report)(summaries, unmeasured).encode(), output)
+    if key:
+        write(csv_bytes(key_table(list(studies.values()))), key)
+    write(REPORT_WRITERS[output_format](result), output)
+
+
+@with_reading_options
+def consensus(
+    files: InputFiles,
+    output: Annotated[Path | None, typer.Option(metavar="LABELS.csv", help="A .csv or an .xlsx.")] = None,
+    method: Annotated[
+        ConsensusMethod | None, typer.Option(help="By default Dawid-Skene, where it can be fitted.")
+    ] = None,
+    decisions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Items and labels that overrule votes.")
+    ] = None,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Write one final label for each item, with where it came from."""
+    refuse_overwriting(inputs_of(files, reading, reading.get("settings"), decisions), [output])
+    opened = open_reading(files, reading)
+    study = only_study(opened)
+    renames = opened.options.for_question(study.name).rename_labels
+    rulings, notes = read_decisions(Files.of_paths([decisions], None), study, renames) if decisions else ({}, [])
+    chosen = Consensus(study, method)
+    labels = chosen.table(rulings)
+    write(table_bytes(labels, "labels", output), output)
+    warn([*study.warnings, *notes])
+    note(f"{sentences.sources_of(labels)} {chosen.rule}")

@@ -79,6 +79,13 @@ _TICKETS = (
     ),
 )
 
+_MISREAD = Kind(
+    5,
+    {"delivery": 0.92, "refund": 0.08},
+    ("My {parcel|order} never came, and I no longer want it. {Pay me back|Return the payment}, please.",),
+    gold="refund",
+)
+
 _THING = "{blender|backpack|desk lamp|keyboard|tent|coffee grinder}"
 _PRAISE = (f"This {_THING} is {{excellent|a joy to use|better than I hoped}}. {{Would buy again|No regrets}}.",)
 _LIKING = (f"Good {_THING} for the money, though the {{manual is poor|colour is off|box was dented}}.",)
@@ -143,5 +150,18 @@ EXAMPLES = (
         annotators=3,
         ratings_per_item=3,
         order=("1", "2", "3", "4", "5"),
+    ),
+    Example(
+        file_name="synthetic-week.csv",
+        title="A team's week",
+        hint="Twelve annotators, a fifth double-labelled, some gold. Who needs help?",
+        kinds=(*_TICKETS[:2], *_TICKETS[3:], _MISREAD),
+        items=2400,
+        annotators=12,
+        ratings_per_item=2,
+        metadata={"channel": ("email", "chat", "phone")},
+        overlap=0.2,
+        days=5,
+        guessing={7: 0.55},
     ),
 )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
+_START, _GOLD_SHARE = pd.Timestamp("2026-03-02 09:00"), 0.25
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Kind:
     weight: float
     votes: Mapping[str, float]
     texts: tuple[str, ...]
+    # By default the first of the votes.
+    gold: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,11 @@ class Example:
     # For an annotator's number, the labels that they give in place of the ones they mean.
     habits: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     order: tuple[str, ...] | None = None
+    # The share of items that get more than one rating.
+    overlap: float = 1
+    # With days, ratings have times and a few items gold. For an annotator's number, the share that they guess.
+    days: int = 0
+    guessing: Mapping[int, float] = field(default_factory=dict)
 
     def csv(self, seed: int = 0) -> bytes:
         rng = np.random.default_rng(seed)
@@ -45,8 +53,18 @@ class Example:
             kind = self.kinds[which]
             about = {"text": _CHOICE.sub(lambda choice: pick(choice[1].split("|")), pick(kind.texts))}
             about |= {name: pick(values) for name, values in self.metadata.items()}
-            for person in sorted(rng.choice(self.annotators, self.ratings_per_item, replace=False) + 1):
+            size = self.ratings_per_item if self.overlap == 1 or rng.random() < self.overlap else 1
+            if self.days:
+                about["time"] = str(
+                    _START + pd.Timedelta(days=number * self.days // (self.items + 1), seconds=12 * number)
+                )
+                about["gold"] = (kind.gold or next(iter(kind.votes))) * (rng.random() < _GOLD_SHARE)
+            for person in sorted(rng.choice(self.annotators, size, replace=False) + 1):
                 label = str(rng.choice(list(kind.votes), p=list(kind.votes.values())))
                 label = self.habits.get(person, {}).get(label, label)
+                if person in self.guessing and rng.random() < self.guessing[person]:
+                    label = pick([next(iter(other.votes)) for other in self.kinds])
+                if self.days:
+                    about["seconds"] = f"{rng.lognormal(3.1, 0.4) * (1 - self.guessing.get(person, 0)) ** 2:.1f}"
                 rows.append({"item": number, "annotator": f"annotator_{person}", "label": label, **about})
         return pd.DataFrame(rows).to_csv(index=False).encode()

@@ -12,6 +12,7 @@ from agreement.measures.bootstrap import Bootstrap, Outcome
 from agreement.measures.catalogue import Coefficient, lookup
 from agreement.measures.distances import EachAgainstRest
 from agreement.measures.intervals import IntervalOptions
+from agreement.measures.patterns import Patterns
 from agreement.phrases import count, figure, level, quote, span
 from agreement.study import Study
 
@@ -78,6 +79,10 @@ class Estimator:
         outcome = self._bootstrap.per_class(lambda patterns: coefficient.formula(EachAgainstRest(patterns)))
         reason = self._one_label or "This label is not on any item that has two or more ratings."
         return {labels[code]: self._result(coefficient, reason, outcome, code) for code in used}
+
+    @property
+    def patterns(self) -> Patterns:
+        return self._bootstrap.patterns
 
     @cached_property
     def _bootstrap(self) -> Bootstrap:

@@ -29,6 +29,11 @@ class Majority:
         """For a label on each item, whether it leads there, alone or in a tie."""
         return np.bincount(self._items[self._labels == codes[self._items]], minlength=self.study.n_items) > 0
 
+    def tied(self) -> tuple[Ints, Ints]:
+        """The item and the label of each leader in a tie."""
+        in_a_tie = self.codes[self._items] == TIE
+        return self._items[in_a_tie], self._labels[in_a_tie]
+
     def leaders(self, item: int) -> list[str]:
         start, end = np.searchsorted(self._items, [item, item + 1])
         return [self.study.labels[code] for code in self._labels[start:end]]

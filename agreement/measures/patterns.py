@@ -23,6 +23,7 @@ class Patterns:
     items: Ints  # how many real items show each pattern
     n_annotators: int
     scores: Floats
+    of_items: Ints | None = None  # each real item's pattern
 
     @classmethod
     def of(cls, study: Study) -> "Patterns":
@@ -33,7 +34,7 @@ class Patterns:
         cells = (study.annotator_codes.astype(np.int64) << 32) + rank[study.label_codes]
         # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
         fingerprints = np.add.reduceat(pd.util.hash_array(cells), starts)
-        _, first, items = np.unique(fingerprints, return_index=True, return_counts=True)
+        _, first, of_items, items = np.unique(fingerprints, True, True, True)
         ratings = ranges(starts[first], sizes[first])
         scores = study.scores
         return cls(
@@ -44,6 +45,7 @@ class Patterns:
             n_annotators=len(study.annotators),
             # Smoothing needs a second label to disagree about.
             scores=scores if len(scores) > 1 else np.append(scores, scores + 1),
+            of_items=of_items,
         )
 
     def __len__(self) -> int:

@@ -1,5 +1,6 @@
 """Codes the answers that count as a study."""
 
+from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from agreement.readers.doubts import doubts_about
 from agreement.readers.export import CONTROL_TASK, Remarks
 from agreement.readers.scales import settle_scale
 from agreement.readers.sifting import Sifted
+from agreement.readers.times import dates_of, durations_of
 from agreement.study import Study
 
 
@@ -53,6 +55,8 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
     order = np.lexsort((annotator_codes, item_codes))
     scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
     content = sifted.ratings.content
+    times = dates_of(answers["time"], remarks.notes) if "time" in answers else None
+    seconds = durations_of(answers["seconds"]) if "seconds" in answers else None
     return Study(
         name=sifted.question,
         scale=scale.scale,
@@ -63,6 +67,9 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         annotator_codes=annotator_codes[order],
         label_codes=scale.codes.to_numpy()[order],
         label_values=scale.values,
+        times=None if times is None else times[order],
+        seconds=None if seconds is None else seconds[order],
+        skips=_skips(sifted, annotators),
         content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
         gold=_gold(sifted, items, scale.labels),
         metadata=sifted.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
@@ -72,6 +79,18 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         notes=tuple(dict.fromkeys(remarks.notes)),
         warnings=tuple(dict.fromkeys(remarks.warnings)),
     )
+
+
+def _skips(sifted: Sifted, annotators: list[str]) -> dict[str, int]:
+    """Skips are left out before names are tidied, so theirs are tidied here."""
+    rows = sifted.ratings.by_question[sifted.question]
+    renames = {sifted.key(old): new for old, new in (sifted.options.rename_annotators or {}).items()}
+    known = {sifted.key(name): name for name in annotators}
+    skips: Counter[str] = Counter()
+    for name, number in Counter(rows["annotator"].loc[sifted.left_out.get("skipped", rows.index[:0])]).items():
+        renamed = renames.get(sifted.key(name), name)
+        skips[known.get(sifted.key(renamed), renamed)] += number
+    return dict(skips)
 
 
 def _renamed(sifted: Sifted, label: str) -> str:
@@ -87,10 +106,9 @@ def _on_offer(sifted: Sifted) -> tuple[str, ...] | None:
 
 
 def _gold(sifted: Sifted, items: "pd.Index[str]", known: tuple[str, ...]) -> "pd.Series[str] | None":
-    rows = sifted.ratings.by_question[sifted.question]
-    if "gold" not in rows:
+    if sifted.gold is None:
         return None
-    gold = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"].reindex(items).fillna("")
+    gold = sifted.gold.reindex(items).fillna("")
     spellings = {sifted.key(label): label for label in known}
     respelled = {label: spellings.get(sifted.key(new := _renamed(sifted, label)), new) for label in gold.unique()}
     # A gold file names no question, so it belongs to those whose labels it uses.

@@ -1,9 +1,10 @@
 """Everything that was loaded together, opened."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -32,6 +33,11 @@ class Files:
     def digests(self) -> tuple[Digest, ...]:
         return tuple(source.digest() for source in self.sources)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same contents, whatever their names or order."""
+        return hashlib.sha256("".join(sorted(digest.sha256 for digest in self.digests)).encode()).hexdigest()
+
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
         if frame.empty:
@@ -55,17 +61,10 @@ class Files:
             raise InputError("The folder holds no CSV, spreadsheet, JSON, XML or Parquet file. Choose the export.")
         return cls._opened(list(_told_apart(kept)), unpacker, encoding)
 
-    def followed_by(self, more: "Files") -> "Files":
-        taken = {document.file for document in self.documents}
-        copy = f" ({len(taken) + 1})"
-        added = (
-            replace(one, file=_with_suffix(one.file, copy)) if one.file in taken else one for one in more.documents
-        )
-        documents = (*self.documents, *added)
-        name = _summary_name(one.file for one in documents)
-        return Files(
-            name, documents, self.passed_over + more.passed_over, tuple(_told_apart(self.sources + more.sources))
-        )
+    @classmethod
+    def of_sources(cls, sources: Sequence[Source], encoding: str | None) -> "Files":
+        """Opens the `sources` of other `Files` again."""
+        return cls._opened(list(sources), Unpacker(), encoding)
 
     @classmethod
     def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":

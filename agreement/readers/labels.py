@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -64,6 +64,20 @@ def natural_order(names: list[str]) -> list[str]:
     if not np.isnan(numbers).any():
         return [name for _, name in sorted(zip(numbers, names, strict=True))]
     return sorted(names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name))
+
+
+def respelled(typed: Iterable[str], known: Sequence[str]) -> list[str]:
+    """Each in the spelling of the one known label that it can mean, or else as typed."""
+    exact = set(known)
+    loose: dict[object, str | None] = {}
+    for label in known:
+        loose[_loose_key(label)] = None if _loose_key(label) in loose else label
+    return [label if label in exact else loose.get(_loose_key(label)) or label for label in typed]
+
+
+def _loose_key(label: str) -> object:
+    # A spreadsheet saves +1, 01 and 1.0 alike.
+    return as_number(label) if is_number(label) else label_key(label)
 
 
 def merge_spellings(

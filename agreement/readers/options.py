@@ -19,6 +19,7 @@ ROW_NUMBER = "(row number)"
 class ReadKeywords(TypedDict, total=False):
     settings: FilePath | None
     gold: FilePath | None
+    gold_from: str | None
     texts: FilePath | None
     question: str | None
     layout: Layout | None
@@ -67,6 +68,7 @@ class ReadOptions(LabelOptions):
     label: str | None = None
     raters: Sequence[str] | None = None
     content: str | None = None
+    gold_from: str | None = None
     sheets: Sequence[str] | None = None
     encoding: str | None = None
     join: Sequence[str] | None = None

@@ -23,9 +23,9 @@ def settings_text(options: ReadOptions) -> str:
     return tomli_w.dumps({"format_version": FORMAT_VERSION, **chosen})
 
 
-def load_settings(source: Source) -> ReadOptions:
+def load_settings(source: Source, encoding: str | None = None) -> ReadOptions:
     with naming(source.name):
-        stored = toml_table(source, "settings", _REMEDY)
+        stored = toml_table(source, "settings", _REMEDY, encoding)
         check_version(stored.pop("format_version", None), FORMAT_VERSION, "settings", _REMEDY)
         return validated(ReadOptions, stored)
 

@@ -22,6 +22,7 @@ class Sifted:
 
     def __init__(self, ratings: Ratings, question: str, options: ReadOptions, *, controls: bool = False) -> None:
         self.ratings, self.question, self.options = ratings, question, options
+        self._controls = controls
         self.remarks = deepcopy(ratings.export.remarks)
         self.answers = ratings.by_question[question]
         if controls:
@@ -49,6 +50,7 @@ class Sifted:
         self._set(
             "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
         )
+        self.gold = self._gold()
         self._drop_verdicts()
         self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
         self._drop_repeats()
@@ -106,6 +108,34 @@ class Sifted:
             self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, and with it {count(dropped, 'rating')}.")
         if absent := [name for name in (*renames, *drops) if self.key(name) not in met]:
             self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
+
+    def _gold(self) -> "pd.Series[str] | None":
+        """By item. An annotator who serves as gold is no longer one of the team."""
+        rows, fields, wanted = self.ratings.by_question[self.question], self.ratings.fields, self.options.gold_from
+        stated = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"] if "gold" in rows else None
+        names = list(self.answers["annotator"].unique())
+        if wanted:
+            chosen = [name for name in names if labels.spelling_key(name) == labels.spelling_key(wanted)]
+        else:
+            unclaimed = (stated is None or stated.empty) and len(names) > 1 and not self.options.raters
+            chosen = headers.named_as("gold", names) if unclaimed else []
+        if chosen:
+            own = self.answers["annotator"] == chosen[0]
+            gold: pd.Series[str] = self.answers[own].drop_duplicates("item", keep="last").set_index("item")["answer"]
+            self._leave_out("gold_annotator", own)
+            self.remarks.notes.append(f"The labels of {quote(chosen[0])} serve as gold, and not as ratings.")
+            return gold
+        if columns := [
+            name for name in fields.columns if labels.spelling_key(name) == labels.spelling_key(wanted or "")
+        ]:
+            self.remarks.notes.append(f"The gold labels are those in {quote(columns[0])}.")
+            return fields[columns[0]]
+        if wanted and (stated is None or not headers.named_as("gold", [wanted])):
+            if len(self.ratings.by_question) == 1 and not self._controls:
+                known = quoted([*fields.columns, *names], 20)
+                raise InputError(f"There is no annotator or column {quote(wanted)} to give gold. There are: {known}.")
+            self.remarks.warnings.append(f"For this question, {quote(wanted)} gives no gold labels.")
+        return stated
 
     def _drop_verdicts(self) -> None:
         """Rows by `gold` or `consensus` are nobody's own work, unless the user has named them as a rater."""

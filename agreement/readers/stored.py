@@ -21,9 +21,9 @@ _CAUSES = {
 }
 
 
-def toml_table(source: Source, kind: str, remedy: str) -> dict[str, Any]:
+def toml_table(source: Source, kind: str, remedy: str, encoding: str | None = None) -> dict[str, Any]:
     try:
-        return tomllib.loads(source.text(None))
+        return tomllib.loads(source.text(encoding))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"It is not a {kind} file: {error}. {remedy}.") from error
 

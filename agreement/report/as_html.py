@@ -9,8 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from agreement import phrases
 from agreement.measures.confusion import Confusion
-from agreement.report import sentences
+from agreement.report import sentences, tables
 from agreement.report.colours import BLUE, ORANGE, translucent
+from agreement.review.findings import flags_of
 
 _MOST_LABELS_IN_A_MATRIX = 14
 
@@ -32,8 +33,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"sentences": sentences, "shaded": _shaded}
-    environment.filters |= {name: getattr(phrases, name) for name in ("figure", "percent", "level", "quote", "shorten")}
+    environment.globals |= {"sentences": sentences, "tables": tables, "flags_of": flags_of, "shaded": _shaded}
+    environment.filters |= {
+        name: getattr(phrases, name) for name in ("figure", "percent", "level", "quote", "shorten", "duration")
+    }
     environment.filters |= {"counted": phrases.count, "number": "{:,}".format, "tenths": "{:.1%}".format}
     return environment
 

@@ -8,6 +8,8 @@ from dataclasses import asdict
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
 from agreement.readers.unmeasured import Unmeasured
+from agreement.report import sentences, tables
+from agreement.review.gold import Gold
 from agreement.review.summary import Summary
 from agreement.study import Study
 
@@ -75,6 +77,18 @@ def _question(summary: Summary) -> dict[str, object]:
             {"code": one.code, "message": one.message, "annotators": one.annotators, "labels": one.labels}
             for one in summary.findings
         ],
+        "per_annotator": summary.annotators.to_dict("index"),
+        "gold": summary.gold and _gold(summary.gold),
+        "data_card": sentences.data_card(summary),
+    }
+
+
+def _gold(gold: Gold) -> dict[str, object]:
+    return {
+        "accuracy": {**estimate_keys(gold.accuracy), "items": gold.accuracy.items},
+        "per_annotator": tables.gold_by_annotator(gold).set_index("annotator").to_dict("index"),
+        "per_class": gold.per_class.to_dict("index"),
+        "shared_mistakes": len(gold.all_wrong),
     }
 
 

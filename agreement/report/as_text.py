@@ -8,11 +8,12 @@ from rich.console import RenderableType
 from agreement.measures.estimates import Estimate
 from agreement.phrases import figure, listing, percent, quote, shorten, span
 from agreement.readers.unmeasured import Unmeasured
-from agreement.report import sentences
+from agreement.report import sentences, tables
 from agreement.report.plain_text import columns, laid_out, section
-from agreement.report.tables import by_reason
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary
+
+_MOST_ANNOTATORS = 20
 
 
 def text_report(summaries: Sequence[Summary], unmeasured: Iterable[Unmeasured] = ()) -> str:
@@ -50,6 +51,9 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
         ]
         table = columns(("label", "value", "interval", "share", "items", "specific", "confused with"), rows)
         yield from section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
+    if study.n_shared_items and len(study.annotators) > 2:
+        yield from _annotators(summary)
+    yield from section("Gold", [sentences.against_gold(summary.gold)] if summary.gold else [])
     if study.n_shared_items:
         yield from section("All coefficients", _coefficients(summary))
     read = [sentences.size_of(study), sentences.left_out(study), *study.notes]
@@ -73,6 +77,17 @@ def _headline_notes(summary: Summary) -> Iterator[str]:
     yield SAMPLING_STATEMENTS[study.sampling]
 
 
+def _annotators(summary: Summary) -> Iterator[RenderableType]:
+    team = summary.annotators.dropna(subset="value")
+    rows = [
+        (shorten(str(name), 28), figure(one["value"]), span(one["low"], one["high"]), f"{one['items']:,}", one["flags"])
+        for name, one in tables.most_telling(team, _MOST_ANNOTATORS).iterrows()
+    ]
+    part = f", {len(rows)} of {len(summary.study.annotators):,}" * (len(rows) < len(summary.study.annotators))
+    table = columns(("annotator", "value", "interval", "items", "flags"), rows)
+    yield from section(f"Each annotator against the rest{part}: {summary.analysis.team.title}", [table] if rows else [])
+
+
 def _coefficients(summary: Summary) -> Iterator[RenderableType]:
     estimates = summary.coefficients.values()
     rows = [
@@ -86,7 +101,7 @@ def _coefficients(summary: Summary) -> Iterator[RenderableType]:
     ]
     yield columns(("coefficient", "value", "interval", "band", "standard error"), rows)
     yield from (f"Undefined: {reason}" for reason in dict.fromkeys(one.undefined for one in estimates) if reason)
-    for reason, titles in by_reason(summary.not_applicable).items():
+    for reason, titles in tables.by_reason(summary.not_applicable).items():
         yield f"Not given: {titles[0]}{f' and {len(titles) - 1} more' if titles[1:] else ''}. {reason}"
 
 

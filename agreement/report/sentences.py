@@ -1,12 +1,19 @@
 """Results put into sentences, for the reports and the dashboard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
 
 from agreement.measures.bands import BandsName, bands_named
 from agreement.measures.classes import ClassResult
 from agreement.measures.confusion import Confusion
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
-from agreement.phrases import count, displayed, figure, level, listing, percent, quote
+from agreement.phrases import count, displayed, figure, level, listing, percent, quote, quoted
+from agreement.readers.labels import natural_order
+from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.disagreements import ItemVotes
+from agreement.review.gold import Gold
+from agreement.review.summary import Summary
 from agreement.study import Study
 
 
@@ -60,3 +67,73 @@ def cell_of(confusion: Confusion, row: str, column: str, items: int) -> str:
     first = quote(confusion.first) if confusion.first else "one annotator"
     second = quote(confusion.second) if confusion.second else "another"
     return f"{count(items, 'item')} where {first} gave {quote(row)} and {second} gave {quote(column)}"
+
+
+def who_stands_out(study: Study, flags: Mapping[str, Sequence[str]]) -> str:
+    if flags:
+        verb = "stands" if len(flags) == 1 else "stand"
+        team = count(len(study.annotators), "annotator")
+        return f"Of {team}, {len(flags):,} {verb} out by more than chance: {quoted(flags)}."
+    if len(study.annotators) == 2:
+        return "Each of two annotators is measured against the other, so it takes a third, or gold, to tell who is off."
+    return (
+        f"None of the {len(study.annotators):,} annotators stands out by more than chance. Someone always comes last, "
+        "and a fault can go unseen in someone with few shared items."
+    )
+
+
+def against_gold(gold: Gold) -> str:
+    accuracy = gold.accuracy
+    return (
+        f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
+        f"{percent(accuracy.value)} are right ({level(accuracy.confidence)} interval "
+        f"{percent(accuracy.low)} to {percent(accuracy.high)})."
+    )
+
+
+def votes_on(item: ItemVotes) -> str:
+    ranked = sorted(item.votes.items(), key=lambda vote: (-len(vote[1]), vote[0]))
+    return "\n".join(f"{label}: {listing(natural_order(people), 8)}" for label, people in ranked)
+
+
+def sources_of(labels: pd.DataFrame) -> str:
+    words = {"single": "from a single rating", "vote": "by vote"}
+    parts = (
+        f"{number:,} {words.get(str(source), source)}" for source, number in labels["source"].value_counts().items()
+    )
+    return f"Of {count(len(labels), 'item')}: {listing(parts)}."
+
+
+def data_card(summary: Summary) -> str:
+    """A paragraph for a data card or a paper. It names nobody."""
+    study, headline, sizes = summary.study, summary.headline, summary.study.ratings_per_item
+    each = f"{sizes.min():,}" if study.is_balanced else f"{sizes.min():,} to {sizes.max():,}"
+    scale = "a continuous scale" if study.is_continuous else count(len(study.labels), f"{study.scale} label")
+    parts = [
+        f"{count(len(study.annotators), 'annotator')} gave {count(study.n_ratings, 'rating')} to "
+        f"{count(study.n_items, 'item')} ({each} per item), using {scale}.",
+        *(["This is a filtered part of the batch."] if study.filters else []),
+    ]
+    if headline.undefined:
+        parts.append(f"Agreement could not be measured. {headline.undefined}")
+    else:
+        raw = summary.analysis.raw_agreement
+        parts.append(
+            f"On the {count(headline.items, 'item')} with two or more ratings, {headline.title} was "
+            f"{figure(headline.value)} ({headline.interval}; {METHOD_TITLES[summary.interval.method]}, "
+            f"{summary.interval.resamples:,} resamples)"
+            + ("." if raw.undefined else f", and raw agreement {percent(raw.value)}.")
+        )
+    if common := sorted(summary.classes, key=lambda one: -one.prevalence):
+        parts.append(f"The label mix was {listing(f'{quote(one.label)} {percent(one.prevalence)}' for one in common)}.")
+    measured = sorted(
+        (one for one in summary.classes if not one.estimate.undefined), key=lambda one: one.estimate.value
+    )
+    if len(measured) > 2:
+        lowest, highest = (
+            f"{figure(one.estimate.value)} for {quote(one.label)}" for one in (measured[0], measured[-1])
+        )
+        parts.append(f"Agreement on single labels ran from {lowest} to {highest}.")
+    parts += [against_gold(summary.gold)] if summary.gold else []
+    parts += [SAMPLING_STATEMENTS[study.sampling]] if study.sampling != "unknown" else []
+    return " ".join([*parts, *([left_out(study)] if study.excluded else [])])

@@ -14,6 +14,7 @@ from agreement.measures.confusion import label_counts, shared_item_counts
 from agreement.measures.estimates import Estimate
 from agreement.phrases import count
 from agreement.review.analysis import Analysis
+from agreement.review.gold import Gold
 from agreement.study import Study
 
 
@@ -43,17 +44,19 @@ def by_reason(not_applicable: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 def label_count_table(study: Study, most_annotators: int, most_labels: int) -> pd.DataFrame:
-    """The busiest annotators by the most used labels, in their usual order, with other labels as one column."""
+    """The busiest annotators by the most used labels, in their usual order. Other labels make one column."""
     counts = label_counts(study)
     people = _largest(counts.sum(axis=1), most_annotators)
+    return mix_table(counts[people], [study.annotators[code] for code in people], study, most_labels)
+
+
+def mix_table(counts: Sparse, names: Sequence[str], study: Study, most_labels: int) -> pd.DataFrame:
     labels = _largest(study.ratings_per_label, most_labels)
     table = pd.DataFrame(
-        counts[people][:, labels].toarray().astype(np.int64),
-        index=[study.annotators[code] for code in people],
-        columns=[study.labels[code] for code in labels],
+        counts[:, labels].toarray().astype(np.int64), list(names), [study.labels[code] for code in labels]
     )
     if others := int(np.count_nonzero(study.ratings_per_label)) - len(labels):
-        table[f"({count(others, 'other label')})"] = counts[people].sum(axis=1).astype(np.int64) - table.sum(axis=1)
+        table[f"({count(others, 'other label')})"] = counts.sum(axis=1).astype(np.int64) - table.sum(axis=1)
     return table
 
 
@@ -91,3 +94,13 @@ def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFra
         }
         for one in analyses
     )
+
+
+def gold_by_annotator(gold: Gold) -> pd.DataFrame:
+    return gold.per_annotator.sort_values(["accuracy", "annotator"]).reset_index()
+
+
+def most_telling(team: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Of a crowd, the flagged and then the busiest, in the order given: the lowest figures mostly rest on few items."""
+    ranked = team.assign(flagged=team["flags"] != "").sort_values(["flagged", "items"], ascending=False, kind="stable")
+    return team[team.index.isin(ranked.index[:most])]

@@ -2,16 +2,15 @@
 
 from functools import cached_property
 
-import numpy as np
-import pandas as pd
-
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.classes import ClassResult, class_results
-from agreement.measures.confusion import Confusion, against_the_rest
+from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
+from agreement.review.annotators import Team
 from agreement.review.disagreements import Disagreements
+from agreement.review.gold import Gold
 from agreement.study import Repeats, Study
 
 
@@ -21,6 +20,7 @@ class Analysis(Estimator):
         self.choice = choose_headline(study)
         self.confusion = Confusion(study.in_classes)
         self.disagreements = Disagreements(study)
+        self.team = Team(self)
 
     @property
     def headline(self) -> Estimate:
@@ -57,16 +57,8 @@ class Analysis(Estimator):
         return Confusion(self.study.in_classes, *pair) if len(pair) == 2 else self.confusion
 
     @cached_property
-    def against_the_rest(self) -> pd.DataFrame:
-        return against_the_rest(self.study.in_classes)
-
-    def partners_of(self, annotator: str) -> list[str]:
-        """The other annotators, those who share most items with this one first."""
-        study = self.study
-        on_their_items = study.items_holding(study.ratings_from(annotator))[study.item_codes]
-        shared = np.bincount(study.annotator_codes[on_their_items], minlength=len(study.annotators))
-        ranked = (study.annotators[code] for code in np.argsort(-shared, kind="stable"))
-        return [name for name in ranked if name != annotator]
+    def gold(self) -> Gold:
+        return Gold(self.study, self.options.confidence)
 
     @cached_property
     def not_applicable(self) -> dict[str, str]:

@@ -103,6 +103,9 @@ class Disagreements:
             metadata={name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])},
         )
 
+    def most_split(self, most: int) -> list[ItemVotes]:
+        return [self.details(item) for item in self.ranked(self.disputed)[:most]]
+
     def table(self, items: Ints) -> pd.DataFrame:
         """A row per item: id, split, content, every vote, and metadata. A small team gets a column each."""
         study, sizes = self.study, self.study.ratings_per_item[items]

@@ -1,9 +1,11 @@
 """A study's whole report as one frozen object, from which the text and the JSON are written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Unpack
+
+import pandas as pd
 
 from agreement.measures.bands import BandsName, band_of, bands_named
 from agreement.measures.classes import ClassResult
@@ -11,7 +13,8 @@ from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis
-from agreement.review.findings import Finding, findings_of
+from agreement.review.findings import Finding, findings_of, flags_of
+from agreement.review.gold import Gold
 from agreement.study import Repeats, Study
 
 
@@ -31,6 +34,17 @@ class Summary:
     not_applicable: Mapping[str, str]
     bands: BandsName
     interval: IntervalOptions
+    # For the reports. It is no part of the public interface.
+    analysis: Analysis = field(repr=False, compare=False)
+
+    @property
+    def annotators(self) -> pd.DataFrame:
+        """As `per_annotator`, with the flags that the findings give each, and the least agreement first."""
+        return flagged_team(self.analysis, self.findings)
+
+    @property
+    def gold(self) -> Gold | None:
+        return None if self.analysis.gold.obstacle else self.analysis.gold
 
     def band(self, estimate: Estimate) -> str | None:
         """The conventional word for a value. None if it is undefined, or not chance-corrected agreement."""
@@ -63,4 +77,11 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         not_applicable=MappingProxyType(analysis.not_applicable),
         bands=bands,
         interval=analysis.options,
+        analysis=analysis,
     )
+
+
+def flagged_team(analysis: Analysis, findings: tuple[Finding, ...]) -> pd.DataFrame:
+    flags, table = flags_of(findings), analysis.team.table
+    table = table.assign(flags=[", ".join(flags.get(name, ())) for name in table.index])
+    return table.sort_values(["value", "annotator"])

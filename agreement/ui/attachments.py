@@ -8,7 +8,8 @@ from agreement.errors import InputError
 from agreement.phrases import quote
 from agreement.readers.source import Source
 from agreement.readers.tables.selection import Role
-from agreement.ui.batch import Batch
+from agreement.ui.batch import Batch, View
+from agreement.ui.controls import bound
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
@@ -47,3 +48,35 @@ def companion(batch: Batch, role: Role) -> None:
         in_use(files.name, lambda: session().attach(role, None), role)
     else:
         uploader(_COMPANIONS[role], lambda source: session().attach(role, source))
+
+
+def gold(view: View) -> None:
+    state = session()
+    if state.batch is None:
+        return
+    companion(state.batch, "gold")
+    chosen, whole = state.batch.options.gold_from, state.batch.study(view.study.name)
+    sources = {
+        **({chosen: chosen} if chosen else {}),
+        **{name: f"Column {name}" for name in whole.metadata.columns},
+        **{name: f"Annotator {name}" for name in whole.annotators},
+    }
+
+    def take(name: str | None) -> None:
+        state.dismiss()
+        before = state.batch
+        state.amend(gold_from=name)
+        if state.batch and not state.batch.can_read(whole.name):
+            state.batch = before
+            state.notices.append(f"With {quote(str(name))} as the gold, no ratings would be left to measure.")
+
+    st.selectbox(
+        "Or take it from a column or an annotator",
+        list(sources),
+        None,
+        sources.__getitem__,
+        placeholder="Neither",
+        help="An annotator who gives the gold is left out of the agreement figures.",
+        **bound("gold_from", chosen, take),
+    )
+    st.caption("A column called gold and the export's control tasks are used without asking.")

@@ -14,6 +14,7 @@ from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions
 from agreement.readers.assemble import assemble
 from agreement.readers.document import Document
+from agreement.readers.files import Files
 from agreement.readers.formats import format_of
 from agreement.readers.options import ReadOptions
 from agreement.readers.reading import Reading
@@ -21,7 +22,10 @@ from agreement.readers.sifting import Sifted
 from agreement.report.colours import label_colours
 from agreement.report.tables import question_table
 from agreement.review.analysis import Analysis
+from agreement.review.annotators import pair_table
+from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.findings import Finding, findings_of
+from agreement.review.slices import Slices, slicings
 from agreement.study import Study
 from agreement.ui.contract import Contract
 
@@ -53,10 +57,24 @@ class View(Analysis):
         self.colours = label_colours(whole.in_classes)
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
+        self._consensus: dict[ConsensusMethod | None, Consensus] = {}
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         return findings_of(self)
+
+    @cached_property
+    def slices(self) -> dict[str, Slices]:
+        return {by: Slices(self, by) for by in slicings(self.study)}
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        return pair_table(self.study, self.options.confidence)
+
+    def consensus(self, method: ConsensusMethod | None) -> Consensus:
+        if method not in self._consensus:
+            self._consensus[method] = Consensus(self.study, method)
+        return self._consensus[method]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +94,18 @@ class Batch:
         return self.reading.files.name
 
     @property
+    def id(self) -> str:
+        return self.reading.files.fingerprint
+
+    @property
     def options(self) -> ReadOptions:
         return self.reading.options
 
     def with_options(self, options: ReadOptions) -> "Batch":
-        return replace(self, reading=replace(self.reading, options=options))
+        files = self.reading.files
+        if options.encoding != self.options.encoding:
+            files = Files.of_sources(files.sources, options.encoding)
+        return replace(self, reading=replace(self.reading, files=files, options=options))
 
     @cached_property
     def problem(self) -> str | None:

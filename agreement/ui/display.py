@@ -1,7 +1,7 @@
 """Charts and tables as every page shows them."""
 
 import mimetypes
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 import pandas as pd
@@ -33,15 +33,24 @@ def table(frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = No
     download(lambda: frame, name)
 
 
-def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "Download CSV") -> None:
-    file_button(label, f"{name}.csv", lambda: csv_bytes(frame()), "tertiary")
+def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "Download CSV", key: str = "") -> None:
+    file_button(label, f"{name}.csv", lambda: csv_bytes(frame()), "tertiary", key)
 
 
-def file_button(label: str, name: str, content: Callable[[], str | bytes], kind: _Emphasis = "secondary") -> None:
+def file_button(
+    label: str, name: str, content: Callable[[], str | bytes], kind: _Emphasis = "secondary", key: str = ""
+) -> None:
     """The content is built only on a click, and then cannot see the session."""
     media = mimetypes.guess_type(name)[0] or "application/octet-stream"
     st.download_button(
-        label, content, name, media, key=f"download {name}", on_click="ignore", type=kind, icon=":material/download:"
+        label,
+        content,
+        name,
+        media,
+        key=f"download {name} {key}",
+        on_click="ignore",
+        type=kind,
+        icon=":material/download:",
     )
 
 
@@ -55,3 +64,18 @@ def share(title: str, explanation: str | None = None) -> Any:
 
 def whole(title: str, explanation: str | None = None) -> Any:
     return st.column_config.NumberColumn(title, format="%,.0f", help=explanation)
+
+
+def interval_columns(title: str) -> dict[str, Any]:
+    return {
+        "value": decimals(title),
+        "low": decimals("low"),
+        "high": decimals("high"),
+        "raw_agreement": share("raw agreement"),
+    }
+
+
+def open_tab(titles: Sequence[str], key: str) -> str:
+    """Draws a row of tabs and gives the chosen one, so that the page computes only that."""
+    tabs = st.tabs(list(titles), key=key, on_change="rerun")
+    return next((title for title, tab in zip(titles, tabs, strict=True) if tab.open), titles[0])

@@ -8,11 +8,20 @@ from agreement.measures.bands import BANDS, BandsName, band_of
 from agreement.phrases import count, figure, percent
 from agreement.report import figures
 from agreement.review.advice import advise
-from agreement.review.findings import items_behind
+from agreement.review.findings import Finding, items_behind
+from agreement.review.findings.people import FLAGS
 from agreement.ui import display, navigation
 from agreement.ui.batch import View
 from agreement.ui.session import session
 from agreement.ui.text import plain
+
+_PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
+_LINKS = {
+    "disagreements": "See the items",
+    "annotators": "See their work",
+    "batches": "See the trend",
+    "gold": "See the gold",
+}
 
 
 def advice(view: View) -> None:
@@ -59,9 +68,15 @@ def findings(view: View) -> None:
     for rank, finding in enumerate(view.findings, 1):
         with st.container(border=True):
             words, link = st.columns([5, 1.2], vertical_alignment="center")
-            words.markdown(
-                f"**{rank}\\. {plain(finding.title)}**  \n{plain(finding.evidence)}  \n*{plain(finding.action)}*"
-            )
-            if view.study.n_shared_items and link.button("See the items", key=f"finding {rank}", width="stretch"):
-                session().wanted_items = items_behind(finding)
-                navigation.go_to("disagreements")
+            words.markdown(finding_words(finding, f"{rank}\\. "))
+            page = _PAGES.get(finding.code, "disagreements")
+            if view.study.n_shared_items and link.button(_LINKS[page], key=f"finding {rank}", width="stretch"):
+                if page == "disagreements":
+                    session().wanted_items = items_behind(finding)
+                elif page == "annotators":
+                    session().wanted_annotator = finding.annotators[0]
+                navigation.go_to(page)
+
+
+def finding_words(finding: Finding, opening: str = "") -> str:
+    return f"**{opening}{plain(finding.title)}**  \n{plain(finding.evidence)}  \n*{plain(finding.action)}*"

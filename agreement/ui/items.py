@@ -1,7 +1,7 @@
 """A list of items, each with its content and every vote, a page at a time."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 
 import streamlit as st
@@ -9,7 +9,7 @@ import streamlit as st
 from agreement.arrays import Ints
 from agreement.phrases import count, shorten
 from agreement.report.colours import GREY
-from agreement.review.disagreements import ItemVotes
+from agreement.review.disagreements import Disagreements, ItemVotes
 from agreement.ui import display
 from agreement.ui.batch import View
 from agreement.ui.session import session
@@ -32,16 +32,21 @@ _STYLE = """<style>
 </style>"""
 
 
-def item_list(view: View, items: Ints, key: str, per_page: int = 20) -> None:
-    """`key` changes with the list, which returns it to its first page."""
+def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disagreements | None = None) -> None:
+    """`key` changes with the list, which returns it to its first page. `among` stands in for the view's items."""
+    source = among or view.disagreements
     if not len(items):
         return
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         pages = -(-len(items) // per_page)
         page = st.pagination(pages, max_visible_pages=5, key=f"page {view.key} {key}") if pages > 1 else 1
-        display.download(lambda: view.disagreements.table(items), "items", f"Download {count(len(items), 'item')}")
+        display.download(lambda: source.table(items), "items", f"Download {count(len(items), 'item')}", key)
     shown = items[(page - 1) * per_page : page * per_page]
-    st.html(_STYLE + "".join(_card(view.disagreements.details(item), view.colours) for item in shown))
+    cards(view, [source.details(item) for item in shown])
+
+
+def cards(view: View, items: Iterable[ItemVotes]) -> None:
+    st.html(_STYLE + "".join(_card(item, view.colours) for item in items))
 
 
 def _card(item: ItemVotes, colours: Mapping[str, str]) -> str:

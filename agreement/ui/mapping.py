@@ -31,6 +31,14 @@ def earlier_settings(batch: Batch) -> None:
             kwargs=vars(earlier),
             icon=":material/history:",
         )
+    elif batch.options != fresh:
+        st.button(
+            "Guess everything afresh",
+            on_click=session().amend,
+            kwargs=vars(fresh),
+            icon=":material/refresh:",
+            type="tertiary",
+        )
 
 
 def files(batch: Batch) -> None:

@@ -10,6 +10,9 @@ _ICONS = {
     "classes": "label",
     "confusion": "grid_on",
     "disagreements": "forum",
+    "annotators": "group",
+    "gold": "verified",
+    "batches": "timeline",
     "acceptance": "gavel",
     "planner": "calculate",
 }
@@ -30,7 +33,7 @@ def menu(folder: Path) -> st.Page:
     st.session_state["pages"] = pages
     # The default page answers only at the root, so /data needs a page of its own that leads there.
     alias = st.Page(lambda: go_to("data"), title="Data", url_path="data", visibility="hidden")
-    return st.navigation([*pages.values(), alias])
+    return st.navigation([*pages.values(), alias], expanded=True)
 
 
 def link(name: str, label: str) -> None:

@@ -10,6 +10,7 @@ from agreement import startup
 from agreement.acceptance.terms import holds_terms, load_terms
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
+from agreement.phrases import quote
 from agreement.readers.api import open_reading
 from agreement.readers.files import Files
 from agreement.readers.options import LabelOptions, ReadOptions
@@ -20,23 +21,33 @@ from agreement.readers.tables.selection import Role
 from agreement.review.disagreements import ItemQuery
 from agreement.ui.batch import Batch, Selection
 from agreement.ui.contract import Contract
+from agreement.ui.keeping import Keeper
+from agreement.workspace.batches import DeletedError, SavedBatch
+from agreement.workspace.database import StorageError
 
 
 @dataclass
 class Session:
+    keeper: Keeper
     batch: Batch | None = None
     # An upload that cannot be read yet. It replaces `batch` only once it can, so a bad file loses nothing.
     draft: Batch | None = None
     refusal: str | None = None
     selection: Selection | None = None
     bands: BandsName = "landis-koch"
-    # Set by a finding's link, for the Disagreements page to pick up.
+    # Set by a finding's link, for its page to pick up.
     wanted_items: ItemQuery | None = None
+    wanted_annotator: str | None = None
     uploads: int = 0
     previews: bool = False
     # How the batch before was read. A new upload starts afresh, and is offered these.
     earlier_options: ReadOptions | None = None
     contract: Contract = field(default_factory=Contract)
+    # Said once, at the top of the next page; and said on every page while work is not being saved.
+    notices: list[str] = field(default_factory=list)
+    unsaved: str | None = None
+    # The saved batch that this one is being compared with.
+    other: tuple[tuple[str, int], Batch] | None = None
 
     @property
     def on_data_page(self) -> Batch | None:
@@ -48,7 +59,13 @@ class Session:
         if self.batch and not self.batch.synthetic:
             self.earlier_options = self.batch.options
         try:
-            self._offer(Batch(read(), synthetic))
+            batch = Batch(read(), synthetic)
+            if self._is_another(batch):
+                recalled = self.keeper.recalled(batch)
+                if recalled is not batch:
+                    self.notices.append("These files were loaded before, and are read with the settings they had then.")
+                batch = recalled
+            self._offer(batch)
         except InputError as error:
             self.refusal = str(error)
 
@@ -65,16 +82,49 @@ class Session:
             if terms:
                 self.use_terms(terms[0])
             chosen = load_settings(saved[0]) if saved else options
-            if data and add and current:
-                files = current.reading.files.followed_by(Files.of_uploads(data, chosen.encoding))
-                return replace(current.reading, files=files, options=chosen if saved else current.options)
-            if data:
+            if data and not (add and current):
                 return Reading(Files.of_uploads(data, chosen.encoding), chosen)
             if current is None:
                 raise InputError(f"{stored[0].name} holds no ratings. Upload it together with an export.")
-            return replace(current.reading, options=chosen if saved else current.options)
+            chosen = chosen if saved else current.options
+            chosen = replace(chosen, encoding=chosen.encoding or options.encoding or current.options.encoding)
+            if not data:
+                return current.with_options(chosen).reading
+            files = Files.of_uploads([*current.reading.files.sources, *data], chosen.encoding)
+            return replace(current.reading, files=files, options=chosen)
 
         self.load(read, synthetic=synthetic or bool(not data and current and current.synthetic))
+        if terms and not self.refusal:
+            self.use_terms(terms[0])
+
+    def open(self, saved: SavedBatch | None) -> None:
+        self.dismiss()
+        try:
+            self.batch, self.contract = self.keeper.open(saved)
+        except InputError as error:
+            self.notices.append(str(error))
+
+    def delete(self, saved: SavedBatch) -> None:
+        try:
+            self.keeper.batches.delete(saved.id)
+        except InputError as error:
+            self.notices.append(str(error))
+            return
+        self.other = None
+        if self.batch and self.batch.id == saved.id:
+            self.open(None)
+        self.notices.append(f"{quote(saved.name)} is deleted.")
+
+    def keep_in_step(self) -> None:
+        try:
+            self.batch, self.contract, notice = self.keeper.in_step(self.batch, self.contract)
+        except DeletedError as error:
+            self.open(None)
+            notice = str(error)
+        except InputError as error:
+            notice = f"The last change is not saved. {error}"
+        if notice and notice not in self.notices:
+            self.notices.append(notice)
 
     def use_terms(self, source: Source) -> None:
         load_terms(source)
@@ -107,13 +157,29 @@ class Session:
             own = {name: getattr(current, name) for name in vars(LabelOptions())} | changes
             self.amend(questions={**batch.options.questions, question: LabelOptions(**own)})
 
+    def _is_another(self, batch: Batch) -> bool:
+        return (
+            self.batch is None
+            or self.batch.reading.files.sources != batch.reading.files.sources
+            or (
+                self.batch.reading.files is not batch.reading.files
+                and self.batch.options.encoding == batch.options.encoding
+            )
+        )
+
     def _offer(self, batch: Batch) -> None:
-        if batch.is_readable():
-            if self.batch and self.batch.reading.files is not batch.reading.files:
-                self.contract = Contract(self.contract.terms_file)
-            self.batch, self.draft = batch, None
-        else:
+        if not batch.is_readable():
             self.draft = batch
+            return
+        if self._is_another(batch):
+            before = set(self.batch.reading.files.digests) if self.batch else set()
+            grown_from = self.batch.id if self.batch and before < set(batch.reading.files.digests) else None
+            try:
+                self.contract = self.keeper.add(batch, self.contract, grown_from)
+            except StorageError as error:
+                self.keeper, self.unsaved = Keeper(None), str(error)
+                self.contract = self.keeper.add(batch, self.contract, None)
+        self.batch, self.draft = batch, None
 
 
 def session() -> Session:
@@ -124,7 +190,14 @@ def session() -> Session:
 
 
 def _new_session() -> Session:
-    fresh = Session()
-    if start := startup.requested():
+    try:
+        fresh = Session(Keeper(startup.workspace()))
+    except StorageError as error:
+        fresh = Session(Keeper(None), unsaved=str(error))
+    start, saved = startup.requested(), fresh.keeper.batches.listed()
+    fresh.open(None if start else max(saved, key=lambda one: one.used, default=None))
+    if start:
         fresh.load(lambda: open_reading(*start))
+        if fresh.batch and fresh.keeper.path:
+            startup.fulfil()
     return fresh

@@ -1,5 +1,7 @@
 """The filters and settings. They are drawn by the entry point, so they keep their values on every page."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from agreement.errors import InputError
@@ -27,7 +29,7 @@ def _selection(batch: Batch) -> Selection:
     st.markdown(f"**{plain(shorten(batch.name, 60))}**" + (" :orange-badge[synthetic]" if batch.synthetic else ""))
     question = batch.questions[0]
     if len(batch.questions) > 1:
-        question = st.selectbox("Question", batch.questions, key=f"question {batch.upload_id}")
+        question = _question(batch)
     try:
         study = batch.study(question)
     except InputError:  # the page says why
@@ -36,6 +38,19 @@ def _selection(batch: Batch) -> Selection:
         "Annotators", study.annotators, placeholder="Everyone", key=f"annotators {batch.upload_id}"
     )
     return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings())
+
+
+def _question(batch: Batch) -> str:
+    keeper, key = session().keeper, f"question {batch.upload_id}"
+    if key not in st.session_state and not batch.reading.named:
+        saved = keeper.saved(batch.id)
+        st.session_state[key] = saved.question if saved and saved.question in batch.questions else batch.questions[0]
+
+    def remember() -> None:
+        with suppress(InputError):  # saving what matters will say why
+            keeper.batches.mark_used(batch.id, st.session_state[key])
+
+    return st.selectbox("Question", batch.questions, key=key, on_change=remember)
 
 
 def _metadata(study: Study, upload_id: str) -> tuple[tuple[str, tuple[str, ...]], ...]:

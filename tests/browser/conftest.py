@@ -32,6 +32,7 @@ def serve(browser, tmp_path_factory):
     def run(*arguments):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
+        arguments = arguments if "--workspace" in arguments else (*arguments, "--no-workspace")
         command = [sys.executable, "-m", "agreement", *map(str, arguments), "--port", str(port), "--no-browser"]
         server = subprocess.Popen(command, cwd=tmp_path_factory.mktemp("elsewhere"))
         try:

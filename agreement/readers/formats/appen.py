@@ -11,8 +11,8 @@ from agreement.readers.answers import as_answer, as_text, embedded, is_true, lab
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
 from agreement.readers.labels import spelling_key
-from agreement.readers.repeats import seconds_between
 from agreement.readers.tables.values import varies_within
+from agreement.readers.times import seconds_between
 
 TITLE = "an Appen report"
 _NAMES = ("_unit_id", "_worker_id", "_created_at", "_started_at", "_tainted", "_golden")

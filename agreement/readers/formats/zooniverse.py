@@ -18,7 +18,7 @@ from agreement.readers.answers import (
 )
 from agreement.readers.document import Document
 from agreement.readers.export import Export
-from agreement.readers.repeats import seconds_between
+from agreement.readers.times import seconds_between
 
 TITLE = "Zooniverse classifications"
 _NAMES = ("subject_ids", "user_name", "annotations", "workflow_id", "workflow_version", "created_at", "metadata")

@@ -2,8 +2,8 @@
 
 from agreement.report.figures.canvas import Figure
 from agreement.report.figures.curves import audit_curve, prevalence_curve
-from agreement.report.figures.heatmaps import heatmap, outline_cell
-from agreement.report.figures.intervals import band_strip, interval_plot
+from agreement.report.figures.heatmaps import heatmap, outline_cell, pair_heatmap
+from agreement.report.figures.intervals import band_strip, interval_plot, table_plot
 from agreement.report.figures.mixes import label_mix
 
 __all__ = [
@@ -14,5 +14,7 @@ __all__ = [
     "interval_plot",
     "label_mix",
     "outline_cell",
+    "pair_heatmap",
     "prevalence_curve",
+    "table_plot",
 ]

@@ -1,10 +1,12 @@
 """Square tables as heatmaps."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from agreement.phrases import count, figure, span
 from agreement.report.colours import BLUE, GREY, ORANGE, translucent
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 
@@ -57,6 +59,61 @@ def heatmap(
             for row, column, text in zip(rows, columns, shown, strict=True)
         ],
         hoverinfo="text",
+    )
+
+
+def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figure:
+    """Kappa for each pair of these annotators, and grey for pairs that share under `fewest` items."""
+    place, size = {name: position for position, name in enumerate(names)}, len(names)
+    values, items = np.full((size, size), np.nan), np.zeros((size, size), dtype=np.int64)
+    notes = np.full((size, size), "no shared items", dtype=object)
+    for pair in pairs[pairs["first"].isin(names) & pairs["second"].isin(names)].to_dict("records"):
+        cells = ([place[pair["first"]], place[pair["second"]]], [place[pair["second"]], place[pair["first"]]])
+        values[cells], items[cells] = pair["value"], pair["items"]
+        notes[cells] = f"{figure(pair['value'])} ({span(pair['low'], pair['high'])}), {count(pair['items'], 'item')}"
+    hover = [[f"{safe(one, 40)} / {safe(other, 40)}: " for other in names] for one in names] + notes
+    shown = (items >= fewest) & ~np.isnan(values)
+    chart = canvas(
+        150 + min(52 * size, max(400, 26 * size)),
+        xaxis={**ticks(names, 18), "side": "top"},
+        yaxis=ticks(names, 22, downwards=True),
+    )
+    common = {"showscale": False, "xgap": 2, "ygap": 2}
+    grey = [[0, translucent(GREY, 0.16)], [1, translucent(GREY, 0.16)]]
+    chart.add_heatmap(
+        z=np.where(shown | np.eye(size, dtype=bool), np.nan, 0),
+        colorscale=grey,
+        hovertext=hover,
+        hoverinfo="text",
+        hoverongaps=False,
+        **common,
+    )
+    scale = [
+        [0, translucent(ORANGE, 0.8)],
+        [0.5, translucent(ORANGE, 0.1)],
+        [0.501, translucent(BLUE, 0.1)],
+        [1, translucent(BLUE, 0.7)],
+    ]
+    return chart.add_heatmap(
+        z=np.where(shown, values, np.nan),
+        zmin=0,
+        zmax=1,
+        colorscale=scale,
+        hovertext=hover,
+        hoverinfo="text",
+        hoverongaps=False,
+        **common,
+    ).update_layout(
+        annotations=[
+            {
+                "x": column,
+                "y": row,
+                "text": figure(values[row, column]),
+                "showarrow": False,
+                "font": {"size": 13 if size < 16 else 9},
+            }
+            for row, column in np.argwhere(shown).tolist()
+        ]
     )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from agreement.measures.bands import Bands
@@ -64,6 +66,24 @@ def interval_plot(rows: Mapping[str, Estimate], colours: Sequence[str], overall:
         )
         chart.update_layout(margin={"t": 24})
     return chart
+
+
+def table_plot(table: pd.DataFrame, colours: Sequence[str], overall: Estimate | None = None) -> Figure:
+    """From a table with the columns value, low and high, by name."""
+    rows = {
+        str(name): Estimate(
+            name="",
+            title="",
+            items=0,
+            confidence=0,
+            value=value,
+            low=low,
+            high=high,
+            undefined="undefined" if np.isnan(value) else None,
+        )
+        for name, (value, low, high) in zip(table.index, table[["value", "low", "high"]].to_numpy(float), strict=True)
+    }
+    return interval_plot(rows, colours, overall)
 
 
 def band_strip(headline: Estimate, bands: Bands) -> Figure:

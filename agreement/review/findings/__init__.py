@@ -1,18 +1,20 @@
 """What a reader of the batch should know, most pressing first. A new finding is one more check."""
 
+from collections.abc import Iterable
+
 from agreement.review.analysis import Analysis
 from agreement.review.disagreements import ItemQuery
-from agreement.review.findings import annotators, labels, sample
+from agreement.review.findings import labels, people, sample
 from agreement.review.findings.finding import Finding
 
-__all__ = ["Finding", "findings_of", "items_behind"]
+__all__ = ["Finding", "findings_of", "flags_of", "items_behind"]
 
 # Faults that make the figure meaningless come first, then causes of a low figure, then caveats.
 _CHECKS = (
     sample.single_label,
     sample.changed_answers,
-    annotators.swapped_labels,
-    annotators.one_label_annotator,
+    people.about_people,
+    labels.shared_mistake,
     labels.prevalence_paradox,
     labels.weak_class,
     labels.class_boundary,
@@ -31,6 +33,15 @@ def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
     findings = [one for one in findings if one.code not in _ABOUT_DEFINITIONS or not swapped >= set(one.labels)]
     tiny = analysis.study.n_shared_items < sample.FEWEST_ITEMS
     return tuple(sorted(findings, key=lambda finding: not (tiny and finding.code == "small_sample")))
+
+
+def flags_of(findings: Iterable[Finding]) -> dict[str, list[str]]:
+    """A few words for each finding about a person, by name."""
+    flags: dict[str, list[str]] = {}
+    for finding in findings:
+        for name in finding.annotators if finding.code in people.FLAGS else ():
+            flags.setdefault(name, []).append(people.FLAGS[finding.code])
+    return flags
 
 
 def items_behind(finding: Finding) -> ItemQuery:

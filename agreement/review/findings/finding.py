@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-# The chance, for each test of people or label pairs, that luck alone raises it somewhere in a batch.
-FALSE_ALARM_RATE = 0.01
+# The chance that luck alone raises a check somewhere in a batch. The six checks on people share 5%.
+PER_CHECK_RISK = 0.05 / 6
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,19 +1,21 @@
-"""Findings about the labels: skew, a weak class, a blurred boundary."""
+"""Findings about the labels: skew, a weak class, a blurred boundary, a rule that everyone misreads."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import bdtrc, ndtri
+from scipy.special import bdtrc, ndtri, pdtrc
 
+from agreement.arrays import entry_rows
 from agreement.measures.bands import WELL_POSED
 from agreement.measures.estimates import Estimator
 from agreement.phrases import count, displayed, percent, quote, quoted
 from agreement.review.analysis import Analysis
-from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
+_FEWEST_SHARED_MISTAKES = 3
 _WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
 
 
@@ -75,7 +77,7 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     # Two common labels hold most disagreements even when mistakes fall at random.
     by_luck = 2 * mix[one] * mix[other] / (1 - mix @ mix)
     disputed = int(analysis.disagreements.disputed.sum())
-    if bdtrc(round(share * disputed) - 1, disputed, by_luck) > FALSE_ALARM_RATE / len(pairs):
+    if bdtrc(round(share * disputed) - 1, disputed, by_luck) > PER_CHECK_RISK / len(pairs):
         return
     merged = replace(study, label_codes=np.where(study.label_codes == other, one, study.label_codes))
     if_merged = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
@@ -89,3 +91,34 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
         action="Write a rule that tells the two apart, or merge them.",
         labels=(first, second),
     )
+
+
+def shared_mistake(analysis: Analysis) -> Iterator[Finding]:
+    gold = analysis.gold
+    if gold.obstacle or len(gold.all_wrong) < _FEWEST_SHARED_MISTAKES:
+        return
+    study, rows = gold.study, entry_rows(gold.counts)
+    # Independent slips also coincide now and then, at the rate of each kind of slip to the power of the ratings.
+    slip = gold.counts.data / gold.counts.sum(axis=1)[rows] * (rows != gold.counts.indices)
+    by_luck = sum(
+        np.bincount(study.gold_codes[study.ratings_per_item == size], minlength=len(study.labels))[rows] @ slip**size
+        for size in np.unique(study.ratings_per_item[study.ratings_per_item > 1])
+    )
+    kinds = gold.shared_mistakes.groupby(["gold", "label"]).size().sort_values(ascending=False, kind="stable")
+    right, given = kinds.index[0]
+    # A class that most people get wrong is a misreading too, however well its own rate predicts it.
+    is_usual = (
+        gold.counts[study.labels.index(right), study.labels.index(given)]
+        >= 0.5 * gold.counts.sum(axis=1)[study.labels.index(right)]
+    )
+    if pdtrc(len(gold.all_wrong) - 1, by_luck) < PER_CHECK_RISK or (
+        is_usual and kinds.iloc[0] >= _FEWEST_SHARED_MISTAKES
+    ):
+        yield Finding(
+            code="shared_mistake",
+            title=f"Everyone agreed and was wrong on {count(len(gold.all_wrong), 'gold item')}",
+            evidence=f"Of {count(study.n_shared_items, 'gold item')} with two or more ratings, {kinds.iloc[0]:,} got "
+            f"{quote(given)} from everyone where the gold is {quote(right)}. Agreement figures cannot show this.",
+            action="Either the guideline is misread alike by all, or the gold is wrong. Read those items.",
+            labels=(right, given),
+        )

@@ -8,15 +8,15 @@ from scipy.special import bdtrc, ndtr
 
 from agreement.phrases import count, percent, quote, quoted
 from agreement.review.analysis import Analysis
-from agreement.review.findings.finding import FALSE_ALARM_RATE, Finding
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _FEWEST_ITEMS = 10
 _ONE_LABEL_SHARE = 0.98
-_CROSSED_SHARE = 0.7
+_CROSSED_SHARE = 0.62
 
 
 def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
-    study, cells = analysis.study, analysis.against_the_rest
+    study, cells = analysis.study, analysis.team.confusions
     own = cells.groupby(["annotator", "given"], as_index=False)[["items"]].sum()
     own["total"] = own.groupby("annotator")["items"].transform("sum").round()
     theirs = cells.groupby(["annotator", "others"])["items"].sum().rename("theirs")
@@ -24,7 +24,7 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     own = own[own["items"].round() >= _ONE_LABEL_SHARE * own["total"]]
     uses, totals = own["items"].round().astype(np.int64), own["total"].astype(np.int64)
     own["luck"] = bdtrc(uses - 1, totals, (own["theirs"] / totals).clip(0, 1))
-    beyond_luck = (totals >= _FEWEST_ITEMS) & (own["luck"] < FALSE_ALARM_RATE / len(study.annotators))
+    beyond_luck = (totals >= _FEWEST_ITEMS) & (own["luck"] < PER_CHECK_RISK / len(study.annotators))
     # In a pair, one constant annotator makes kappa exactly 0 whatever the other does, which needs saying.
     zeroes_kappa = (len(study.annotators) == 2) & (uses == totals) & (own["theirs"] < totals) & (totals > 1)
     flagged = own[beyond_luck | zeroes_kappa].sort_values("luck", kind="stable")
@@ -49,7 +49,7 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
 
 def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    for _, swaps in _swaps(analysis.against_the_rest).groupby(["given", "others"], sort=False):
+    for _, swaps in _swaps(analysis.team.confusions).groupby(["given", "others"], sort=False):
         first = swaps.iloc[0]
         names = tuple(study.annotators[code] for code in swaps["annotator"])
         labels = tuple(study.in_classes.labels[int(first[side])] for side in ("given", "others"))
@@ -83,6 +83,6 @@ def _swaps(cells: pd.DataFrame) -> pd.DataFrame:
     # The association, with Yates's correction, rules out a mere lean towards one of the two labels.
     z = (b * c - a * d - total / 2) * (total / ((a + b) * (c + d) * (a + c) * (b + d))) ** 0.5
     pairs = pairs.assign(crossed=b + c, total=total, z=z)[total >= _FEWEST_ITEMS]
-    beyond_luck = ndtr(-pairs["z"]) < FALSE_ALARM_RATE / max(len(pairs), 1)
+    beyond_luck = ndtr(-pairs["z"]) < PER_CHECK_RISK / max(len(pairs), 1)
     swaps = pairs[beyond_luck & (pairs["crossed"] >= _CROSSED_SHARE * pairs["total"])]
     return swaps.sort_values("z", ascending=False, kind="stable")

@@ -1,0 +1,114 @@
+"""Kappa for many groups of compared ratings at once: each annotator against the rest, or each pair."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import betaincinv
+
+from agreement.arrays import Floats, Ints, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.measures.formula import quotient
+from agreement.measures.metrics import Metric, metric_of
+from agreement.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Comparisons:
+    """A case is one label set against one or more others, which share a weight of 1.
+
+    `group` and `own` have an entry per case; `case`, `other` and `weight` have one per label compared with it.
+    """
+
+    metric: Metric
+    n_groups: int
+    group: Ints
+    own: Ints
+    case: Ints
+    other: Ints
+    weight: Floats
+
+    @classmethod
+    def against_the_rest(cls, study: Study) -> "Comparisons":
+        """A case for each rating on a shared item, in their order, grouped by annotator."""
+        votes, items, own = study.votes, study.item_codes[study.compared], study.label_codes[study.compared]
+        sizes = np.diff(votes.indptr)[items]
+        case, entries = np.repeat(np.arange(len(items), dtype=np.int32), sizes), ranges(votes.indptr[items], sizes)
+        other = votes.indices[entries]
+        weight = (votes.data[entries] - (other == own[case])) / (study.ratings_per_item[items] - 1)[case]
+        people = study.annotator_codes[study.compared]
+        return cls(metric_of(study), len(study.annotators), people, own, case, other, weight)
+
+    @classmethod
+    def of_pairs(cls, study: Study) -> tuple["Comparisons", Ints, Ints]:
+        """A case for each two ratings of an item, grouped by pair of annotators; then each pair's two codes."""
+        (left, right), people = pairs_within(study.item_codes), len(study.annotators)
+        keys = study.annotator_codes[left].astype(np.int64) * people + study.annotator_codes[right]
+        group, pairs = pd.factorize(keys, sort=True)
+        first, second, cases = study.label_codes[left], study.label_codes[right], np.arange(len(left))
+        comparisons = cls(metric_of(study), len(pairs), group, first, cases, second, np.ones(len(left)))
+        return comparisons, pairs // people, pairs % people
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.group, minlength=self.n_groups)
+
+    @cached_property
+    def apart(self) -> Floats:
+        """Each case's mean distance from what it is compared with."""
+        return self._by_case(self.metric.pairwise(self.own[self.case], self.other))
+
+    @cached_property
+    def own_labels(self) -> Sparse:
+        return tally(self.group, self.own, (self.n_groups, self.metric.n_labels))
+
+    @cached_property
+    def other_labels(self) -> Sparse:
+        return tally(self.group[self.case], self.other, (self.n_groups, self.metric.n_labels), self.weight)
+
+    @cached_property
+    def observed(self) -> Floats:
+        return self._mean(self.apart)
+
+    @cached_property
+    def chance(self) -> Floats:
+        """Each group's mean distance, were its two sides shuffled."""
+        own = self.own_labels.tocoo()
+        distances = self.metric.to_mixes(self.other_labels, own.row, own.col)
+        return ratio(sums(own.row, own.data * distances, self.n_groups), self.sizes)
+
+    @cached_property
+    def kappa(self) -> Floats:
+        return (1 - quotient(self.observed, self.chance)).round(12) + 0.0
+
+    def table(self, confidence: float) -> pd.DataFrame:
+        """By group: value, low, high, items and raw_agreement."""
+        matches = self._mean(self._by_case(self.own[self.case] == self.other))
+        low, high = self._limits((1 - confidence) / 2)
+        raw = np.where(self.sizes > 0, matches.round(12), np.nan)
+        return pd.DataFrame({"value": self.kappa, "low": low, "high": high, "items": self.sizes, "raw_agreement": raw})
+
+    def _limits(self, tail: float) -> tuple[Floats, Floats]:
+        """Disagreement is bounded as a share of as many trials as would give kappa's large-sample variance.
+
+        An imaginary miss and an imaginary match keep that variance from vanishing in a small group.
+        """
+        expected = self.metric.to_mixes(self.other_labels, self.group, self.own)
+        expected += self._by_case(self.metric.to_mixes(self.own_labels, self.group[self.case], self.other))
+        influence = self.apart - np.nan_to_num(1 - self.kappa)[self.group] * expected
+        spread = sums(self.group, (influence - self._mean(influence)[self.group]) ** 2, self.n_groups)
+        miss = np.clip(2 * self.chance, 1e-9, 1) if self.metric.is_graded else 1
+        share = (self.observed * self.sizes + miss / 2) / (self.sizes + 1)
+        trials = share * (1 - share) * (self.sizes + 1) ** 2 / (spread + miss**2 / 2)
+        apart = np.clip(self.observed, 0, 1) * trials
+        most, least = (
+            betaincinv(apart + lean, trials - apart + 1 - lean, level) for lean, level in ((0.8, 1 - tail), (0.2, tail))
+        )
+        low, high = (1 - quotient(bound, self.chance) for bound in (most, least))
+        return np.minimum(np.maximum(low, -1), self.kappa).round(12), np.maximum(high, self.kappa).round(12)
+
+    def _by_case(self, amounts: Floats | np.ndarray) -> Floats:
+        return sums(self.case, self.weight * amounts, len(self.group))
+
+    def _mean(self, amounts: Floats) -> Floats:
+        return ratio(sums(self.group, amounts, self.n_groups), self.sizes)

@@ -1,0 +1,41 @@
+"""How far apart a study's labels are, from 0 to 1, when single ratings are compared."""
+
+import numpy as np
+
+from agreement.arrays import Floats, Ints, Sparse, looked_up, ratio
+from agreement.study import Study
+
+
+class Metric:
+    """Every miss costs alike."""
+
+    is_graded = False
+
+    def __init__(self, study: Study) -> None:
+        self.n_labels = len(study.labels)
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return np.asarray(first != second, dtype=np.float64)
+
+    def to_mixes(self, counts: Sparse, rows: Ints, labels: Ints) -> Floats:
+        """Each label's mean distance from a draw from its row of `counts`."""
+        return 1 - ratio(looked_up(counts, rows, labels), counts.sum(axis=1)[rows])
+
+
+class _Squared(Metric):
+    is_graded = True
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self._scores = ratio(study.scores - study.scores.mean(), np.ptp(study.scores))
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return np.asarray((self._scores[first] - self._scores[second]) ** 2)
+
+    def to_mixes(self, counts: Sparse, rows: Ints, labels: Ints) -> Floats:
+        mean, square = (ratio(counts @ self._scores**power, counts.sum(axis=1))[rows] for power in (1, 2))
+        return np.asarray(self._scores[labels] * (self._scores[labels] - 2 * mean) + square)
+
+
+def metric_of(study: Study) -> Metric:
+    return _Squared(study) if study.is_ordered else Metric(study)

@@ -1,0 +1,74 @@
+"""A coefficient on many parts of a study at once, without intervals."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from agreement.arrays import Floats, Ints, ranges, ratio, sums, tally
+from agreement.measures.catalogue import Coefficient
+from agreement.measures.formula import Formula
+from agreement.measures.patterns import Patterns
+from agreement.study import Study
+
+_MOST_CELLS_AT_ONCE = 8_000_000
+
+
+def by_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int) -> Floats:
+    """For ranking groups of items: small-sample corrections stay those of the whole study."""
+    assert patterns.of_items is not None
+    return _values(coefficient.build(patterns), tally(groups, patterns.of_items, (n_groups, len(patterns))))
+
+
+def without_each(study: Study, patterns: Patterns, coefficient: Coefficient) -> Floats:
+    """The coefficient as it would be without each annotator's ratings."""
+    people = len(study.annotators)
+    if people < 3:
+        return np.full(people, np.nan)
+    if not coefficient.name.startswith(("fleiss", "krippendorff")):
+        parts = (Patterns.of(study.keep_ratings(study.annotator_codes != code)) for code in range(people))
+        return np.concatenate([_values(coefficient.build(part), part.items[None]) for part in parts])
+    # These ignore who gave a label, so leaving someone out only swaps each of their items for a smaller one.
+    _, dropped, smaller = np.unique(patterns.pattern * patterns.n_labels + patterns.label, True, True)
+    both = patterns.followed_by(_without(patterns, dropped))
+    weights = patterns.items[patterns.pattern]
+    swaps = tally(
+        np.tile(patterns.annotator, 2),
+        np.concatenate([patterns.pattern, len(patterns) + smaller]),
+        (people, len(both)),
+        np.concatenate([-weights, weights * patterns.shared[patterns.pattern]]),
+    )
+    values = _values(coefficient.build(both), swaps, both.items)
+    if coefficient.name.startswith("krippendorff"):
+        # Alpha draws its chance pairs without replacement, from fewer ratings now.
+        sizes, ratings = study.ratings_per_item[study.item_codes], int(study.compared.sum())
+        left = ratings - sums(study.annotator_codes, (sizes > 1) * 1 + (sizes == 2), people)
+        values = 1 - (1 - values) * ratio(ratings, ratings - 1) * ratio(left - 1, left)
+    return values.round(12) + 0.0
+
+
+def _without(patterns: Patterns, dropped: Ints) -> Patterns:
+    """For each of these ratings, its pattern without it. A lone rating stays, and gets no weight."""
+    sizes, starts = patterns.sizes[patterns.pattern[dropped]], np.cumsum(patterns.sizes) - patterns.sizes
+    copy, ratings = np.repeat(np.arange(len(dropped)), sizes), ranges(starts[patterns.pattern[dropped]], sizes)
+    kept = (ratings != dropped[copy]) | (sizes[copy] == 1)
+    return replace(
+        patterns,
+        pattern=copy[kept],
+        annotator=patterns.annotator[ratings[kept]],
+        label=patterns.label[ratings[kept]],
+        items=np.zeros(len(dropped), dtype=np.int64),
+    )
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _values(formula: Formula, weights: Any, base: Ints | None = None) -> Floats:
+    """Under each row of `weights`, added to `base`."""
+    step = max(1, _MOST_CELLS_AT_ONCE // sum(term.shape[1] for term in formula.terms))
+    totals = [0 if base is None else base @ term for term in formula.terms]
+    values = []
+    for start in range(0, weights.shape[0], step):
+        parts = (sparse.csr_array(weights[start : start + step] @ term).toarray() for term in formula.terms)
+        values.append(formula.value(*(total + part for total, part in zip(totals, parts, strict=True)))[:, 0])
+    return np.concatenate(values)

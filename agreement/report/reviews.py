@@ -1,0 +1,64 @@
+"""The report on a batch, in each format."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import pandas as pd
+
+from agreement.measures.bands import BandsName
+from agreement.readers.files import Files
+from agreement.readers.unmeasured import Unmeasured
+from agreement.report.as_html import rendered
+from agreement.report.as_json import json_report
+from agreement.report.as_text import text_report
+from agreement.report.as_xlsx import xlsx_bytes
+from agreement.report.sheets import report_sheets
+from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.analysis import Analysis
+from agreement.review.profile import Profile
+from agreement.review.pseudonyms import pseudonymised, pseudonyms_for
+from agreement.review.summary import Summary, summary_of
+from agreement.study import Study
+
+ReportFormat = Literal["text", "json", "html", "xlsx"]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    summaries: Sequence[Summary]
+    unmeasured: Sequence[Unmeasured]
+
+
+def report_on(
+    files: Files,
+    analyses: Sequence[Analysis],
+    bands: BandsName,
+    unmeasured: Sequence[Unmeasured] = (),
+    *,
+    pseudonymise: bool = False,
+) -> Report:
+    if pseudonymise:
+        pseudonyms = pseudonyms_for([one.study for one in analyses])
+        places = {part for document in files.documents for part in document.path}
+        analyses = [Analysis(pseudonymised(one.study, pseudonyms, places), one.options) for one in analyses]
+        unmeasured = [replace(one, per_annotator={}, items=0, reason="It could not be measured.") for one in unmeasured]
+    return Report("" if pseudonymise else files.name, [summary_of(one, bands) for one in analyses], unmeasured)
+
+
+def key_table(studies: Sequence[Study]) -> pd.DataFrame:
+    return pd.DataFrame(list(pseudonyms_for(studies).items()), columns=["annotator", "pseudonym"])
+
+
+def coaching_sheet(profile: Profile, flags: Sequence[str]) -> str:
+    """It names nobody else, so it can be handed over."""
+    return rendered("coaching", profile=profile, flags=flags)
+
+
+REPORT_WRITERS: dict[ReportFormat, Callable[[Report], bytes]] = {
+    "text": lambda report: text_report(report.summaries, report.unmeasured).encode(),
+    "json": lambda report: json_report(report.summaries, report.unmeasured).encode(),
+    "html": lambda report: rendered("report", report=report, sampling=SAMPLING_STATEMENTS).encode(),
+    "xlsx": lambda report: xlsx_bytes(report_sheets(report.summaries, report.unmeasured)),
+}

@@ -1,0 +1,145 @@
+"""Each annotator against the others on the items they share, and never against a vote that includes them."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from agreement.arrays import Floats, Ints, ratio
+from agreement.errors import InputError
+from agreement.measures.catalogue import lookup
+from agreement.measures.comparisons import Comparisons
+from agreement.measures.confusion import against_the_rest
+from agreement.measures.estimates import Estimate, Estimator
+from agreement.measures.headline import choose_headline
+from agreement.measures.intervals import IntervalOptions
+from agreement.measures.parts import without_each
+from agreement.phrases import count
+from agreement.study import Study, codes_of
+
+_LEAN_RISK = 0.05
+_MOST_RATING_PAIRS = 50_000_000
+
+
+class Team:
+    def __init__(self, estimator: Estimator) -> None:
+        self._estimator, self.study = estimator, estimator.study
+        self.title = "Weighted kappa" if self.study.is_ordered else "Kappa"
+
+    @cached_property
+    def comparisons(self) -> Comparisons:
+        return Comparisons.against_the_rest(self.study)
+
+    @cached_property
+    def confusions(self) -> pd.DataFrame:
+        return against_the_rest(self.study.in_classes)
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """By annotator: value, low, high, items and raw_agreement."""
+        names = pd.Index(self.study.annotators, name="annotator")
+        return self.comparisons.table(self._estimator.options.confidence).set_axis(names)
+
+    def estimate(self, annotator: str) -> Estimate:
+        value, low, high, items, _ = self.agreement.loc[annotator].to_numpy().tolist()
+        reason = "They and the others gave one label throughout." if items else "Nobody else labelled their items."
+        return Estimate(
+            name="against_the_rest",
+            title=f"{self.title} against the rest",
+            items=int(items),
+            confidence=self._estimator.options.confidence,
+            value=value,
+            low=low,
+            high=high,
+            undefined=reason if np.isnan(value) else None,
+        )
+
+    @cached_property
+    def median_seconds(self) -> Floats:
+        study = self.study
+        if study.seconds is None:
+            return np.full(len(study.annotators), np.nan)
+        return pd.Series(study.seconds).groupby(study.annotator_codes).median().to_numpy()
+
+    @cached_property
+    def label_use(self) -> pd.DataFrame:
+        """By annotator and label, as codes: own and others (items), and lean (1 or -1 where it is beyond luck)."""
+        cells = self.confusions
+        own, others, both = (
+            part.groupby(["annotator", side])["items"].sum().rename_axis(["annotator", "label"])
+            for part, side in ((cells, "given"), (cells, "others"), (cells[cells["given"] == cells["others"]], "given"))
+        )
+        use = pd.DataFrame({"own": own, "others": others, "both": both}).fillna(0).reset_index()
+        gap = (use["own"] - use["others"]).to_numpy()
+        # McNemar's test, corrected for every person and label.
+        z = ratio(np.abs(gap) - 1, np.sqrt((use["own"] + use["others"] - 2 * use["both"]).clip(0)))
+        return use.assign(lean=np.sign(gap) * (z > -ndtri(_LEAN_RISK / 2 / max(len(use), 1))), gap=np.abs(gap))
+
+    def mix_of(self, annotator: str) -> pd.DataFrame:
+        """By label: how many of this person's shared items they gave it on, and the others did."""
+        (code,) = codes_of([annotator], self.study.annotators, "annotator")
+        use = self.label_use[self.label_use["annotator"] == code]
+        return use[["own", "others", "lean"]].set_axis(
+            pd.Index(self.study.in_classes.labels).take(use["label"].to_numpy())
+        )
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        study, headline = self.study, lookup(choose_headline(self.study).name)
+        without = without_each(study, self._estimator.patterns, headline) if study.n_shared_items else np.nan
+        return self.agreement.assign(
+            team_without=without,
+            overused=self._leans(1),
+            underused=self._leans(-1),
+            ratings=np.bincount(study.annotator_codes),
+            skips=[study.skips.get(name, 0) for name in study.annotators],
+            median_seconds=self.median_seconds,
+        )
+
+    def _leans(self, direction: int) -> list[str]:
+        """The label that each leans on most that way, or "" if none is beyond luck."""
+        leaning = self.label_use[self.label_use["lean"] == direction].sort_values("gap", kind="stable")
+        labels = dict(zip(leaning["annotator"], leaning["label"], strict=True))
+        names = self.study.in_classes.labels
+        return [names[labels[code]] if code in labels else "" for code in range(len(self.study.annotators))]
+
+    def partners_of(self, annotator: str) -> list[str]:
+        """The other annotators, those who share most items with this one first."""
+        study = self.study
+        on_their_items = study.items_holding(study.ratings_from(annotator))[study.item_codes]
+        shared = np.bincount(study.annotator_codes[on_their_items], minlength=len(study.annotators))
+        ranked = (study.annotators[code] for code in np.argsort(-shared, kind="stable"))
+        return [name for name in ranked if name != annotator]
+
+    def busiest(self, most: int) -> Ints:
+        """Those with most shared items, in their usual order."""
+        return np.sort(np.argsort(-self.comparisons.sizes, kind="stable")[:most])
+
+
+def pair_table(study: Study, confidence: float) -> pd.DataFrame:
+    sizes = study.ratings_per_item
+    if sizes @ (sizes - 1) // 2 > _MOST_RATING_PAIRS:
+        raise InputError(f"There are over {count(_MOST_RATING_PAIRS, 'pair')} of ratings. Select fewer annotators.")
+    comparisons, first, second = Comparisons.of_pairs(study)
+    names = pd.Index(study.annotators)
+    pairs = pd.DataFrame({"first": names.take(first), "second": names.take(second)})
+    return pairs.join(comparisons.table(confidence))
+
+
+def per_annotator(study: Study, *, confidence: float = 0.95) -> pd.DataFrame:
+    """Each annotator's kappa against the others on their shared items, with quadratic weights if ordered.
+
+    The columns are value, low, high, items, raw_agreement, team_without (the headline without them),
+    overused, underused, ratings, skips and median_seconds.
+
+    >>> from agreement import from_counts
+    >>> per_annotator(from_counts([[20, 5], [10, 15]]))["value"].tolist()
+    [0.4, 0.4]
+    """
+    return Team(Estimator(study, IntervalOptions(confidence))).table
+
+
+def pairwise(study: Study, *, confidence: float = 0.95) -> pd.DataFrame:
+    """Cohen's kappa for each pair that shares an item: first, second, value, low, high, items, raw_agreement."""
+    return pair_table(study, IntervalOptions(confidence).confidence)

@@ -1,0 +1,119 @@
+"""One final label for each item, and where it came from."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, entry_rows, looked_up, renumbered
+from agreement.errors import InputError
+from agreement.measures import dawid_skene
+from agreement.measures.majority import TIE, Majority
+from agreement.phrases import listing, quoted
+from agreement.review.decisions import Ruling
+from agreement.study import Study
+
+ConsensusMethod = Literal["dawid-skene", "majority"]
+SOURCES = ("unanimous", "single", "vote", "decided", "unresolved")
+# One against one, an annotator can look the better by luck, so it takes more.
+_ODDS_TO_BREAK_A_TIE, _ODDS_IN_A_PAIR = 4, 9
+# The model takes votes to be independent, though people stumble on the same items. docs/methods.md has the check.
+_LIKENESS = 0.5
+
+
+class Consensus:
+    def __init__(self, study: Study, method: ConsensusMethod | None = None) -> None:
+        if method not in (None, *get_args(ConsensusMethod)):
+            raise InputError(f"The method must be {listing(get_args(ConsensusMethod), joiner='or')}, not {method!r}.")
+        self.study, self._majority = study, Majority(study)
+        obstacle = _obstacle(study)
+        if obstacle and method == "dawid-skene":
+            raise InputError(f"{obstacle}. Use the majority.")
+        self.weighs_votes = not obstacle and method != "majority"
+        rule = "its middle score" if study.is_continuous else "the label with most votes"
+        self.rule = (
+            "Votes are weighed by each annotator's reliability (Dawid-Skene)."
+            if self.weighs_votes
+            else f"Each item gets {rule}." + (f" {obstacle}." if obstacle and not method else "")
+        )
+
+    @cached_property
+    def _chosen(self) -> tuple[Ints, Floats]:
+        """Each item's label or `TIE`, and the confidence in it."""
+        study, unknown = self.study, np.full(self.study.n_items, np.nan)
+        if study.is_continuous:
+            by_score = np.lexsort((study.scores[study.label_codes], study.item_codes))
+            middle = np.cumsum(study.ratings_per_item) - study.ratings_per_item // 2 - 1
+            return study.label_codes[by_score[middle]], unknown
+        if not self.weighs_votes:
+            return self._majority.codes, unknown
+        odds, votes, (_, columns) = dawid_skene.log_odds(study), study.votes, renumbered(study.votes.indices)
+        # Only a label that somebody gave can win.
+        rows, starts = entry_rows(votes), votes.indptr[:-1]
+        ranked = np.lexsort((-odds[rows, columns], rows))
+        best, second = ranked[starts], ranked[np.minimum(starts + 1, len(ranked) - 1)]
+        lead = odds[rows[best], columns[best]] - odds[rows[second], columns[second]]
+        needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS_TO_BREAK_A_TIE)
+        tied = (self._majority.codes == TIE) & (lead < np.log(needed))
+        chances = np.exp(odds / (1 + _LIKENESS * (study.ratings_per_item - 1))[:, None].astype(np.float32))
+        confidence = (chances[rows[best], columns[best]] / chances.sum(axis=1)).astype(np.float64).round(3)
+        return np.where(tied, TIE, votes.indices[best]), np.where(tied, np.nan, confidence)
+
+    def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:
+        """Rulings on items that the study lacks are passed over."""
+        study, (codes, confidence) = self.study, self._chosen
+        kinds = [codes == TIE, study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
+        table = pd.DataFrame(
+            {
+                "item": study.items,
+                "label": pd.Index([*study.labels, ""]).take(codes),
+                "source": pd.Index(SOURCES).take(np.select(kinds, [4, 1, 0], 2)),
+                "confidence": confidence,
+                "votes": 0,
+                "ratings": study.ratings_per_item,
+                "tied": self._ties,
+                "reason": "",
+            }
+        )
+        ruled = table.index[table["item"].isin(list(rulings))]
+        for column in ("label", "reason"):
+            table.loc[ruled, column] = [getattr(rulings[item], column) for item in table["item"][ruled]]
+        table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
+        final = pd.Index(study.labels).get_indexer(pd.Index(table["label"]))
+        votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
+        return table.assign(votes=votes.astype(np.int64))
+
+    @cached_property
+    def _ties(self) -> "pd.Series[str]":
+        items, labels = self._majority.tied()
+        joined = pd.Series(np.array(self.study.labels, dtype=object)[labels] + " / ").groupby(items).sum()
+        ties = joined.astype(str).str.removesuffix(" / ").reindex(range(self.study.n_items), fill_value="")
+        return ties.mask(np.full(len(ties), self.study.is_continuous), "")
+
+
+def _obstacle(study: Study) -> str | None:
+    if study.is_continuous:
+        return "The scores are continuous"
+    if len(study.annotators) < 3 or not study.n_shared_items:
+        return "It takes three annotators who overlap to tell who is reliable"
+    return "Dawid-Skene cannot fit this many labels" if dawid_skene.is_too_large(study) else None
+
+
+def consensus(
+    study: Study, *, method: ConsensusMethod | None = None, decisions: Mapping[str, str] | None = None
+) -> pd.DataFrame:
+    """A row per item: item, label, source, confidence, votes, ratings, tied and reason.
+
+    The source is `unanimous`, `single` (one rating), `vote`, `decided` (by `decisions`, from item to
+    label) or `unresolved`, which has no label. The method is Dawid-Skene wherever it can be fitted.
+
+    >>> from agreement import from_counts
+    >>> consensus(from_counts([[2, 1], [0, 1]]))["source"].value_counts().to_dict()
+    {'unanimous': 3, 'unresolved': 1}
+    """
+    rulings = {str(item): Ruling(item=str(item), label=str(label)) for item, label in (decisions or {}).items()}
+    if unknown := [item for item in rulings if item not in study.items]:
+        raise InputError(f"There is no item {quoted(unknown)} to decide.")
+    return Consensus(study, method).table(rulings)

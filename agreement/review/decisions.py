@@ -1,0 +1,97 @@
+"""A lead's rulings on single items. They change the final labels, and never an agreement figure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from agreement.errors import InputError, naming
+from agreement.phrases import count, quote, quoted
+from agreement.readers.files import Files
+from agreement.readers.labels import respelled, spelling_key, whole_number
+from agreement.study import Study
+
+FORMAT_VERSION = 1
+_COLUMNS = ["item", "label", "reason", "time"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling:
+    """`number` rises with each one that is stored, and `time` is in ISO form."""
+
+    item: str
+    label: str
+    reason: str = ""
+    time: str = ""
+    number: int = 0
+
+
+def in_force(rulings: Mapping[str, Ruling], study: Study, renames: Mapping[str, str] | None) -> dict[str, Ruling]:
+    """Those on the study's items, under the names that its labels have now."""
+    renamed = {spelling_key(old): new for old, new in (renames or {}).items()}
+    typed = list({ruling.label for ruling in rulings.values()} - set(study.labels))
+    meant = respelled((renamed.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
+    now = dict(zip(typed, meant, strict=True))
+    return {
+        item: replace(ruling, label=now[ruling.label]) if ruling.label in now else ruling
+        for item, ruling in rulings.items()
+        if item in study.items
+    }
+
+
+def decision_table(rulings: Mapping[str, Ruling], question: str) -> pd.DataFrame:
+    table = pd.DataFrame([[getattr(one, name) for name in _COLUMNS] for one in rulings.values()], columns=_COLUMNS)
+    return table.assign(question=question, format_version=FORMAT_VERSION)
+
+
+def read_decisions(
+    files: Files, study: Study, renames: Mapping[str, str] | None
+) -> tuple[dict[str, Ruling], list[str]]:
+    """The rulings in a table of item and label, and a sentence for each kind of row that was passed over."""
+    with naming(files.name):
+        table = _table(files)
+        table["item"] = _as_in(study, table["item"])
+        reasons = {
+            "not marked as decided": ~table["source"].str.casefold().isin(["", "decided"]),
+            "on another question": ~table["question"].map(spelling_key).isin(["", spelling_key(study.name)]),
+            "without a label": table["label"] == "",
+            "on items that this batch lacks": ~table["item"].isin(study.items),
+        }
+        notes = []
+        for reason, rows in reasons.items():
+            if (gone := table[rows[table.index]]).size:
+                notes.append(f"Passed over: {count(len(gone), 'row')} {reason}, such as {quote(gone['item'].iloc[0])}.")
+                table = table.drop(index=gone.index)
+        if table.empty:
+            raise InputError(f"It holds no decision on the question {quote(study.name)}. {' '.join(notes)}")
+        labels = table.groupby("item")["label"].agg(lambda cells: len(set(map(spelling_key, cells))))
+        if (labels > 1).any():
+            raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
+    rows_read = {row[0]: Ruling(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy()}
+    rulings = in_force(rows_read, study, renames)
+    if repeated := len(table) - len(rulings):
+        notes.append(f"Counted once: {count(repeated, 'repeated row')}.")
+    return rulings, [*notes, *unfamiliar_labels(rulings, study)]
+
+
+def unfamiliar_labels(rulings: Mapping[str, Ruling], study: Study) -> list[str]:
+    new = sorted({ruling.label for ruling in rulings.values()} - set(study.labels))
+    return [f"Decided, but given by no annotator: {quoted(new)}."] if new and not study.is_continuous else []
+
+
+def _table(files: Files) -> pd.DataFrame:
+    fitting = [document for document in files.documents if document.has("item", "label")]
+    if len(fitting) != 1:
+        raise InputError("Decisions must be one table with the columns item and label.")
+    table = fitting[0].table.rename(columns=lambda name: name.lower().replace(" ", "_"))
+    table = table.loc[:, ~table.columns.duplicated()]
+    table = table.reindex(columns=[*_COLUMNS, "question", "source", "format_version"], fill_value="")
+    if not table["format_version"].map(whole_number).isin(["", str(FORMAT_VERSION)]).all():
+        raise InputError(f"Its format_version is not {FORMAT_VERSION}. If a newer Agreement saved it, upgrade.")
+    return table
+
+
+def _as_in(study: Study, items: "pd.Series[str]") -> "pd.Series[str]":
+    """A spreadsheet may have saved the id 007 as 7."""
+    changed = ~items.isin(study.items)
+    return items.mask(changed, pd.Series(respelled(items, list(study.items)), items.index)) if changed.any() else items

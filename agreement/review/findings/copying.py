@@ -1,0 +1,138 @@
+"""Pairs who match each other more than two people of their skill can, working apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import bdtr
+
+from agreement.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums, tally
+from agreement.measures.confusion import label_counts, shared_item_counts
+from agreement.phrases import count, listing, quoted
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.study import Study
+
+_FEWEST_ITEMS, _MOST_CANDIDATES, _MOST_RATING_PAIRS = 20, 100, 400_000_000
+# A pair must differ at most this much of what is expected. Where skill could explain it, it takes far less.
+_SHARE_OF_EXPECTED, _HIGHEST_RATE = 0.5, 0.15
+_UNSURE_SHARE, _UNSURE_RATE = 0.25, 0.04
+
+
+@dataclass(frozen=True)
+class Copy:
+    names: tuple[str, str]
+    items: int
+    differing: int
+    expected: float
+    # False where too few others overlap to tell copying from skill.
+    is_sure: bool
+
+
+def copies_in(study: Study) -> list[Copy]:
+    """The clearest case first."""
+    study, sizes = study.in_classes, study.ratings_per_item
+    if len(study.annotators) < 3 or not study.n_shared_items or sizes @ sizes > _MOST_RATING_PAIRS:
+        return []
+    pairs = _Pairs(study)
+    tested = np.flatnonzero(pairs.items >= _FEWEST_ITEMS)
+    items, differing, most = pairs.items[tested], pairs.differing[tested], pairs.most_expected[tested]
+    luck, risk = bdtr(differing, items, most), PER_CHECK_RISK / max(len(tested), 1)
+    possible = np.flatnonzero((luck < risk) & (differing <= _SHARE_OF_EXPECTED * most * items))
+    candidates = tested[possible[np.argsort(luck[possible], kind="stable")[:_MOST_CANDIDATES]]]
+    return [copy for pair in candidates if (copy := _judged(pairs, pair, risk))]
+
+
+def _judged(pairs: "_Pairs", pair: int, risk: float) -> Copy | None:
+    items, differing = int(pairs.items[pair]), int(pairs.differing[pair])
+    at_least, likely = pairs.expected(pair)
+    limits = {True: min(_SHARE_OF_EXPECTED * at_least, _HIGHEST_RATE), False: min(_UNSURE_SHARE * likely, _UNSURE_RATE)}
+    for is_sure, expected in ((True, at_least), (False, likely)):
+        if differing <= limits[is_sure] * items and bdtr(differing, items, expected) < risk:
+            return Copy(pairs.names(pair), items, differing, expected, is_sure)
+    return None
+
+
+class _Pairs:
+    """Arrays have an entry for each pair that shares an item. Those with two rows have one for each member."""
+
+    def __init__(self, study: Study) -> None:
+        self._study, people = study, len(study.annotators)
+        shared = sparse.triu(shared_item_counts(study), 1).tocoo()
+        self._members = np.array([shared.row, shared.col])
+        cells = entry_rows(study.votes) * len(study.labels) + study.votes.indices
+        cell = np.searchsorted(cells, study.item_codes.astype(np.int64) * len(study.labels) + study.label_codes)
+        gave = tally(cell, study.annotator_codes, (len(cells), people))
+        self.items = shared.data.astype(np.int64)
+        self.differing = self.items - looked_up(sparse.csr_array(gave.T @ gave), shared.row, shared.col).astype(
+            np.int64
+        )
+        # Of each member with everyone outside the pair, and of the outsiders among themselves.
+        (self._outside, self._among), (missed, missed_among) = map(self._around, (self.items, self.differing))
+        self._rate, self._rate_among = ratio(missed, self._outside), ratio(missed_among, self._among)
+        known = np.where(self._outside >= _FEWEST_ITEMS, self._rate, np.nan)
+        fallback = np.where(self._among >= _FEWEST_ITEMS, self._rate_among, 0)
+        self.most_expected = np.where(np.isnan(known).all(axis=0), fallback, np.fmin(*known))
+
+    def _around(self, amounts: Ints) -> tuple[Ints, Ints]:
+        own = np.bincount(self._members.ravel(), np.tile(amounts, 2)).astype(np.int64)[self._members] - amounts
+        return own, amounts.sum() - own.sum(axis=0) - amounts
+
+    def _rate_of_partners(self, pair: int) -> Floats:
+        """How often each member's other partners differ from the outsiders: poor ones hide a member's skill."""
+        ends, people = self._members.ravel(), len(self._study.annotators)
+        outside = np.tile(~np.isin(self._members, self._members[:, pair]).any(axis=0), 2)
+        items, differing = (np.tile(amounts, 2) for amounts in (self.items, self.differing))
+        usual, far_ends = self._rate_among[pair], self._members[::-1].ravel()
+        # One imaginary item at the usual rate speaks for a partner who meets no outsider.
+        rates = (sums(ends, differing * outside, people) + usual) / (sums(ends, items * outside, people) + 1)
+        items = items * ~np.isin(far_ends, self._members[:, pair])
+        return ratio(sums(ends, items * rates[far_ends]) + usual, sums(ends, items) + 1).take(self._members[:, pair])
+
+    def names(self, pair: int) -> tuple[str, str]:
+        first, second = (self._study.annotators[code] for code in self._members[:, pair])
+        return first, second
+
+    def expected(self, pair: int) -> tuple[float, float]:
+        """How often the two would differ if they worked apart: at the least, and most likely."""
+        study, members, rate = self._study, self._members[:, pair], self._rate[:, pair]
+        own = [study.annotator_codes == code for code in members]
+        together = (study.items_holding(own[0]) & study.items_holding(own[1]))[study.item_codes]
+        mixes = [np.bincount(study.label_codes[one & together], minlength=len(study.labels)) for one in own]
+        pair_chance = 1 - mixes[0] @ mixes[1] / self.items[pair] ** 2
+        usual = label_counts(study)[members].toarray()
+        rest = ratio(study.ratings_per_label - usual.sum(axis=0), study.n_ratings - usual.sum())
+        skill_of_rest = float(1 - ratio(self._rate_among[pair], 1 - rest @ rest))
+        outside = self._outside[:, pair]
+        most = min(self.most_expected[pair], pair_chance)
+        if min(self._among[pair], outside.max()) < _FEWEST_ITEMS or skill_of_rest < 0.1:
+            return 0.0, float(most)
+        # If errors are independent, a pair's kappa is the product of its members' skills.
+        error = np.sqrt(ratio(rate * (1 - rate), np.minimum(outside, usual.sum(axis=1))))
+        with_rest = 1 - ratio([rate - error, rate], 1 - ratio(usual @ rest, usual.sum(axis=1)))
+        with_rest = np.where(outside >= _FEWEST_ITEMS, with_rest, with_rest[:, [outside.argmax()]]).clip(0, 1)
+        partners = 1 - self._rate_of_partners(pair) / (1 - rest @ rest)
+        skills = with_rest * np.sqrt(skill_of_rest) / partners.clip(0.05)
+        at_least, likely = (pair_chance * (1 - skills.prod(axis=1))).clip(0, most)
+        return float(at_least) * (at_least > _UNSURE_RATE), float(likely)
+
+
+def copied_answers(copies: list[Copy]) -> Finding:
+    first = copies[0]
+    also = f" The same goes for {listing((quoted(one.names, joiner='with') for one in copies[1:]), 4)}." * bool(
+        copies[1:]
+    )
+    expected = round(first.expected * first.items)
+    reason = (
+        f"Two people of their skill, working apart, would differ on about {expected:,} or more."
+        if first.is_sure
+        else f"About {expected:,} would be usual here, though there is too little overlap with others to rule out "
+        "that these two are simply the best."
+    )
+    return Finding(
+        code="copied_answers",
+        title=f"{quoted(first.names)} " + ("share even their mistakes" if first.is_sure else "almost never differ"),
+        evidence=f"They differ on {first.differing:,} of {count(first.items, 'shared item')}. {reason}{also}",
+        action="Check for a shared account, a pre-filled answer or one model behind both. "
+        "Labels that are not independent inflate every figure.",
+        annotators=tuple(dict.fromkeys(name for copy in copies for name in copy.names)),
+    )

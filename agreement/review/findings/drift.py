@@ -1,0 +1,166 @@
+"""Agreement that changes partway through a batch, for one person or for the team."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
+from agreement.measures.mixes import mix_shift
+from agreement.phrases import count, figure, quote, quoted
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.review.findings.peers import Peers
+
+_PARTS, _FEWEST_ITEMS, _SMALLEST_CHANGE, _SMALLEST_TEAM_CHANGE = 8, 40, 0.2, 0.15
+# Someone who is flagged already costs the batch no further false alarm.
+_RISK_IF_FLAGGED = 0.05
+# Neighbouring turns share most of their items, so the seven tried count as fewer.
+_INDEPENDENT_TURNS = 5
+_PERIODS, _OTHER_MIX = 16, 0.15
+
+
+def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]:
+    study = peers.study
+    if len(study.annotators) < 3 or not len(peers.person):
+        return
+    times = _times(None if study.times is None else study.times[study.compared])
+    order = np.arange(len(peers.person)) if times is None else _by_time(times)
+    changes = _changes(peers.person, order, peers.score, peers.apart, _among_others(peers, order))
+    risk = np.where(np.isin(study.annotators, list(flagged)), _RISK_IF_FLAGGED, PER_CHECK_RISK / max(len(changes), 1))
+    shift = changes["after"] - changes["before"]
+    # Items that get harder for everyone are nobody's drift.
+    own = (changes["others"] / shift < 0.5) & (shift.abs() >= _SMALLEST_CHANGE * peers.chance)
+    changes = changes[own & (changes["luck"] < risk[changes.index])].sort_values("luck", kind="stable")
+    if len(changes):
+        changes = changes[~_met_other_classes(peers, order, changes["turn"])]
+    if changes.empty:
+        return
+    names, change = tuple(study.annotators[code] for code in changes.index), changes.iloc[0]
+    turn = int(change["turn"])
+    when = (
+        f"item {quote(study.items[peers.item[turn]])}, in the order of ids" if times is None else _moment(times[turn])
+    )
+    also = f" The same goes for {quoted(names[1:])}." if names[1:] else ""
+    yield Finding(
+        code="annotator_drift",
+        title=f"The work of {quote(names[0])} got {_direction(change)} partway through",
+        evidence=f"Their kappa with the others {_course(change, peers.chance, when)}{also}",
+        action="Ask what changed then, and recheck their items from the weaker stretch.",
+        annotators=names,
+    )
+
+
+def team_drift(peers: Peers) -> Iterator[Finding]:
+    """Only with real times: files are often sorted by class or by source, which is no drift."""
+    study, shared = peers.study, peers.study.ratings_per_item > 1
+    if not shared.any() or (times := _times(study.item_times[shared])) is None:
+        return
+    apart = sums(peers.item, peers.apart / peers.size, study.n_items)[shared]
+    for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart, apart).iterrows():
+        if (
+            change["luck"] < PER_CHECK_RISK
+            and abs(change["after"] - change["before"]) >= _SMALLEST_TEAM_CHANGE * peers.chance
+        ):
+            yield Finding(
+                code="team_drift",
+                title=f"Agreement got {_direction(change)} partway through",
+                evidence=f"The team's kappa {_course(change, peers.chance, _moment(times[int(change['turn'])]))}",
+                action="Look for a change then in the guideline, the tool, the team or the kind of item.",
+            )
+
+
+def _times(times: Floats | None) -> Floats | None:
+    usable = times is not None and np.isfinite(times).mean() >= 0.9 and np.nanmax(times) > np.nanmin(times)
+    return times if usable else None
+
+
+def _by_time(times: Floats) -> Ints:
+    return np.argsort(times, kind="stable")[: np.isfinite(times).sum()]
+
+
+def _among_others(peers: Peers, order: Ints) -> Floats:
+    """How far the others differ: on the same item or, if it has two ratings, on other such items of that time."""
+    among = peers.apart - (peers.apart - peers.item_mean(peers.apart)) * ratio(peers.size, peers.size - 2)
+    pairs = order[peers.size[order] == 2]
+    period = np.arange(len(pairs)) * _PERIODS // max(len(pairs), 1)
+    own = period * len(peers.study.annotators) + peers.person[pairs]
+    apart, number = (
+        sums(period, amounts)[period] / 2 - sums(own, amounts)[own]
+        for amounts in (peers.apart[pairs], np.ones(len(pairs)))
+    )
+    among[pairs] = np.where(number >= 1, ratio(apart, number), np.nan)
+    return among
+
+
+def _met_other_classes(peers: Peers, order: Ints, turns: "pd.Series[int]") -> Mask:
+    """Where items come sorted by class, someone who struggles with one class only seems to change."""
+    rank, comparisons = np.full(len(peers.person), -1), peers.comparisons
+    rank[order] = np.arange(len(order))
+    turn = np.zeros(comparisons.n_groups, dtype=np.int64)
+    turn[turns.index] = rank[turns]
+    side = (2 * peers.person + (rank >= turn[peers.person]))[comparisons.case]
+    classes = np.zeros(len(peers.study.labels), dtype=np.int64)
+    classes[peers.study.label_codes] = peers.study.in_classes.label_codes
+    # What most of the others say shows the class more sharply than their whole vote does.
+    most = np.zeros(len(peers.person))
+    np.maximum.at(most, comparisons.case, comparisons.weight)
+    leading = comparisons.weight == most[comparisons.case]
+    weights = leading / sums(comparisons.case, leading)[comparisons.case]
+    mixes = tally(side, classes[comparisons.other], (2 * len(turn), classes.max() + 1), weights)
+    shifts = (mix_shift(*mixes[2 * code : 2 * code + 2].toarray()) for code in turns.index)
+    return np.array([moved > _OTHER_MIX and luck < 0.01 for moved, luck in shifts])
+
+
+def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floats) -> pd.DataFrame:
+    """Each large enough group's clearest turn, with its luck allowing for the turns tried."""
+    n_groups = int(group.max()) + 1
+    # NumPy sorts 16-bit numbers by counting.
+    order = order[np.argsort(group[order].astype(np.min_scalar_type(n_groups)), kind="stable")]
+    group, score, apart, among = group[order], score[order], apart[order], among[order]
+    sizes = np.bincount(group, minlength=n_groups)
+    starts = np.cumsum(sizes) - sizes
+    cell = group * _PARTS + (np.arange(len(group)) - starts[group]) * _PARTS // sizes[group]
+    centred = score - ratio(sums(group, score, n_groups), sizes)[group]
+
+    def before_and_after(amounts: Floats) -> Floats:
+        running = sums(cell, amounts, n_groups * _PARTS).reshape(n_groups, _PARTS).cumsum(axis=1)
+        return np.array([running[:, :-1], running[:, -1:] - running[:, :-1]])
+
+    items, total = before_and_after(np.ones(len(group))), before_and_after(centred)[0]
+    moments = (
+        ratio(sums(group, amounts, n_groups), sizes)[:, None]
+        for amounts in (centred * centred, centred * centred * centred)
+    )
+    variance, third = moments_of_a_draw(items[0], sizes[:, None] * 1.0, *moments)
+    luck = 2 * _INDEPENDENT_TURNS * chance_of_exceeding(np.abs(total), variance, np.sign(total) * third)
+    known = before_and_after(np.isfinite(among) * 1.0)
+    others = np.diff(ratio(before_and_after(np.nan_to_num(among)), known), axis=0)[0] + np.where(
+        known.min(axis=0) > 0, 0, np.nan
+    )
+    means, rows = ratio(before_and_after(apart), items), np.flatnonzero(sizes >= _FEWEST_ITEMS)
+    best = ratio(total**2, variance)[rows].argmax(axis=1)
+    columns = {
+        "luck": luck,
+        "before": means[0],
+        "after": means[1],
+        "early": items[0],
+        "late": items[1],
+        "others": others,
+    }
+    table = pd.DataFrame({name: values[rows, best] for name, values in columns.items()}, rows)
+    return table.assign(turn=order[starts[rows] + table["early"].to_numpy(np.int64)])
+
+
+def _moment(seconds: float) -> str:
+    return pd.Timestamp(seconds, unit="s").strftime("%Y-%m-%d %H:%M UTC")
+
+
+def _direction(change: "pd.Series[float]") -> str:
+    return "worse" if change["after"] > change["before"] else "better"
+
+
+def _course(change: "pd.Series[float]", chance: float, when: str) -> str:
+    before, after = (figure(1 - change[side] / chance) for side in ("before", "after"))
+    early, late = (count(int(change[side]), "shared item") for side in ("early", "late"))
+    return f"is about {before} on the first {early} and {after} on the last {late.split()[0]}, from around {when}."

@@ -1,0 +1,31 @@
+"""Each rating's disagreement beside what the other annotators manage, which the tests of people rest on."""
+
+import numpy as np
+
+from agreement.arrays import Floats, sums
+from agreement.measures.comparisons import Comparisons
+from agreement.study import Study
+
+
+class Peers:
+    """The arrays have an entry for each rating on a shared item."""
+
+    def __init__(self, study: Study, comparisons: Comparisons | None = None) -> None:
+        self.study, self.comparisons = study, comparisons or Comparisons.against_the_rest(study)
+        self.person, self.apart = self.comparisons.group, self.comparisons.apart
+        # What the tests add up. Squared distances would let a few far misses drown the rest.
+        self.score = np.sqrt(self.apart.clip(0)) if study.is_ordered else self.apart
+        self.item = study.item_codes[study.compared]
+        self.size = study.ratings_per_item[self.item]
+
+    @property
+    def chance(self) -> float:
+        """The team's disagreement by chance, which turns a gap in disagreement into one in kappa."""
+        return float(self.comparisons.chance @ self.comparisons.sizes / max(len(self.person), 1))
+
+    def item_mean(self, amounts: Floats) -> Floats:
+        return sums(self.item, amounts)[self.item] / self.size
+
+    def without(self, names: set[str]) -> "Peers":
+        gone = np.isin(self.study.annotators, list(names))
+        return Peers(self.study.keep_ratings(~gone[self.study.annotator_codes])) if gone.any() else self

@@ -1,0 +1,109 @@
+"""People who disagree with the rest more than the rest do among themselves."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, ratio, sums, tally
+from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
+from agreement.phrases import count, figure, quote, quoted
+from agreement.review.analysis import Analysis
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.review.findings.peers import Peers
+
+_FEWEST_ITEMS, _SMALLEST_GAP = 10, 0.1
+# A partner on this share of someone's comparisons can drag them down; on that share, neither can be told apart.
+_CLOSE, _INSEPARABLE = 0.1, 0.9
+_MOST_ROUNDS = 4
+
+
+def weak_annotators(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
+    gaps: dict[str, float] = {}
+    pairs: list[tuple[str, str]] = []
+    suspects = _suspects(peers)
+    for _ in range(_MOST_ROUNDS):
+        if suspects.empty:
+            break
+        shares = _partner_shares(peers, list(suspects.index))
+        mutual = np.minimum(shares, shares.T) >= _INSEPARABLE
+        # Those who may only be dragged down by a weaker partner are tested again without that partner.
+        waiting = np.asarray(np.tril(shares >= _CLOSE, -1).any(axis=1) & ~mutual.any(axis=1))
+        pairs += [(suspects.index[one], suspects.index[other]) for one, other in np.argwhere(np.triu(mutual))]
+        clear = suspects[np.asarray(~waiting & ~mutual.any(axis=1))]
+        gaps.update(zip(clear.index, clear["gap"], strict=True))
+        if not waiting.any():
+            break
+        peers = peers.without(set(suspects.index[~waiting]))
+        again = _suspects(peers)
+        suspects = again[again.index.isin(suspects.index[waiting])]
+    if gaps:
+        yield _weak_annotator(analysis, gaps)
+    if pairs:
+        yield _weak_pair(analysis, pairs)
+
+
+def _suspects(peers: Peers) -> pd.DataFrame:
+    """By name, the clearest case first: the gap in kappa between them and their peers.
+
+    Among three or more ratings the test shuffles who gave which, so a hard item counts against nobody.
+    Two ratings are equally far from each other, so there it shuffles the items between pairs.
+    """
+    people, in_pair = len(peers.study.annotators), peers.size == 2
+
+    def by_person(amounts: Floats) -> Floats:
+        return sums(peers.person, amounts, people)
+
+    def centred(amounts: Floats) -> Floats:
+        return amounts - np.where(in_pair, ratio(amounts @ in_pair, in_pair.sum()), peers.item_mean(amounts))
+
+    above, drawn, pool = centred(peers.score), by_person(in_pair * 1.0), in_pair.sum() / 2
+    powers = (above * above, above * above * above)
+    in_pairs = moments_of_a_draw(drawn, pool, *(ratio(power @ in_pair, 2 * pool) for power in powers))
+    variance, third = (
+        by_person(peers.item_mean(power) * ~in_pair) + more for power, more in zip(powers, in_pairs, strict=True)
+    )
+    # A person is part of the mean that they are measured from, which hides this much of their gap.
+    weight = by_person(1 - 2 / peers.size) + drawn * (1 - ratio(drawn, pool))
+    total, gap = by_person(above), ratio(by_person(centred(peers.apart)), weight * peers.chance)
+    tested = peers.comparisons.sizes >= _FEWEST_ITEMS
+    beyond_luck = chance_of_exceeding(total, variance, third) * tested.sum() < PER_CHECK_RISK
+    table = pd.DataFrame({"gap": gap, "z": ratio(total, np.sqrt(variance.clip(0)))}, peers.study.annotators)
+    return table[np.asarray(tested & beyond_luck & (gap >= _SMALLEST_GAP))].sort_values(
+        "z", ascending=False, kind="stable"
+    )
+
+
+def _partner_shares(peers: Peers, names: list[str]) -> Floats:
+    """For each two of these, the share of the first one's comparisons that are with the second."""
+    place = pd.Index(names).get_indexer(pd.Index(peers.study.annotators))[peers.person]
+    among, shape = place >= 0, (len(names), peers.study.n_items)
+    rated, weighted = (tally(place[among], peers.item[among], shape, by) for by in (1, 1 / (peers.size[among] - 1)))
+    return np.asarray((weighted @ rated.T).toarray() / rated.sum(axis=1)[:, None] * (1 - np.eye(len(names))))
+
+
+def _weak_annotator(analysis: Analysis, gaps: dict[str, float]) -> Finding:
+    names = tuple(gaps)
+    own = analysis.team.estimate(names[0])
+    also = f" The same goes for {quoted(names[1:])}." if names[1:] else ""
+    return Finding(
+        code="weak_annotator",
+        title=f"{quote(names[0])} differs from the rest by more than chance",
+        evidence=f"Their kappa with the others is {own.with_interval} on {count(own.items, 'shared item')}, about "
+        f"{figure(gaps[names[0]])} under what the others reach among themselves.{also}",
+        action="Go through their disputed items with them: they may have misread a rule, or be the one who is right.",
+        annotators=names,
+    )
+
+
+def _weak_pair(analysis: Analysis, pairs: list[tuple[str, str]]) -> Finding:
+    own, others = analysis.team.estimate(pairs[0][0]), [name for pair in pairs[1:] for name in pair]
+    also = f" The same goes for the pairs among {quoted(others)}." if others else ""
+    return Finding(
+        code="weak_pair",
+        title=f"{quoted(pairs[0])} disagree more than other pairs",
+        evidence=f"Their kappa is {own.with_interval} on {count(own.items, 'shared item')}. They overlap almost only "
+        f"with each other, so the cause may be either of them, or harder items.{also}",
+        action="Have a third person label some of their items.",
+        annotators=(*pairs[0], *others),
+    )

@@ -1,0 +1,167 @@
+"""Ratings against gold labels, control tasks included."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, sums, tally
+from agreement.errors import InputError
+from agreement.measures.estimates import Estimate
+from agreement.measures.intervals import IntervalOptions
+from agreement.measures.proportions import clustered_share, exact_bounds
+from agreement.phrases import quoted
+from agreement.readers.labels import respelled
+from agreement.study import Study
+
+
+class Gold:
+    """Nothing but `obstacle` can be asked for while there is one. Made by `agreement.against_gold`."""
+
+    def __init__(self, study: Study, confidence: float) -> None:
+        self._whole, self._confidence, self._tail = study, confidence, (1 - confidence) / 2
+        self._parts = [part for part in (study, study.control) if part and part.has_gold.any()]
+
+    @property
+    def exists(self) -> bool:
+        return bool(self._parts)
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        if not self.exists:
+            return "No item has a gold label."
+        if self._whole.is_continuous:
+            return "Accuracy needs exact matches, and these scores are continuous."
+        if all((part.gold_codes < 0).all() for part in self._parts):
+            return (
+                f"No annotator uses any of the gold labels, {quoted(self.unused_labels)}. Spell or rename them alike."
+            )
+        return None
+
+    @property
+    def unused_labels(self) -> list[str]:
+        """Gold labels that are not among the annotators', which is often a spelling."""
+        known = {label.casefold() for part in (self._whole, *self._parts) for label in part.labels}
+        return [label for label in self.study.labels if label.casefold() not in known]
+
+    @cached_property
+    def study(self) -> Study:
+        """The items that have gold, with every gold label among the labels."""
+        parts = [part.keep_ratings(part.has_gold[part.item_codes]) for part in self._parts]
+        golds = [part.gold for part in parts if part.gold is not None]
+        # Control tasks are read apart from the rest, and so may be spelled in another case.
+        gold = pd.concat(golds, ignore_index=True)
+        given = [respelled(part.labels, self._whole.labels) for part in parts]
+        known = list(dict.fromkeys([*self._whole.labels, *(one for some in given for one in some)]))
+        gold = gold.map(dict(zip(gold.unique(), respelled(gold.unique(), known), strict=True)))
+        labels = pd.Index([*known, *sorted(gold.unique())]).unique()
+        people = pd.Index([name for part in parts for name in part.annotators]).unique()
+        starts = np.cumsum([0, *(part.n_items for part in parts)])
+        items = np.concatenate([part.item_codes + start for part, start in zip(parts, starts, strict=False)])
+        who = np.concatenate([people.get_indexer(pd.Index(part.annotators))[part.annotator_codes] for part in parts])
+        what = [labels.get_indexer(pd.Index(some))[part.label_codes] for part, some in zip(parts, given, strict=True)]
+        order = np.argsort(items * len(people) + who, kind="stable")
+        contents = [pd.Series([""] * part.n_items) if part.content is None else part.content for part in parts]
+        return Study(
+            name=self._whole.name,
+            scale="nominal",
+            items=parts[0].items.append([part.items for part in parts[1:]]),
+            annotators=tuple(people),
+            labels=tuple(labels),
+            item_codes=items[order],
+            annotator_codes=who[order],
+            label_codes=np.concatenate(what)[order],
+            content=pd.concat(contents, ignore_index=True),
+            gold=gold,
+            metadata=pd.concat([part.metadata for part in parts], ignore_index=True).fillna(""),
+        )
+
+    @cached_property
+    def _right_votes(self) -> Floats:
+        return looked_up(self.study.votes, np.arange(self.study.n_items), self.study.gold_codes)
+
+    @cached_property
+    def accuracy(self) -> Estimate:
+        """Of all ratings. The interval allows for people stumbling on the same items."""
+        study, everyone = self.study, np.zeros(self.study.n_items, dtype=np.int64)
+        share = clustered_share(everyone, self._right_votes, study.ratings_per_item * 1.0, 1, self._tail)
+        value, low, high = (round(float(part[0]), 12) for part in share)
+        base = Estimate(name="accuracy", title="Accuracy", items=study.n_items, confidence=self._confidence)
+        return replace(base, value=value, low=low, high=high)
+
+    @cached_property
+    def per_annotator(self) -> pd.DataFrame:
+        """By annotator: accuracy, low, high and items."""
+        study = self.study
+        items = np.bincount(study.annotator_codes)
+        right = sums(study.annotator_codes, study.label_codes == study.gold_codes[study.item_codes])
+        low, high = exact_bounds(right, items, self._tail)
+        columns = {"accuracy": right / items, "low": low, "high": high, "items": items}
+        return pd.DataFrame(columns, pd.Index(study.annotators, name="annotator")).round(12)
+
+    @cached_property
+    def per_class(self) -> pd.DataFrame:
+        """By label: precision and recall over all ratings, each with its _low and _high, and gold items."""
+        study, votes, size = self.study, self.study.votes, len(self.study.labels)
+        right = votes.data * (votes.indices == study.gold_codes[entry_rows(votes)])
+        shares = {
+            "precision": clustered_share(votes.indices, right, votes.data, size, self._tail),
+            "recall": clustered_share(
+                study.gold_codes, self._right_votes, study.ratings_per_item * 1.0, size, self._tail
+            ),
+        }
+        columns = {
+            name + end: part for name in shares for end, part in zip(("", "_low", "_high"), shares[name], strict=True)
+        }
+        table = pd.DataFrame(columns, pd.Index(study.labels, name="label")).round(12)
+        return table.assign(items=np.bincount(study.gold_codes, minlength=size)).dropna(how="all", subset=list(shares))
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """Gold labels by given labels: ratings."""
+        study, size = self.study, len(self.study.labels)
+        return tally(study.gold_codes[study.item_codes], study.label_codes, (size, size))
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Ratings by gold label, in the rows, and given label."""
+        return self.confusion_among(list(self.study.labels))
+
+    def confusion_among(self, labels: list[str]) -> pd.DataFrame:
+        codes = pd.Index(self.study.labels).get_indexer(pd.Index(labels))
+        return pd.DataFrame(self.counts[codes][:, codes].toarray().astype(np.int64), labels, labels)
+
+    def items_in(self, gold: str, given: str) -> Mask:
+        study = self.study
+        was_given = study.items_holding(study.label_codes == study.labels.index(given))
+        return np.asarray(was_given & (study.gold_codes == study.labels.index(gold)))
+
+    @cached_property
+    def all_wrong(self) -> Ints:
+        """The items on which two or more people gave one and the same wrong label."""
+        study = self.study
+        return np.flatnonzero(
+            (study.ratings_per_item > 1) & (np.diff(study.votes.indptr) == 1) & (self._right_votes == 0)
+        )
+
+    @cached_property
+    def shared_mistakes(self) -> pd.DataFrame:
+        """For each item on which everyone agreed and was wrong: item, gold, label and ratings."""
+        study, items, labels = self.study, self.all_wrong, pd.Index(self.study.labels)
+        return pd.DataFrame(
+            {
+                "item": study.items.take(items),
+                "gold": labels.take(study.gold_codes[items]),
+                "label": labels.take(study.votes.indices[study.votes.indptr[items]]),
+                "ratings": study.ratings_per_item[items],
+            }
+        )
+
+
+def against_gold(study: Study, *, confidence: float = 0.95) -> Gold:
+    """`accuracy`, `per_annotator`, `per_class`, `confusion` and `shared_mistakes`. Without usable gold, an error."""
+    gold = Gold(study, IntervalOptions(confidence).confidence)
+    if gold.obstacle:
+        raise InputError(gold.obstacle)
+    return gold

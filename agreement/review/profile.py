@@ -1,0 +1,64 @@
+"""One annotator's work, as a lead goes through it with them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Ints, sums
+from agreement.measures.estimates import Estimate
+from agreement.review.analysis import Analysis
+from agreement.study import codes_of
+
+_MOST_MIXUPS = 6
+
+
+@dataclass(frozen=True)
+class Mixup:
+    """The items on which they gave `given` and someone gave `others`, those with most others against them first."""
+
+    given: str
+    others: str
+    share: float
+    items: Ints
+
+
+class Profile:
+    def __init__(self, analysis: Analysis, name: str) -> None:
+        self.analysis, self.name, self._classes = analysis, name, analysis.study.in_classes
+        (self._code,) = codes_of([name], self._classes.annotators, "annotator")
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.analysis.team.estimate(self.name)
+
+    @property
+    def label_use(self) -> pd.DataFrame:
+        """By label, as shares of their shared items: own, others, and lean."""
+        use = self.analysis.team.mix_of(self.name)
+        return use.assign(**{side: use[side] / max(self.estimate.items, 1) for side in ("own", "others")})
+
+    @property
+    def on_gold(self) -> "pd.Series[float] | None":
+        gold = self.analysis.gold
+        if gold.obstacle or self.name not in gold.study.annotators:
+            return None
+        return gold.per_annotator.iloc[gold.study.annotators.index(self.name)]
+
+    @property
+    def mixups(self) -> list[Mixup]:
+        """The commonest first. `share` is of all their disagreement."""
+        cells, labels = self.analysis.team.confusions, self._classes.labels
+        misses = cells[(cells["annotator"] == self._code) & (cells["given"] != cells["others"]) & (cells["items"] > 0)]
+        commonest, total = misses.nlargest(_MOST_MIXUPS, "items"), misses["items"].sum()
+        return [
+            Mixup(labels[given], labels[others], items / total, self._items(given, others))
+            for given, others, items in zip(commonest["given"], commonest["others"], commonest["items"], strict=True)
+        ]
+
+    def _items(self, given: int, others: int) -> Ints:
+        study = self._classes
+        theirs = study.items_holding((study.annotator_codes == self._code) & (study.label_codes == given))
+        against = sums(study.item_codes, study.label_codes == others, study.n_items)
+        items = np.flatnonzero(theirs & (against > 0))
+        return items[np.lexsort((-against[items], -against[items] / (study.ratings_per_item[items] - 1)))]

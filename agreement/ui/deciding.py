@@ -1,0 +1,185 @@
+"""The queue in which a lead decides disputed items, one at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import pandas as pd
+import streamlit as st
+
+from agreement.arrays import Ints
+from agreement.errors import InputError
+from agreement.phrases import count, quote, shorten
+from agreement.review.decisions import Ruling, in_force
+from agreement.review.disagreements import ItemVotes
+from agreement.ui.batch import Batch, View
+from agreement.ui.items import cards
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+_KEYS = "123456789"
+
+
+@dataclass
+class _Place:
+    """Where this tab is in the queue."""
+
+    skipped: list[str] = field(default_factory=list)
+    made: list[int] = field(default_factory=list)
+    # An item to show before the rest: one just undone, or one chosen to be decided again.
+    first: str | None = None
+
+
+class Desk:
+    """The decisions on the question in view."""
+
+    def __init__(self, view: View) -> None:
+        self._state = session()
+        assert self._state.batch
+        self.batch: Batch = self._state.batch
+        self.whole = self.batch.study(view.study.name)
+        self.renames = self.batch.options.for_question(self.whole.name).rename_labels
+        self._store = self._state.keeper.rulings(self.batch, self.whole.name)
+        self.stored = self._store.latest()
+        self.rulings = in_force(self.stored, self.whole, self.renames)
+        self.place: _Place = st.session_state.setdefault(f"place {self.batch.id} {self.whole.name}", _Place())
+
+    def record(self, rulings: list[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
+        return self._store.record(rulings)
+
+    def decide(self, item: str, label: str, reason: str) -> None:
+        seen = self.stored[item].number if item in self.stored else 0
+        try:
+            stored, standing = self.record([Ruling(item=item, label=label, reason=reason.strip(), number=seen)])
+        except InputError as error:
+            self._state.notices.append(f"That decision is not saved. {error}")
+            return
+        self.place.made += [one.number for one in stored]
+        self.place.first = None
+        if standing and standing[0].label != label:
+            self.place.first = item
+            self._state.notices.append(
+                f"Another tab has decided item {quote(item)} as {quote(standing[0].label)}. "
+                "That stands, unless you decide it again."
+            )
+
+    def skip(self, item: str) -> None:
+        self.place.skipped.append(item)
+        self.place.first = None
+
+    @property
+    def last(self) -> Ruling | None:
+        """This tab's latest or, after a reload, anyone's."""
+        own = set(self.place.made)
+        latest = list(self.rulings.values())[::-1]
+        return next((one for one in latest if one.number in own or not own), None)
+
+    def undo(self, ruling: Ruling) -> None:
+        try:
+            if not self._store.undo(ruling):
+                self._state.notices.append("Another tab has changed that decision, so it is not undone.")
+        except InputError as error:
+            self._state.notices.append(str(error))
+        self.place.first = ruling.item
+
+
+def queue(view: View, items: Ints) -> None:
+    desk, ids = Desk(view), view.study.items
+    place, names = desk.place, ids.take(items)
+    undecided = ~names.isin(list(desk.rulings))
+    waiting = items[undecided & ~names.isin(place.skipped)]
+    skipped = int(undecided.sum()) - len(waiting)
+    done = len(items) - int(undecided.sum())
+    st.progress(
+        done / max(len(items), 1),
+        f"{done:,} of {count(len(items), 'item')} decided" + f", {skipped:,} skipped" * bool(skipped),
+    )
+    current = ids.get_indexer(pd.Index([place.first])) if place.first in ids else waiting[:1]
+    with st.container():
+        if len(current):
+            _item(view, desk, view.disagreements.details(int(current[0])))
+        elif skipped:
+            st.button("Go through the skipped items", on_click=place.skipped.clear, type="primary")
+        else:
+            st.success("Nothing here is left to decide. The result is under Final labels.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if last := desk.last:
+            st.button(
+                "Undo",
+                key=f"undo {last.number}",
+                on_click=desk.undo,
+                args=(last,),
+                shortcut="U",
+                icon=":material/undo:",
+            )
+            st.caption(plain(f"Item {quote(last.item)} was decided as {quote(last.label)}."))
+    st.caption(
+        "Decisions change the final labels, and never an agreement figure. "
+        + (
+            "Each is saved at once."
+            if session().keeper.path
+            else "They are not stored: download them under Final labels."
+        )
+    )
+
+
+def _item(view: View, desk: Desk, item: ItemVotes) -> None:
+    cards(view, [item])
+    earlier = desk.rulings.get(item.item)
+    if earlier:
+        st.caption(plain(f"It stands decided as {quote(earlier.label)}."))
+    # With the item in every key, a click that comes late cannot fall on the next one.
+    key = f"{desk.batch.id} {view.study.name} {item.item} {earlier and earlier.number}"
+    st.text_input(
+        "Reason",
+        earlier.reason if earlier else "",
+        placeholder="Reason (optional), then choose the label",
+        key=f"reason {key}",
+        label_visibility="collapsed",
+    )
+
+    def decide(label: str) -> None:
+        desk.decide(item.item, label, st.session_state.get(f"reason {key}", ""))
+
+    labels = view.study.labels
+    offered = list(labels if len(labels) <= len(_KEYS) else item.votes)[: len(_KEYS)]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for shortcut, label in zip(_KEYS, offered, strict=False):
+            st.button(
+                plain(shorten(label, 40)),
+                key=f"label {key} {shortcut}",
+                on_click=decide,
+                args=(label,),
+                shortcut=shortcut,
+            )
+        if len(offered) < len(labels):
+            _another(view, f"another {key}", decide)
+        st.button("Skip", key=f"skip {key}", on_click=desk.skip, args=(item.item,), shortcut="S", type="tertiary")
+
+
+def _another(view: View, key: str, decide: Callable[[str], None]) -> None:
+    def chosen() -> None:
+        if (value := st.session_state[key]) is not None:
+            decide(value if isinstance(value, str) else f"{value:.12g}")
+
+    if view.study.is_continuous:
+        st.number_input(
+            "Another score",
+            value=None,
+            placeholder="Another score",
+            format="%g",
+            key=key,
+            on_change=chosen,
+            label_visibility="collapsed",
+            width=220,
+        )
+    else:
+        st.selectbox(
+            "Another label",
+            view.study.labels,
+            None,
+            placeholder="Another label",
+            key=key,
+            on_change=chosen,
+            label_visibility="collapsed",
+            width=260,
+        )

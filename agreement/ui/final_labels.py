@@ -1,0 +1,95 @@
+"""The final labels, and the decisions behind them."""
+
+import streamlit as st
+
+from agreement.phrases import count, quote, quoted
+from agreement.readers.files import Files
+from agreement.readers.source import Source
+from agreement.report import sentences
+from agreement.report.as_csv import csv_bytes
+from agreement.review.consensus import ConsensusMethod
+from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
+from agreement.ui import attachments, display, saved_work
+from agreement.ui.batch import View
+from agreement.ui.deciding import Desk
+from agreement.ui.session import session
+from agreement.ui.text import plain
+
+_MOST_ROWS = 200
+_METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
+
+
+def draw(view: View) -> None:
+    desk, method = Desk(view), None
+    if view.consensus(None).weighs_votes:
+        method = st.radio(
+            "Votes",
+            list(_METHODS),
+            format_func=_METHODS.__getitem__,
+            horizontal=True,
+            label_visibility="collapsed",
+            key="votes",
+            persist_state="session",
+        )
+    consensus = view.consensus(None if method == "dawid-skene" else method)
+    with st.spinner("Weighing the votes"):
+        labels = consensus.table(desk.rulings)
+    st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule}")
+    if (labels["source"] == "unresolved").any():
+        st.caption("An unresolved item is a tie, and has no label until you decide it.")
+    if view.study.filters:
+        st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(desk.whole.n_items, 'item')}.")
+    for sentence in unfamiliar_labels(desk.rulings, desk.whole):
+        st.warning(plain(sentence))
+    if astray := [item for item in desk.stored if item not in desk.rulings]:
+        st.warning(plain(f"Kept, but on items not read: {count(len(astray), 'decision')}, for {quoted(astray, 3)}."))
+    display.file_button("Download the final labels", "final-labels.csv", lambda: csv_bytes(labels), "primary")
+    order = (
+        labels["source"].map({"unresolved": 0, "decided": 1, "vote": 2}).fillna(3) + labels["confidence"].fillna(0) / 2
+    )
+    shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
+    confidence = display.share("confidence", "The model's estimate that the label is right.")
+    st.dataframe(
+        shown,
+        hide_index=True,
+        placeholder="",
+        column_config={"confidence": confidence if consensus.weighs_votes else None},
+    )
+    st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
+    _decisions(desk)
+
+
+def _decisions(desk: Desk) -> None:
+    st.header("Decisions")
+    st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
+    if desk.stored:
+        table = decision_table({**desk.stored, **desk.rulings}, desk.whole.name)
+
+        def reopen() -> None:
+            desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.selectbox(
+                "Decide an item again",
+                list(desk.rulings)[::-1],
+                None,
+                lambda item: f"{item}: {desk.rulings[item].label}",
+                key="again",
+                on_change=reopen,
+                width=360,
+            )
+            display.file_button("Download the decisions", "decisions.csv", lambda: csv_bytes(table))
+
+    def receive(source: Source) -> None:
+        rulings, notes = read_decisions(Files.of_uploads([source]), desk.whole, desk.renames)
+        stored, standing = desk.record(list(rulings.values()))
+        differing = [one.item for one in standing if desk.rulings.get(one.item, one).label != rulings[one.item].label]
+        notes += [f"Already here: {len(standing) - len(differing):,}."] * (len(standing) > len(differing))
+        notes += [
+            f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."
+        ] * bool(differing)
+        session().notices.append(
+            " ".join([f"Took {count(len(stored), 'decision')} from {quote(source.name)}.", *notes])
+        )
+
+    attachments.uploader("Add decisions from a file: a table of item and label", receive)

@@ -1,0 +1,165 @@
+"""The tabs of the Batches page."""
+
+from typing import Any
+
+import streamlit as st
+
+from agreement.errors import InputError
+from agreement.measures.estimates import Estimator
+from agreement.phrases import count, figure, level, quote, span
+from agreement.report import figures, tables
+from agreement.report.colours import BLUE, MOST_COLOURS
+from agreement.review.comparison import Comparison, comparison_of
+from agreement.review.slices import FEWEST_TO_RANK, UNDATED, lowest_slices
+from agreement.ui import display, navigation, saved_work
+from agreement.ui.batch import Batch, Selection, View
+from agreement.ui.session import session
+from agreement.ui.text import plain
+from agreement.workspace.batches import SavedBatch
+
+_MOST_SHOWN, _MOST_RANKED = 24, 10
+
+
+def _columns() -> dict[str, Any]:
+    return display.interval_columns("value") | {
+        "items": display.whole("shared items"),
+        "top_label": "commonest label",
+        "top_share": display.share("its share"),
+        "undefined": None,
+    }
+
+
+def slices(view: View) -> None:
+    by = st.selectbox(
+        "Slice by", list(view.slices), key=f"slice by {list(view.slices)}", persist_state="session", width=320
+    )
+    parts = view.slices[by]
+    sizes = parts.ranking["items"]
+    kept = set(parts.names[-_MOST_SHOWN:] if parts.is_in_time else sizes.nlargest(_MOST_SHOWN).index)
+    names = [name for name in parts.names if name in kept]
+    table = parts.table(names)
+    measured = table.dropna(subset="value")
+    if len(measured):
+        worst, best = (measured.iloc[place] for place in (measured["value"].argmin(), measured["value"].argmax()))
+        luck = " Their intervals overlap, so the gap may be luck." * bool(
+            len(measured) > 1 and worst["high"] >= best["low"]
+        )
+        ends = (f"{figure(one['value'])} in {quote(str(one.name))}" for one in (worst, best))
+        st.markdown(plain(f"{view.headline.title} runs from {' to '.join(ends)}.{luck}"))
+    classes = view.study.in_classes
+    counts = parts.mixes[[parts.names.index(name) for name in names]]
+    mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.is_ordered else MOST_COLOURS)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        display.chart(figures.table_plot(table, [BLUE] * len(table), view.headline), "Agreement in each slice")
+    with right:
+        display.chart(figures.label_mix(mix, view.colours), "The label mix of each slice")
+    cut = f" The {len(names)} {'latest' if parts.is_in_time else 'largest'} of {len(parts.names):,} are shown."
+    st.caption(
+        f"Agreement with its {level(view.options.confidence)} interval, and the label mix with the number of ratings."
+        + " An item belongs to the day of its last rating, in UTC." * parts.is_in_time
+        + cut * (len(names) < len(parts.names))
+    )
+    st.dataframe(table.reset_index().round(3), hide_index=True, column_config=_columns(), placeholder="")
+    display.download(lambda: parts.table(parts.names).reset_index(), "slices")
+
+    st.header("Compare two slices")
+    usual = [name for name in measured.index if name != UNDATED][-2:]
+    usual = usual if len(usual) == 2 else parts.names[:2]
+    first, second = (
+        column.selectbox(title, parts.names, parts.names.index(name), key=f"{title} {view.key} {by}")
+        for column, title, name in zip(st.columns(2), ("From", "To"), usual, strict=True)
+    )
+    if first == second:
+        st.info("Choose two different slices.")
+    else:
+        _comparison(comparison_of(parts.part(first), parts.part(second), view.study), first, second)
+
+
+def lowest(view: View) -> None:
+    table = lowest_slices(list(view.slices.values()), _MOST_RANKED)
+    if table.empty:
+        st.info(f"No slice has the {FEWEST_TO_RANK} shared items that it takes to be ranked.")
+        return
+    worst = table.iloc[0]
+    st.markdown(
+        plain(
+            f"Agreement is lowest where {quote(worst['by'])} is {quote(worst['slice'])}: {figure(worst['value'])} "
+            f"({span(worst['low'], worst['high'])}) on {count(worst['items'], 'item')}, against "
+            f"{view.headline.with_interval} overall."
+        )
+    )
+    rows = table.set_axis(table["by"] + ": " + table["slice"])
+    display.chart(figures.table_plot(rows, [BLUE] * len(rows), view.headline), "The slices with least agreement")
+    st.caption(
+        f"Of all slices with {FEWEST_TO_RANK} or more shared items. Among many, some come last by luck, and one that "
+        "is mostly a single label scores low even when the work is good."
+    )
+    display.table(table, "lowest-slices", _columns())
+
+
+def against_saved(view: View) -> None:
+    state = session()
+    listed, current = state.keeper.batches.listed(), state.batch
+    if current is None:
+        return
+    others = {one.id: one for one in listed if one.id != current.id}
+    if not others:
+        st.info("There is no other batch to compare with yet. Upload another export, and this one stays at hand.")
+        navigation.link("data", "Upload an export")
+        return
+    added = next((one.added for one in listed if one.id == current.id), "")
+    usual = min(others.values(), key=lambda one: (one.synthetic != current.synthetic, one.added > added))
+    with st.container(horizontal=True):
+        chosen = st.selectbox(
+            "Compare with",
+            list(others),
+            list(others).index(usual.id),
+            lambda one: saved_work.title_of(others[one]),
+            key=f"other {current.id}",
+        )
+        try:
+            with st.spinner("Opening it"):
+                batch = _opened(others[chosen])
+            if not batch.questions:
+                raise InputError(batch.problem or "That batch has no labels to measure.")
+            questions = sorted(batch.questions, key=lambda name: name != view.study.name)
+            question = st.selectbox("Its question", questions) if questions[1:] else questions[0]
+            other: Estimator = batch.view(Selection(question, interval=view.options))
+        except InputError as error:
+            st.error(plain(str(error)))
+            return
+    whole = current.view(Selection(view.study.name, interval=view.options))
+    if view.study.filters:
+        st.caption(":material/filter_alt_off: Both batches are compared whole, whatever the filters say.")
+    sides = [(other, batch.name), (whole, current.name)]
+    (first, earlier), (second, later) = sides if others[chosen].added < added else sides[::-1]
+    _comparison(
+        comparison_of(first, second), *((earlier, later) if earlier != later else ("Added first", "Added later"))
+    )
+
+
+def _opened(saved: SavedBatch) -> Batch:
+    state = session()
+    key = (saved.id, state.keeper.batches.setup(saved.id).revision)
+    if state.other is None or state.other[0] != key:
+        state.other = key, state.keeper.read(saved)[0]
+    return state.other[1]
+
+
+def _comparison(comparison: Comparison, first: str, second: str) -> None:
+    st.markdown(f"**{plain(str(comparison))}**")
+    if comparison.warning:
+        st.warning(plain(comparison.warning))
+    shown = {first: comparison.first, second: comparison.second, "Change": comparison.difference}
+    for column, (title, estimate) in zip(st.columns(len(shown), border=True), shown.items(), strict=True):
+        column.metric(plain(title), figure(estimate.value))
+        column.caption(plain(estimate.undefined or f"{estimate.interval}, {count(estimate.items, 'item')}"))
+    if len(comparison.per_class):
+        table = comparison.label_mix.add_suffix("_share").join(comparison.per_class)
+        table = table[[*comparison.per_class.columns, "first_share", "second_share"]]
+        titles = {"first": "before", "second": "after", "difference": "change", "low": "low", "high": "high"}
+        columns = {name: display.decimals(title) for name, title in titles.items()}
+        shares = {f"{side}_share": display.share(f"share {titles[side]}") for side in ("first", "second")}
+        st.caption("Each label against the rest, with the interval of its change, and its share of the shared items.")
+        display.table(table.reset_index(), "comparison", columns | shares)

@@ -1,0 +1,1 @@
+"""Saved batches, with their settings, terms and decisions, in one SQLite file."""

@@ -1,0 +1,66 @@
+"""The saved decisions on one question. An item's latest counts, and undoing it restores the one before."""
+
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import replace
+
+from agreement.review.decisions import Ruling
+from agreement.workspace.batches import now, revision_of
+from agreement.workspace.database import Database
+
+
+class Rulings:
+    def __init__(self, database: Database, batch: str, question: str) -> None:
+        self._database, self._batch, self._place = database, batch, (batch, question)
+
+    def latest(self) -> dict[str, Ruling]:
+        """By item, in the order that they were made."""
+        with self._database.transaction(writes=False) as sql:
+            rows = sql.execute(
+                """SELECT item, label, reason, time, max(number) FROM decisions WHERE batch = ? AND question = ?
+                GROUP BY item ORDER BY 5""",
+                self._place,
+            )
+            return {
+                item: Ruling(item=item, label=label, reason=reason, time=time, number=number)
+                for item, label, reason, time, number in rows
+            }
+
+    def record(self, rulings: Iterable[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
+        """Each one's `number` is that of the decision it replaces, or 0. It is stored only if that is the latest.
+
+        Gives those stored, and for the others the decision that stands.
+        """
+        stored, standing = [], []
+        with self._database.transaction() as sql:
+            revision_of(sql, self._batch)
+            for ruling in rulings:
+                current = self._current(sql, ruling.item)
+                if current and current.number != ruling.number:
+                    standing.append(current)
+                    continue
+                time = ruling.time or now()[:19] + "Z"
+                number = sql.execute(
+                    "INSERT INTO decisions (batch, question, item, label, reason, time) VALUES (?, ?, ?, ?, ?, ?)",
+                    [*self._place, ruling.item, ruling.label, ruling.reason, time],
+                ).lastrowid
+                stored.append(replace(ruling, time=time, number=number or 0))
+            sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])
+        return stored, standing
+
+    def undo(self, ruling: Ruling) -> bool:
+        """Only while it is its item's latest."""
+        with self._database.transaction() as sql:
+            current = self._current(sql, ruling.item)
+            if current is None or current.number != ruling.number:
+                return False
+            sql.execute("DELETE FROM decisions WHERE number = ?", [ruling.number])
+            return True
+
+    def _current(self, sql: sqlite3.Connection, item: str) -> Ruling | None:
+        row = sql.execute(
+            """SELECT label, number FROM decisions WHERE batch = ? AND question = ? AND item = ?
+            ORDER BY number DESC LIMIT 1""",
+            [*self._place, item],
+        ).fetchone()
+        return Ruling(item=item, label=row[0], number=row[1]) if row else None

@@ -1,0 +1,75 @@
+"""Simulated teams of equally good annotators, into which one fault can be planted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from agreement import Study
+from agreement.arrays import Ints, renumbered
+
+# By the code of the finding that should name the first annotator.
+FAULTS = (
+    "weak_annotator",
+    "one_label_annotator",
+    "swapped_labels",
+    "implausible_speed",
+    "annotator_drift",
+    "copied_answers",
+)
+_START, _WEEK = 1_767_571_200, 7 * 86_400
+
+
+@dataclass(frozen=True)
+class Team:
+    """Each knows an item's class with the chance `skill`, and otherwise guesses by the class mix.
+
+    With `hard_items`, one item in five is known half as often. Each person shares about `shared` items.
+    """
+
+    people: int
+    ratings_per_item: int
+    mix: tuple[float, ...]
+    skill: float = 0.85
+    shared: int = 150
+    ordered: bool = False
+    hard_items: bool = False
+
+    def sample(self, rng: np.random.Generator, fault: str | None = None) -> Study:
+        """The weak one knows half as often, the drifter guesses from halfway, and the copier copies 9 in 10."""
+        items = self.shared * self.people // self.ratings_per_item
+        who: Ints = np.sort(rng.random((items, self.people)).argsort(axis=1)[:, : self.ratings_per_item], axis=1)
+        if fault == "copied_answers" and self.people > self.ratings_per_item:
+            who = np.concatenate([who, self._with_the_first_two(rng)])[rng.permutation(items + self.shared)]
+        first, progress = who == 0, np.linspace(0, 1, len(who))[:, None]
+        knows = self.skill * np.where(self.hard_items & (rng.random((len(who), 1)) < 0.2), 0.5, 1)
+        knows = knows * np.where(first & (fault == "weak_annotator"), 0.5, 1)
+        knows = knows * np.where(first & (fault == "annotator_drift") & (progress > 0.5), 0, 1)
+        truth, guesses = (rng.choice(len(self.mix), shape, p=self.mix) for shape in ((len(who), 1), who.shape))
+        labels = np.where(rng.random(who.shape) < knows, truth, guesses)
+        if fault == "one_label_annotator":
+            labels[first] = 0
+        elif fault == "swapped_labels":
+            labels = np.where(first & (labels < 2), 1 - labels, labels)
+        elif fault == "copied_answers":
+            copied = first[:, 0] & (who[:, 1] == 1) & (rng.random(len(who)) < 0.9)
+            labels[copied, 0] = labels[copied, 1]
+        paces = rng.lognormal(3, 0.2, self.people)[who] / np.where(first & (fault == "implausible_speed"), 6, 1)
+        present, annotator_codes = renumbered(who.ravel())
+        return Study(
+            name="simulated",
+            scale="ordinal" if self.ordered else "nominal",
+            items=pd.RangeIndex(len(who)).astype(str),
+            annotators=tuple(map(str, present)),
+            labels=tuple(map(str, range(len(self.mix)))),
+            item_codes=np.repeat(np.arange(len(who)), self.ratings_per_item),
+            annotator_codes=annotator_codes,
+            label_codes=labels.ravel(),
+            times=(_START + _WEEK * (progress + rng.random(who.shape) / 50)).ravel(),
+            seconds=(paces * rng.lognormal(0, 0.6, who.shape)).ravel(),
+        )
+
+    def _with_the_first_two(self, rng: np.random.Generator) -> Ints:
+        draws = rng.random((self.shared, self.people))
+        draws[:, :2] = -1
+        return np.sort(draws.argsort(axis=1)[:, : self.ratings_per_item], axis=1)

@@ -1,0 +1,85 @@
+"""How often are the labels right?"""
+
+import streamlit as st
+
+from agreement.phrases import count, quote, quoted
+from agreement.report import figures, sentences, tables
+from agreement.report.colours import BLUE
+from agreement.review.disagreements import Disagreements
+from agreement.ui import attachments, display
+from agreement.ui.guard import current_view
+from agreement.ui.items import item_list
+from agreement.ui.text import plain
+
+MOST_PLOTTED, MOST_LABELS = 30, 24
+PEOPLE, CLASSES, SHARED = "By annotator", "By class", "Agreed and wrong"
+
+st.title("Gold")
+view = current_view(needs_overlap=False)
+gold = view.gold
+
+with st.container():
+    if not gold.exists:
+        st.info(
+            "Agreement is not correctness. To see who is right, this page needs gold labels: ones known to be true."
+        )
+    elif gold.obstacle:
+        st.warning(plain(gold.obstacle))
+    else:
+        st.markdown(plain(sentences.against_gold(gold)))
+        if gold.unused_labels:
+            st.warning(plain(f"No annotator uses the gold {quoted(gold.unused_labels)}. The Data page can rename it."))
+with st.expander("Where the gold comes from", expanded=bool(gold.obstacle)):
+    attachments.gold(view)
+if gold.obstacle:
+    st.stop()
+
+items = Disagreements(gold.study)
+shared = f"{SHARED} ({len(gold.all_wrong):,})"
+tab = display.open_tab([PEOPLE, CLASSES, shared], "gold tab")
+if tab == PEOPLE:
+    table = tables.gold_by_annotator(gold)
+    plotted = (
+        table.nlargest(MOST_PLOTTED, "items").sort_index().set_index("annotator").rename(columns={"accuracy": "value"})
+    )
+    display.chart(figures.table_plot(plotted, [BLUE] * len(plotted), gold.accuracy), "Each annotator's accuracy")
+    st.caption(
+        "The share of each person's gold items that they got right, with its exact interval."
+        + (f" The {len(plotted)} with most gold items are plotted." if len(plotted) < len(table) else "")
+    )
+    display.table(table, "gold-by-annotator", {name: display.share(name) for name in ("accuracy", "low", "high")})
+elif tab == CLASSES:
+    meanings = {
+        "precision": "When the label is given, how often it is right.",
+        "recall": "When it is the gold, how often it is given.",
+    }
+    columns = {name: display.share(name.replace("_", " "), meanings.get(name)) for name in gold.per_class.columns}
+    display.table(gold.per_class.reset_index(), "gold-by-class", columns | {"items": "gold items"})
+    labels = [label for label in gold.per_class.index if label in gold.per_class.nlargest(MOST_LABELS, "items").index]
+    key = f"gold cell {view.key}"
+    cell = display.clicked_cell(key)
+    chart = figures.heatmap(gold.confusion_among(labels), ("gold", "given"))
+    if cell:
+        figures.outline_cell(chart, *cell)
+    display.clickable_chart(chart, "Ratings by gold label and given label", key)
+    cut = f" The {len(labels)} commonest labels are shown." * (len(labels) < len(gold.per_class))
+    st.caption(f"Cells count ratings. Click one to list its items.{cut}")
+    names = gold.study.labels
+    display.download(
+        lambda: tables.cell_table(gold.counts, names, names, ("gold", "given", "ratings")), "gold-confusion"
+    )
+    if cell:
+        right, given = labels[cell[0]], labels[cell[1]]
+        found = items.ranked(gold.items_in(right, given))
+        st.markdown(
+            f"**{plain(f'The gold is {quote(right)} and someone gave {quote(given)}')}**: {count(len(found), 'item')}"
+        )
+        item_list(view, found, f"{key} {cell}", 10, items)
+elif not gold.study.n_shared_items:
+    st.info("This needs gold items labelled by two or more people, and there are none.")
+else:
+    st.markdown(
+        f"On {len(gold.all_wrong):,} of {count(gold.study.n_shared_items, 'gold item')} with two or more ratings, "
+        "everyone gave the same wrong label. Where that repeats, the guideline is misread by all, or the gold is wrong."
+    )
+    item_list(view, gold.all_wrong, "agreed and wrong", among=items)
