@@ -110,6 +110,7 @@ def test_advice(value, low, high, action, settled):
                 {"prevalence_paradox", "weak_class"},
                 {"swapped_labels", "one_label_annotator"},
                 {"weak_class"},
+                {"weak_annotator", "implausible_speed", "shared_mistake"},
             ],
             strict=True,
         )

@@ -80,7 +80,7 @@ _TICKETS = (
 )
 
 _MISREAD = Kind(
-    5,
+    8,
     {"delivery": 0.92, "refund": 0.08},
     ("My {parcel|order} never came, and I no longer want it. {Pay me back|Return the payment}, please.",),
     gold="refund",

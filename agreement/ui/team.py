@@ -153,11 +153,16 @@ def pairs(view: View) -> None:
     enough = int((table["items"] >= fewest).sum())
     st.markdown(
         f"Of {count(len(table), 'pair')} with any item in common, {enough:,} have {fewest:,} or more. "
-        "Among many pairs some look poor by luck, so judge a person by the flags, which allow for that."
+        + (
+            "Among many pairs some look poor by luck, so judge a person by the flags, which allow for that."
+            if enough
+            else "Pairs tell little here. Go by Everyone, which pools each person's partners."
+        )
     )
     display.chart(figures.pair_heatmap(table, names, fewest), "Kappa for each pair of annotators")
     st.caption(
-        f"{view.team.title} for each pair: blue above 0.5, orange below. Point at a cell for its interval and items."
+        f"{view.team.title} for each pair: blue above 0.5, orange below. Grey cells give their shared items. "
+        "Point at a cell for its interval."
         + (f" The {len(names)} busiest annotators are shown." if len(names) < len(view.study.annotators) else "")
     )
     display.download(lambda: table, "pairs")

@@ -49,11 +49,16 @@ def slices(view: View) -> None:
     classes = view.study.in_classes
     counts = parts.mixes[[parts.names.index(name) for name in names]]
     mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.is_ordered else MOST_COLOURS)
+    # One height and one pair of margins put each slice's bar level with its interval.
+    level_with = {"height": 110 + 30 * len(names), "margin": {"t": 76, "b": 34}}
     left, right = st.columns(2, gap="medium")
     with left:
-        display.chart(figures.table_plot(table, [BLUE] * len(table), view.headline), "Agreement in each slice")
+        display.chart(
+            figures.table_plot(table, [BLUE] * len(table), view.headline).update_layout(level_with),
+            "Agreement in each slice",
+        )
     with right:
-        display.chart(figures.label_mix(mix, view.colours), "The label mix of each slice")
+        display.chart(figures.label_mix(mix, view.colours).update_layout(level_with), "The label mix of each slice")
     cut = f" The {len(names)} {'latest' if parts.is_in_time else 'largest'} of {len(parts.names):,} are shown."
     st.caption(
         f"Agreement with its {level(view.options.confidence)} interval, and the label mix with the number of ratings."

@@ -108,11 +108,12 @@ def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figu
             {
                 "x": column,
                 "y": row,
-                "text": figure(values[row, column]),
+                "text": figure(values[row, column]) if shown[row, column] else f"({items[row, column]:,})",
+                "opacity": 1 if shown[row, column] else 0.5,
                 "showarrow": False,
                 "font": {"size": 13 if size < 16 else 9},
             }
-            for row, column in np.argwhere(shown).tolist()
+            for row, column in np.argwhere(items).tolist()
         ]
     )
 

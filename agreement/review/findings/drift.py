@@ -14,7 +14,7 @@ from agreement.review.findings.peers import Peers
 
 _PARTS, _FEWEST_ITEMS, _SMALLEST_CHANGE, _SMALLEST_TEAM_CHANGE = 8, 40, 0.2, 0.15
 # Someone who is flagged already costs the batch no further false alarm.
-_RISK_IF_FLAGGED = 0.05
+_RISK_IF_FLAGGED = 0.02
 # Neighbouring turns share most of their items, so the seven tried count as fewer.
 _INDEPENDENT_TURNS = 5
 _PERIODS, _OTHER_MIX = 16, 0.15
