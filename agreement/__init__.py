@@ -35,7 +35,7 @@ from agreement.review.comparison import Comparison, compare
 from agreement.review.consensus import consensus
 from agreement.review.disagreements import disagreements
 from agreement.review.findings import Finding
-from agreement.review.gold import Gold, against_gold
+from agreement.review.gold import GoldResult, against_gold
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
@@ -50,7 +50,7 @@ __all__ = [
     "Comparison",
     "Estimate",
     "Finding",
-    "Gold",
+    "GoldResult",
     "InputError",
     "IntervalOptions",
     "OverlapPlan",

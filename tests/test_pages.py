@@ -165,3 +165,43 @@ def test_half_a_clause_is_refused_and_terms_outlast_an_upload():
     labelled(app.number_input, "Rejectable error (%)").set_value(20.0)
     labelled(app.button, "Apply the terms").click().run()
     assert "No filled sheet" in visit(upload(visit(app, "data"), WIDE), "acceptance").get("html")[0].proto.body
+
+
+def tab(app, key, title):
+    app.session_state[key] = title
+    assert not app.run().exception
+    return app
+
+
+@pytest.mark.parametrize("scores", [False, True], ids=["classes", "scores"])
+def test_every_tab_copes(scores):
+    frame = synthetic_ratings(0, items=200, raters=40, gaps=0.93, labels=30)
+    frame = frame.assign(
+        source=frame["item"].str[:2], gold="1", label=np.linspace(0, 1, len(frame)) if scores else frame["label"]
+    )
+    app = upload(upload(start(), WIDE), frame.to_csv(index=False))
+    tabs = {
+        "annotators": ("annotators tab", {"One annotator": "with them", "Pairs": "in common"}),
+        "disagreements": ("items tab", {"Decide": "never an agreement figure", "Final labels": "from a single rating"}),
+        "batches": (
+            "batches tab True",
+            {
+                "Lowest slices": "Agreement is lowest",
+                "Against another batch": "cannot be compared" if scores else "a change of",
+            },
+        ),
+        "gold": ("gold tab", {"By class": "continuous" if scores else "Cells count ratings"}),
+    }
+    for page, (key, expected) in tabs.items():
+        for title, said in expected.items():
+            assert said in words(tab(visit(app, page), key, title))
+
+
+def test_uploaded_decisions_change_the_labels_and_no_figure():
+    app = upload(start(), WIDE)
+    before = [one.value for one in visit(app, "overview").metric]
+    tab(visit(app, "disagreements"), "items tab", "Final labels")
+    app.file_uploader[0].upload("decisions.csv", b"item,label\n2,MID\n9,low\n")
+    assert "Took 1 decision" in words(tab(app, "items tab", "Final labels"))
+    assert app.dataframe[0].value.set_index("item").loc["2", ["label", "source"]].tolist() == ["mid", "decided"]
+    assert [one.value for one in visit(app, "overview").metric] == before

@@ -98,8 +98,7 @@ def consensus(
     refuse_overwriting(inputs_of(files, reading, reading.get("settings"), decisions), [output])
     opened = open_reading(files, reading)
     study = only_study(opened)
-    renames = opened.options.for_question(study.name).rename_labels
-    rulings, notes = read_decisions(Files.of_paths([decisions], None), study, renames) if decisions else ({}, [])
+    rulings, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
     chosen = Consensus(study, method)
     labels = chosen.table(rulings)
     write(table_bytes(labels, "labels", output), output)

@@ -11,6 +11,7 @@ from agreement.phrases import count, listing, quote, quoted
 from agreement.readers.assemble import assemble
 from agreement.readers.export import MOST_QUESTIONS
 from agreement.readers.files import Files
+from agreement.readers.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
 from agreement.readers.labels import spelling_key
 from agreement.readers.ledger import ledger_table
 from agreement.readers.options import ROW_NUMBER, ReadOptions
@@ -120,6 +121,16 @@ class Reading:
     def ledger(self) -> pd.DataFrame:
         questions = {name: self.sifted(name) for name in self.ratings.by_question}
         return ledger_table(self.files, self.ratings, questions, self.questions)
+
+    @cached_property
+    def id_columns(self) -> list[str]:
+        """The columns that the item ids come from. "" stands for a tool's own ids."""
+        export, joined = self.ratings.export, self.ratings.joined_by
+        if not set(joined) <= {BY_ID, BY_FILE_NAME, BY_TEXT, NOT_JOINED}:
+            return [",".join(joined).casefold()]
+        return [(one.item or "").casefold() for one in export.mappings] + [""] * (
+            len(export.mappings) < len(export.formats)
+        )
 
     @property
     def mapping(self) -> ReadOptions:

@@ -78,7 +78,7 @@ def _question(summary: Summary) -> dict[str, object]:
             for one in summary.findings
         ],
         "per_annotator": summary.annotators.to_dict("index"),
-        "gold": summary.gold and _gold(summary.gold),
+        "gold": summary.analysis.graded and _gold(summary.analysis.graded),
         "data_card": sentences.data_card(summary),
     }
 

@@ -53,7 +53,7 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
         yield from section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
     if study.n_shared_items and len(study.annotators) > 2:
         yield from _annotators(summary)
-    yield from section("Gold", [sentences.against_gold(summary.gold)] if summary.gold else [])
+    yield from section("Gold", [sentences.against_gold(summary.analysis.graded)] if summary.analysis.graded else [])
     if study.n_shared_items:
         yield from section("All coefficients", _coefficients(summary))
     read = [sentences.size_of(study), sentences.left_out(study), *study.notes]

@@ -41,7 +41,7 @@ def report_on(
 ) -> Report:
     if pseudonymise:
         pseudonyms = pseudonyms_for([one.study for one in analyses])
-        places = {part for document in files.documents for part in document.path}
+        places = {part for document in files.documents for part in (document.name, *document.path)}
         analyses = [Analysis(pseudonymised(one.study, pseudonyms, places), one.options) for one in analyses]
         unmeasured = [replace(one, per_annotator={}, items=0, reason="It could not be measured.") for one in unmeasured]
     return Report("" if pseudonymise else files.name, [summary_of(one, bands) for one in analyses], unmeasured)

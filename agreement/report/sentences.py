@@ -134,6 +134,6 @@ def data_card(summary: Summary) -> str:
             f"{figure(one.estimate.value)} for {quote(one.label)}" for one in (measured[0], measured[-1])
         )
         parts.append(f"Agreement on single labels ran from {lowest} to {highest}.")
-    parts += [against_gold(summary.gold)] if summary.gold else []
+    parts += [against_gold(summary.analysis.graded)] if summary.analysis.graded else []
     parts += [SAMPLING_STATEMENTS[study.sampling]] if study.sampling != "unknown" else []
     return " ".join([*parts, *([left_out(study)] if study.excluded else [])])

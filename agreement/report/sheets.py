@@ -36,7 +36,7 @@ def _summary(summary: Summary) -> pd.DataFrame:
         *(("filter", sentence) for sentence in study.filters),
         *(("check", warning) for warning in study.warnings),
         ("for a data card or paper", sentences.data_card(summary)),
-        *([("gold", sentences.against_gold(summary.gold))] if summary.gold else []),
+        *([("gold", sentences.against_gold(summary.analysis.graded))] if summary.analysis.graded else []),
         ("why this coefficient", summary.headline_reason),
         ("data", f"{sentences.size_of(study)} {SAMPLING_STATEMENTS[study.sampling]} {sentences.left_out(study)}"),
         *(("note", note) for note in study.notes),
@@ -79,9 +79,11 @@ _SHEETS: dict[str, Callable[[Summary], pd.DataFrame | None]] = {
     "Findings": _findings,
     "Classes": lambda one: class_table(one.classes).reset_index() if one.classes else None,
     "Annotators": lambda one: one.annotators.reset_index(),
-    "Gold by annotator": lambda one: tables.gold_by_annotator(one.gold) if one.gold else None,
-    "Gold by class": lambda one: one.gold.per_class.reset_index() if one.gold else None,
-    "Agreed and wrong": lambda one: one.gold.shared_mistakes.head(_MOST_DISAGREEMENTS) if one.gold else None,
+    "Gold by annotator": lambda one: tables.gold_by_annotator(one.analysis.graded) if one.analysis.graded else None,
+    "Gold by class": lambda one: one.analysis.graded.per_class.reset_index() if one.analysis.graded else None,
+    "Agreed and wrong": lambda one: (
+        one.analysis.graded.shared_mistakes.head(_MOST_DISAGREEMENTS) if one.analysis.graded else None
+    ),
     "Disagreements": _disagreements,
     "Coefficients": lambda one: tables.coefficient_table(one.coefficients.values(), one.bands),
 }

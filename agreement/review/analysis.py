@@ -8,6 +8,7 @@ from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
+from agreement.readers.labels import natural_order
 from agreement.review.annotators import Team
 from agreement.review.disagreements import Disagreements
 from agreement.review.gold import Gold
@@ -53,12 +54,16 @@ class Analysis(Estimator):
     @cached_property
     def shown_confusion(self) -> Confusion:
         """For a report: a pair keeps its own rows and columns, and a larger team is pooled."""
-        pair = self.study.annotators
+        pair = natural_order(list(self.study.annotators))
         return Confusion(self.study.in_classes, *pair) if len(pair) == 2 else self.confusion
 
     @cached_property
     def gold(self) -> Gold:
         return Gold(self.study, self.options.confidence)
+
+    @property
+    def graded(self) -> Gold | None:
+        return None if self.gold.obstacle else self.gold
 
     @cached_property
     def not_applicable(self) -> dict[str, str]:

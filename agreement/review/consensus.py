@@ -12,7 +12,7 @@ from agreement.errors import InputError
 from agreement.measures import dawid_skene
 from agreement.measures.majority import TIE, Majority
 from agreement.phrases import listing, quoted
-from agreement.review.decisions import Ruling
+from agreement.review.decisions import Ruling, checked
 from agreement.study import Study
 
 ConsensusMethod = Literal["dawid-skene", "majority"]
@@ -32,7 +32,7 @@ class Consensus:
         if obstacle and method == "dawid-skene":
             raise InputError(f"{obstacle}. Use the majority.")
         self.weighs_votes = not obstacle and method != "majority"
-        rule = "its middle score" if study.is_continuous else "the label with most votes"
+        rule = "its median score" if study.is_continuous else "the label with most votes"
         self.rule = (
             "Votes are weighed by each annotator's reliability (Dawid-Skene)."
             if self.weighs_votes
@@ -42,13 +42,9 @@ class Consensus:
     @cached_property
     def _chosen(self) -> tuple[Ints, Floats]:
         """Each item's label or `TIE`, and the confidence in it."""
-        study, unknown = self.study, np.full(self.study.n_items, np.nan)
-        if study.is_continuous:
-            by_score = np.lexsort((study.scores[study.label_codes], study.item_codes))
-            middle = np.cumsum(study.ratings_per_item) - study.ratings_per_item // 2 - 1
-            return study.label_codes[by_score[middle]], unknown
+        study = self.study
         if not self.weighs_votes:
-            return self._majority.codes, unknown
+            return self._majority.codes, np.full(study.n_items, np.nan)
         odds, votes, (_, columns) = dawid_skene.log_odds(study), study.votes, renumbered(study.votes.indices)
         # Only a label that somebody gave can win.
         rows, starts = entry_rows(votes), votes.indptr[:-1]
@@ -64,17 +60,19 @@ class Consensus:
     def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:
         """Rulings on items that the study lacks are passed over."""
         study, (codes, confidence) = self.study, self._chosen
-        kinds = [codes == TIE, study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
+        labels = self._medians if study.is_continuous else pd.Index([*study.labels, ""]).take(codes)
+        kinds = [labels == "", study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
         table = pd.DataFrame(
             {
                 "item": study.items,
-                "label": pd.Index([*study.labels, ""]).take(codes),
+                "label": labels,
                 "source": pd.Index(SOURCES).take(np.select(kinds, [4, 1, 0], 2)),
                 "confidence": confidence,
                 "votes": 0,
                 "ratings": study.ratings_per_item,
                 "tied": self._ties,
                 "reason": "",
+                "question": study.name,
             }
         )
         ruled = table.index[table["item"].isin(list(rulings))]
@@ -84,6 +82,13 @@ class Consensus:
         final = pd.Index(study.labels).get_indexer(pd.Index(table["label"]))
         votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
         return table.assign(votes=votes.astype(np.int64))
+
+    @cached_property
+    def _medians(self) -> "pd.Index[str]":
+        study = self.study
+        medians = pd.Series(study.scores[study.label_codes]).groupby(study.item_codes).median()
+        as_given = medians.map(dict(zip(study.scores, study.labels, strict=True)))
+        return pd.Index(as_given.astype(object).fillna(medians.map("{:.12g}".format)), dtype=str)
 
     @cached_property
     def _ties(self) -> "pd.Series[str]":
@@ -104,7 +109,7 @@ def _obstacle(study: Study) -> str | None:
 def consensus(
     study: Study, *, method: ConsensusMethod | None = None, decisions: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
-    """A row per item: item, label, source, confidence, votes, ratings, tied and reason.
+    """A row per item: item, label, source, confidence, votes, ratings, tied, reason and question.
 
     The source is `unanimous`, `single` (one rating), `vote`, `decided` (by `decisions`, from item to
     label) or `unresolved`, which has no label. The method is Dawid-Skene wherever it can be fitted.
@@ -113,7 +118,11 @@ def consensus(
     >>> consensus(from_counts([[2, 1], [0, 1]]))["source"].value_counts().to_dict()
     {'unanimous': 3, 'unresolved': 1}
     """
-    rulings = {str(item): Ruling(item=str(item), label=str(label)) for item, label in (decisions or {}).items()}
+    if blank := [str(item) for item, label in (decisions or {}).items() if pd.isna(label) or not str(label).strip()]:
+        raise InputError(f"The decision on {quoted(blank)} has no label.")
+    rulings = checked(
+        (Ruling(item=str(item), label=str(label)) for item, label in (decisions or {}).items()), study, {}
+    )
     if unknown := [item for item in rulings if item not in study.items]:
         raise InputError(f"There is no item {quoted(unknown)} to decide.")
     return Consensus(study, method).table(rulings)

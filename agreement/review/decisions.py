@@ -1,6 +1,6 @@
 """A lead's rulings on single items. They change the final labels, and never an agreement figure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -8,7 +8,8 @@ import pandas as pd
 from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
 from agreement.readers.files import Files
-from agreement.readers.labels import respelled, spelling_key, whole_number
+from agreement.readers.labels import is_number, respelled, spelling_key, whole_number
+from agreement.readers.reading import Reading
 from agreement.study import Study
 
 FORMAT_VERSION = 1
@@ -17,26 +18,58 @@ _COLUMNS = ["item", "label", "reason", "time"]
 
 @dataclass(frozen=True, kw_only=True)
 class Ruling:
-    """`number` rises with each one that is stored, and `time` is in ISO form."""
+    """`time` is in ISO form, and `keyed_by` is the column that held the ids, which mean nothing under another."""
 
     item: str
     label: str
     reason: str = ""
     time: str = ""
+    keyed_by: str = ""
+    # Its place among those stored, and that of the one it was made in sight of. 0 is none.
     number: int = 0
+    replaces: int = 0
 
 
-def in_force(rulings: Mapping[str, Ruling], study: Study, renames: Mapping[str, str] | None) -> dict[str, Ruling]:
-    """Those on the study's items, under the names that its labels have now."""
-    renamed = {spelling_key(old): new for old, new in (renames or {}).items()}
-    typed = list({ruling.label for ruling in rulings.values()} - set(study.labels))
-    meant = respelled((renamed.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
-    now = dict(zip(typed, meant, strict=True))
+def in_force(stored: Mapping[str, Ruling], reading: Reading, question: str) -> dict[str, Ruling]:
+    """They are stored under the export's own labels, and so follow a rename just as the votes do."""
+    study, renames = reading.study(question), _renames(reading, question)
+    labels = list({ruling.label for ruling in stored.values()})
+    now = dict(
+        zip(labels, respelled((renames.get(spelling_key(one), one) for one in labels), study.labels), strict=True)
+    )
     return {
-        item: replace(ruling, label=now[ruling.label]) if ruling.label in now else ruling
-        for item, ruling in rulings.items()
-        if item in study.items
+        item: replace(ruling, label=now[ruling.label])
+        for item, ruling in stored.items()
+        if item in study.items and ruling.keyed_by in reading.id_columns
     }
+
+
+def as_stored(rulings: Iterable[Ruling], reading: Reading, question: str) -> list[Ruling]:
+    renames, originals = _renames(reading, question), {}
+    if renames:
+        given = reading.ratings.by_question[question]["answer"].unique()
+        # Of labels that were merged, the one that kept its name comes last, and wins.
+        for label in sorted(given, key=lambda label: spelling_key(label) not in renames):
+            originals[spelling_key(renames.get(spelling_key(label), label))] = label
+    return [
+        replace(one, label=originals.get(spelling_key(one.label), one.label), keyed_by=reading.id_columns[0])
+        for one in rulings
+    ]
+
+
+def _renames(reading: Reading, question: str) -> dict[str, str]:
+    return {spelling_key(old): new for old, new in (reading.options.for_question(question).rename_labels or {}).items()}
+
+
+def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str]) -> dict[str, Ruling]:
+    """By item, with labels spelled as the study has them."""
+    by_item = {ruling.item: ruling for ruling in rulings}
+    typed = list({ruling.label for ruling in by_item.values()} - set(study.labels))
+    meant = respelled((renames.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
+    if study.is_continuous and (words := [label for label in meant if not is_number(label)]):
+        raise InputError(f"The labels here are scores, and {quoted(words)} cannot be one.")
+    now = dict(zip(typed, meant, strict=True))
+    return {item: replace(ruling, label=now.get(ruling.label, ruling.label)) for item, ruling in by_item.items()}
 
 
 def decision_table(rulings: Mapping[str, Ruling], question: str) -> pd.DataFrame:
@@ -44,10 +77,9 @@ def decision_table(rulings: Mapping[str, Ruling], question: str) -> pd.DataFrame
     return table.assign(question=question, format_version=FORMAT_VERSION)
 
 
-def read_decisions(
-    files: Files, study: Study, renames: Mapping[str, str] | None
-) -> tuple[dict[str, Ruling], list[str]]:
+def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Ruling], list[str]]:
     """The rulings in a table of item and label, and a sentence for each kind of row that was passed over."""
+    study = reading.study(question)
     with naming(files.name):
         table = _table(files)
         table["item"] = _as_in(study, table["item"])
@@ -67,8 +99,8 @@ def read_decisions(
         labels = table.groupby("item")["label"].agg(lambda cells: len(set(map(spelling_key, cells))))
         if (labels > 1).any():
             raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
-    rows_read = {row[0]: Ruling(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy()}
-    rulings = in_force(rows_read, study, renames)
+        read = (Ruling(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy())
+        rulings = checked(read, study, _renames(reading, question))
     if repeated := len(table) - len(rulings):
         notes.append(f"Counted once: {count(repeated, 'repeated row')}.")
     return rulings, [*notes, *unfamiliar_labels(rulings, study)]

@@ -1,6 +1,6 @@
 """Ratings against gold labels, control tasks included."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ from agreement.study import Study
 
 
 class Gold:
-    """Nothing but `obstacle` can be asked for while there is one. Made by `agreement.against_gold`."""
+    """Nothing but `obstacle` can be asked for while there is one."""
 
     def __init__(self, study: Study, confidence: float) -> None:
         self._whole, self._confidence, self._tail = study, confidence, (1 - confidence) / 2
@@ -123,11 +123,6 @@ class Gold:
         study, size = self.study, len(self.study.labels)
         return tally(study.gold_codes[study.item_codes], study.label_codes, (size, size))
 
-    @property
-    def confusion(self) -> pd.DataFrame:
-        """Ratings by gold label, in the rows, and given label."""
-        return self.confusion_among(list(self.study.labels))
-
     def confusion_among(self, labels: list[str]) -> pd.DataFrame:
         codes = pd.Index(self.study.labels).get_indexer(pd.Index(labels))
         return pd.DataFrame(self.counts[codes][:, codes].toarray().astype(np.int64), labels, labels)
@@ -159,9 +154,26 @@ class Gold:
         )
 
 
-def against_gold(study: Study, *, confidence: float = 0.95) -> Gold:
-    """`accuracy`, `per_annotator`, `per_class`, `confusion` and `shared_mistakes`. Without usable gold, an error."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GoldResult:
+    """`confusion` counts ratings by gold label, in the rows, and given label."""
+
+    accuracy: Estimate
+    per_annotator: pd.DataFrame
+    per_class: pd.DataFrame
+    confusion: pd.DataFrame
+    shared_mistakes: pd.DataFrame
+
+
+def against_gold(study: Study, *, confidence: float = 0.95) -> GoldResult:
+    """The ratings against the study's gold labels. Raises `InputError` if it has none that can be used."""
     gold = Gold(study, IntervalOptions(confidence).confidence)
     if gold.obstacle:
         raise InputError(gold.obstacle)
-    return gold
+    return GoldResult(
+        accuracy=gold.accuracy,
+        per_annotator=gold.per_annotator,
+        per_class=gold.per_class,
+        confusion=gold.confusion_among(list(gold.study.labels)),
+        shared_mistakes=gold.shared_mistakes,
+    )

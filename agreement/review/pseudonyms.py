@@ -26,9 +26,12 @@ def pseudonyms_for(studies: Sequence[Study]) -> dict[str, str]:
 
 def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection[str]) -> Study:
     """The codes stay as they are, and so does every figure. `files` are names too, since they often name people."""
-    other, control = (part and pseudonymised(part, pseudonyms, ()) for part in (study.by_other_repeat, study.control))
+    other, control = (
+        part and pseudonymised(part, pseudonyms, files) for part in (study.by_other_repeat, study.control)
+    )
     return replace(
         study,
+        items=_without_files(study.items, files),
         annotators=tuple(pseudonyms[name] for name in study.annotators),
         skips={pseudonyms[name]: number for name, number in study.skips.items() if name in pseudonyms},
         metadata=pd.DataFrame(index=study.metadata.index),
@@ -38,6 +41,16 @@ def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection
         warnings=_nameless(study.warnings, "warning", [*files, *pseudonyms]),
         filters=tuple(sentence.partition(" where ")[0] + "." for sentence in study.filters),
     )
+
+
+def _without_files(items: "pd.Index[str]", files: Collection[str]) -> "pd.Index[str]":
+    """Items that are not joined between files have the file's name before their id."""
+    if not items.str.contains(": ", regex=False).any():
+        return items
+    parts = pd.Series(items).str.partition(": ")
+    places = sorted(set(parts[0]) & set(files), key=lambda name: hashlib.sha256(name.encode()).digest())
+    numbered = parts[0].map({name: f"file {number}" for number, name in enumerate(places, 1)}).astype(object)
+    return pd.Index(numbered.fillna(parts[0]).astype(str) + parts[1] + parts[2])
 
 
 def _nameless(sentences: Sequence[str], kind: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -14,7 +14,6 @@ from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding, findings_of, flags_of
-from agreement.review.gold import Gold
 from agreement.study import Repeats, Study
 
 
@@ -41,10 +40,6 @@ class Summary:
     def annotators(self) -> pd.DataFrame:
         """As `per_annotator`, with the flags that the findings give each, and the least agreement first."""
         return flagged_team(self.analysis, self.findings)
-
-    @property
-    def gold(self) -> Gold | None:
-        return None if self.analysis.gold.obstacle else self.analysis.gold
 
     def band(self, estimate: Estimate) -> str | None:
         """The conventional word for a value. None if it is undefined, or not chance-corrected agreement."""

@@ -1,7 +1,7 @@
 """The queue in which a lead decides disputed items, one at a time."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +9,7 @@ import streamlit as st
 from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.phrases import count, quote, shorten
-from agreement.review.decisions import Ruling, in_force
+from agreement.review.decisions import Ruling, as_stored, in_force
 from agreement.review.disagreements import ItemVotes
 from agreement.ui.batch import Batch, View
 from agreement.ui.items import cards
@@ -37,29 +37,32 @@ class Desk:
         assert self._state.batch
         self.batch: Batch = self._state.batch
         self.whole = self.batch.study(view.study.name)
-        self.renames = self.batch.options.for_question(self.whole.name).rename_labels
         self._store = self._state.keeper.rulings(self.batch, self.whole.name)
         self.stored = self._store.latest()
-        self.rulings = in_force(self.stored, self.whole, self.renames)
+        self.rulings = in_force(self.stored, self.batch.reading, self.whole.name)
         self.place: _Place = st.session_state.setdefault(f"place {self.batch.id} {self.whole.name}", _Place())
 
-    def record(self, rulings: list[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
-        return self._store.record(rulings)
+    def record(self, rulings: Iterable[Ruling]) -> tuple[int, list[str]]:
+        """Gives the number stored, and the items that stand decided otherwise."""
+        # One that is not in force is no obstacle.
+        astray = {item: one.number for item, one in self.stored.items() if item not in self.rulings}
+        given = (replace(one, replaces=astray.get(one.item, one.replaces)) for one in rulings)
+        own = {one.item: one for one in as_stored(given, self.batch.reading, self.whole.name)}
+        stored, standing = self._store.record(own.values())
+        self.place.made += [one.number for one in stored]
+        return len(stored), [one.item for one in standing if one.label != own[one.item].label]
 
     def decide(self, item: str, label: str, reason: str) -> None:
         seen = self.stored[item].number if item in self.stored else 0
         try:
-            stored, standing = self.record([Ruling(item=item, label=label, reason=reason.strip(), number=seen)])
+            _, differing = self.record([Ruling(item=item, label=label, reason=reason.strip(), replaces=seen)])
         except InputError as error:
             self._state.notices.append(f"That decision is not saved. {error}")
             return
-        self.place.made += [one.number for one in stored]
-        self.place.first = None
-        if standing and standing[0].label != label:
-            self.place.first = item
+        self.place.first = item if differing else None
+        if differing:
             self._state.notices.append(
-                f"Another tab has decided item {quote(item)} as {quote(standing[0].label)}. "
-                "That stands, unless you decide it again."
+                f"Another tab decided item {quote(item)} first. That stands unless you decide it again."
             )
 
     def skip(self, item: str) -> None:

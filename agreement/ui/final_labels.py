@@ -42,7 +42,7 @@ def draw(view: View) -> None:
     for sentence in unfamiliar_labels(desk.rulings, desk.whole):
         st.warning(plain(sentence))
     if astray := [item for item in desk.stored if item not in desk.rulings]:
-        st.warning(plain(f"Kept, but on items not read: {count(len(astray), 'decision')}, for {quoted(astray, 3)}."))
+        st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
     display.file_button("Download the final labels", "final-labels.csv", lambda: csv_bytes(labels), "primary")
     order = (
         labels["source"].map({"unresolved": 0, "decided": 1, "vote": 2}).fillna(3) + labels["confidence"].fillna(0) / 2
@@ -53,7 +53,7 @@ def draw(view: View) -> None:
         shown,
         hide_index=True,
         placeholder="",
-        column_config={"confidence": confidence if consensus.weighs_votes else None},
+        column_config={"question": None, "confidence": confidence if consensus.weighs_votes else None},
     )
     st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
     _decisions(desk)
@@ -63,7 +63,8 @@ def _decisions(desk: Desk) -> None:
     st.header("Decisions")
     st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
     if desk.stored:
-        table = decision_table({**desk.stored, **desk.rulings}, desk.whole.name)
+        absent = {item: one for item, one in desk.stored.items() if item not in desk.whole.items}
+        table = decision_table(absent | desk.rulings, desk.whole.name)
 
         def reopen() -> None:
             desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
@@ -81,15 +82,13 @@ def _decisions(desk: Desk) -> None:
             display.file_button("Download the decisions", "decisions.csv", lambda: csv_bytes(table))
 
     def receive(source: Source) -> None:
-        rulings, notes = read_decisions(Files.of_uploads([source]), desk.whole, desk.renames)
-        stored, standing = desk.record(list(rulings.values()))
-        differing = [one.item for one in standing if desk.rulings.get(one.item, one).label != rulings[one.item].label]
-        notes += [f"Already here: {len(standing) - len(differing):,}."] * (len(standing) > len(differing))
+        rulings, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)
+        stored, differing = desk.record(rulings.values())
+        if same := len(rulings) - stored - len(differing):
+            notes.append(f"Already here: {same:,}.")
         notes += [
             f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."
         ] * bool(differing)
-        session().notices.append(
-            " ".join([f"Took {count(len(stored), 'decision')} from {quote(source.name)}.", *notes])
-        )
+        session().notices.append(" ".join([f"Took {count(stored, 'decision')} from {quote(source.name)}.", *notes]))
 
     attachments.uploader("Add decisions from a file: a table of item and label", receive)

@@ -32,6 +32,7 @@ class Session:
     batch: Batch | None = None
     # An upload that cannot be read yet. It replaces `batch` only once it can, so a bad file loses nothing.
     draft: Batch | None = None
+    draft_terms: Source | None = None
     refusal: str | None = None
     selection: Selection | None = None
     bands: BandsName = "landis-koch"
@@ -67,7 +68,7 @@ class Session:
                 batch = recalled
             self._offer(batch)
         except InputError as error:
-            self.refusal = str(error)
+            self.refusal, self.draft_terms = str(error), None
 
     def upload(
         self, sources: Sequence[Source], options: ReadOptions, *, synthetic: bool = False, add: bool = False
@@ -79,8 +80,11 @@ class Session:
         saved = [source for source in stored if source not in terms]
 
         def read() -> Reading:
-            if terms:
+            if terms and not data:
                 self.use_terms(terms[0])
+            elif terms:
+                load_terms(terms[0])
+                self.draft_terms = terms[0]
             chosen = load_settings(saved[0]) if saved else options
             if data and not (add and current):
                 return Reading(Files.of_uploads(data, chosen.encoding), chosen)
@@ -94,8 +98,9 @@ class Session:
             return replace(current.reading, files=files, options=chosen)
 
         self.load(read, synthetic=synthetic or bool(not data and current and current.synthetic))
-        if terms and not self.refusal:
-            self.use_terms(terms[0])
+
+    def resume(self) -> None:
+        self.open(max(self.keeper.batches.listed(), key=lambda one: one.used, default=None))
 
     def open(self, saved: SavedBatch | None) -> None:
         self.dismiss()
@@ -141,7 +146,7 @@ class Session:
             self.batch = changed
 
     def dismiss(self) -> None:
-        self.draft = self.refusal = None
+        self.draft = self.draft_terms = self.refusal = None
 
     def amend(self, **changes: Any) -> None:
         """Change how the batch on the Data page is read."""
@@ -179,7 +184,8 @@ class Session:
             except StorageError as error:
                 self.keeper, self.unsaved = Keeper(None), str(error)
                 self.contract = self.keeper.add(batch, self.contract, None)
-        self.batch, self.draft = batch, None
+        self.contract = replace(self.contract, terms_file=self.draft_terms or self.contract.terms_file)
+        self.batch, self.draft, self.draft_terms = batch, None, None
 
 
 def session() -> Session:
@@ -194,10 +200,11 @@ def _new_session() -> Session:
         fresh = Session(Keeper(startup.workspace()))
     except StorageError as error:
         fresh = Session(Keeper(None), unsaved=str(error))
-    start, saved = startup.requested(), fresh.keeper.batches.listed()
-    fresh.open(None if start else max(saved, key=lambda one: one.used, default=None))
-    if start:
+    if start := startup.requested():
+        fresh.open(None)
         fresh.load(lambda: open_reading(*start))
         if fresh.batch and fresh.keeper.path:
             startup.fulfil()
+    else:
+        fresh.resume()
     return fresh

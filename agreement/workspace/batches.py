@@ -1,5 +1,6 @@
 """The saved batches: their files, and their setups."""
 
+import secrets
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -59,18 +60,19 @@ class Batches:
         """The same contents are the same batch, which keeps its decisions. A batch that has grown inherits them."""
         batch = files.fingerprint
         with self._database.transaction() as sql:
-            is_new = sql.execute(
+            sql.execute(
                 "INSERT OR IGNORE INTO batches (id, name, synthetic, added, used) VALUES (?, ?, ?, ?, '')",
                 [batch, files.name, synthetic, now()],
-            ).rowcount
+            )
             sql.execute("UPDATE batches SET name = ?, used = ? WHERE id = ?", [files.name, now(), batch])
             _write_files(sql, batch, _EXPORT, files.sources)
-            if is_new and grown_from:
-                sql.execute(
-                    """INSERT INTO decisions (batch, question, item, label, reason, time)
-                    SELECT ?, question, item, label, reason, time FROM decisions WHERE batch = ? ORDER BY number""",
-                    [batch, grown_from],
-                )
+            sql.execute(
+                """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
+                SELECT :new, question, item, label, reason, time, keyed_by FROM decisions WHERE batch = :old
+                AND (question, item) NOT IN (SELECT question, item FROM decisions WHERE batch = :new)
+                ORDER BY number""",
+                {"new": batch, "old": grown_from},
+            )
             return _write_setup(sql, batch, _read_setup(sql, batch), setup)
 
     def setup(self, batch: str) -> Setup:
@@ -120,11 +122,13 @@ def _write_setup(sql: sqlite3.Connection, batch: str, old: Setup, new: Setup) ->
     for role in {*old.attachments, *new.attachments}:
         if old.attachments.get(role) != new.attachments.get(role):
             _write_files(sql, batch, role, new.attachments.get(role, ()))
+    # A count would repeat itself in a batch that is deleted and added again.
+    revision = secrets.randbits(62)
     sql.execute(
         "UPDATE batches SET settings = ?, seed = ?, revision = ?, used = ? WHERE id = ?",
-        [new.settings, new.seed, old.revision + 1, now(), batch],
+        [new.settings, new.seed, revision, now(), batch],
     )
-    return replace(new, revision=old.revision + 1)
+    return replace(new, revision=revision)
 
 
 def _read_files(sql: sqlite3.Connection, batch: str, role: str) -> tuple[Source, ...]:

@@ -25,7 +25,7 @@ _MIGRATIONS = (
         """CREATE TABLE decisions (
             number INTEGER PRIMARY KEY AUTOINCREMENT, batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
             question TEXT NOT NULL, item TEXT NOT NULL, label TEXT NOT NULL, reason TEXT NOT NULL,
-            time TEXT NOT NULL)""",
+            time TEXT NOT NULL, keyed_by TEXT NOT NULL)""",
         "CREATE INDEX decisions_by_item ON decisions (batch, question, item)",
         # It holds the terms that are written before any delivery.
         "INSERT INTO batches (id, name, synthetic, added, used) VALUES ('', '', 0, '', '')",

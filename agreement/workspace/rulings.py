@@ -17,32 +17,30 @@ class Rulings:
         """By item, in the order that they were made."""
         with self._database.transaction(writes=False) as sql:
             rows = sql.execute(
-                """SELECT item, label, reason, time, max(number) FROM decisions WHERE batch = ? AND question = ?
-                GROUP BY item ORDER BY 5""",
+                """SELECT item, label, reason, time, keyed_by, max(number) FROM decisions WHERE batch = ? AND question = ?
+                GROUP BY item ORDER BY 6""",
                 self._place,
             )
             return {
-                item: Ruling(item=item, label=label, reason=reason, time=time, number=number)
-                for item, label, reason, time, number in rows
+                item: Ruling(item=item, label=label, reason=reason, time=time, keyed_by=keyed_by, number=number)
+                for item, label, reason, time, keyed_by, number in rows
             }
 
     def record(self, rulings: Iterable[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
-        """Each one's `number` is that of the decision it replaces, or 0. It is stored only if that is the latest.
-
-        Gives those stored, and for the others the decision that stands.
-        """
+        """Stores those made in sight of their item's latest. Gives them, and for the others the decision that stands."""
         stored, standing = [], []
         with self._database.transaction() as sql:
             revision_of(sql, self._batch)
             for ruling in rulings:
                 current = self._current(sql, ruling.item)
-                if current and current.number != ruling.number:
+                if current and current.number != ruling.replaces:
                     standing.append(current)
                     continue
                 time = ruling.time or now()[:19] + "Z"
                 number = sql.execute(
-                    "INSERT INTO decisions (batch, question, item, label, reason, time) VALUES (?, ?, ?, ?, ?, ?)",
-                    [*self._place, ruling.item, ruling.label, ruling.reason, time],
+                    """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
+                    VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                    [*self._place, ruling.item, ruling.label, ruling.reason, time, ruling.keyed_by],
                 ).lastrowid
                 stored.append(replace(ruling, time=time, number=number or 0))
             sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])

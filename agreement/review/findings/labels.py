@@ -15,7 +15,7 @@ from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
-_FEWEST_SHARED_MISTAKES = 3
+_FEWEST_SHARED_MISTAKES, _NOTABLE_MISTAKES, _USUAL_MISTAKE = 3, 0.02, 0.15
 _WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
 
 
@@ -106,14 +106,11 @@ def shared_mistake(analysis: Analysis) -> Iterator[Finding]:
     )
     kinds = gold.shared_mistakes.groupby(["gold", "label"]).size().sort_values(ascending=False, kind="stable")
     right, given = kinds.index[0]
-    # A class that most people get wrong is a misreading too, however well its own rate predicts it.
-    is_usual = (
-        gold.counts[study.labels.index(right), study.labels.index(given)]
-        >= 0.5 * gold.counts.sum(axis=1)[study.labels.index(right)]
-    )
-    if pdtrc(len(gold.all_wrong) - 1, by_luck) < PER_CHECK_RISK or (
-        is_usual and kinds.iloc[0] >= _FEWEST_SHARED_MISTAKES
-    ):
+    beyond_luck = pdtrc(len(gold.all_wrong) - 1, by_luck) < PER_CHECK_RISK
+    # A slip this common is a misreading too, however well its own rate predicts it.
+    of_class = np.sum((study.gold_codes == study.labels.index(right)) & (study.ratings_per_item > 1))
+    is_usual = kinds.iloc[0] >= max(_FEWEST_SHARED_MISTAKES, _USUAL_MISTAKE * of_class)
+    if is_usual or (beyond_luck and len(gold.all_wrong) >= _NOTABLE_MISTAKES * study.n_shared_items):
         yield Finding(
             code="shared_mistake",
             title=f"Everyone agreed and was wrong on {count(len(gold.all_wrong), 'gold item')}",
