@@ -42,9 +42,10 @@ if tab == PEOPLE:
     plotted = (
         table.nlargest(MOST_PLOTTED, "items").sort_index().set_index("annotator").rename(columns={"accuracy": "value"})
     )
+    plotted.index = [f"{name} ({number:,})" for name, number in plotted["items"].items()]
     display.chart(figures.table_plot(plotted, [BLUE] * len(plotted), gold.accuracy), "Each annotator's accuracy")
     st.caption(
-        "The share of each person's gold items that they got right, with its exact interval."
+        "The share of each person's gold items (in brackets) that they got right, with its exact interval."
         + (f" The {len(plotted)} with most gold items are plotted." if len(plotted) < len(table) else "")
     )
     display.table(table, "gold-by-annotator", {name: display.share(name) for name in ("accuracy", "low", "high")})

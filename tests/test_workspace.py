@@ -116,6 +116,14 @@ def test_added_files_inherit_the_decisions(path):
     assert (state.batch.study("label").n_items, decided(state)) == (3, {"confidential": "x"})
 
 
+def test_files_without_ids_keep_their_decisions_apart(path):
+    state = tab(path, Source("b.csv", b"rater1,rater2\nx,y\ny,y\n"))
+    item = state.batch.study("label").items[0]
+    rulings(state).record(as_stored([Ruling(item=item, label="x")], state.batch.reading, "label"))
+    state.upload([Source("a.csv", b"rater1,rater2\nx,x\ny,x\nx,x\n")], ReadOptions(), add=True)
+    assert decided(state) == {f"b.csv: {item}": "x"}
+
+
 def test_a_decision_follows_renames_and_stays_with_its_item(path):
     state = tab(path, Source("wide.csv", b"id,rater1,rater2\n2,x,y\n1,y,y\n"))
     state.amend(rename_labels={"x": "good"})

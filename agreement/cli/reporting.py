@@ -103,4 +103,4 @@ def consensus(
     labels = chosen.table(rulings)
     write(table_bytes(labels, "labels", output), output)
     warn([*study.warnings, *notes])
-    note(f"{sentences.sources_of(labels)} {chosen.rule}")
+    note(" ".join([sentences.sources_of(labels), chosen.rule, *chosen.remarks(labels)]))

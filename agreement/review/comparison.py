@@ -41,6 +41,8 @@ class Comparison:
             return f"The two cannot be compared. {change.undefined}"
         course = f"from {figure(self.first.value)} to {figure(self.second.value)}"
         size = f"a change of {figure(change.value)} ({span(change.low, change.high)})"
+        if self.warning:
+            return f"{self.first.title} went {course}, {size}, but they are not like for like."
         if change.low <= 0 <= change.high:
             return f"{self.first.title} went {course}, {size}. That is within luck."
         return f"{self.first.title} {'rose' if change.value > 0 else 'fell'} {course}, {size}. That is more than luck."
@@ -110,6 +112,8 @@ def _warning(studies: tuple[Study, Study], mix: pd.DataFrame) -> str | None:
         return "One holds the ratings of the other, as a running export does, so the change looks smaller than it is."
     if any(study.is_continuous for study in studies):
         return _on_spread(studies)
+    if not (mix > 0).all(axis=1).any():
+        return "They have no label in common, so they seem to be different tasks."
     moved, luck = mix_shift(*mix.to_numpy().T)
     shares = mix / mix.sum()
     room = 1 - (shares**2).sum()

@@ -11,7 +11,7 @@ from agreement.arrays import Floats, Ints, entry_rows, looked_up, renumbered
 from agreement.errors import InputError
 from agreement.measures import dawid_skene
 from agreement.measures.majority import TIE, Majority
-from agreement.phrases import listing, quoted
+from agreement.phrases import count, listing, quoted
 from agreement.review.decisions import Ruling, checked
 from agreement.study import Study
 
@@ -81,14 +81,27 @@ class Consensus:
         table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
         final = pd.Index(study.labels).get_indexer(pd.Index(table["label"]))
         votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
-        return table.assign(votes=votes.astype(np.int64))
+        return table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold)
+
+    def remarks(self, table: pd.DataFrame) -> list[str]:
+        """What the sources in `table` do not show."""
+        study, label, majority = self.study, table["label"].to_numpy(), self._majority.codes
+        overruled = (table["source"] == "vote") & (majority != TIE) & (label != np.take(study.labels, majority))
+        found = [f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority."] * bool(
+            self.weighs_votes and overruled.any()
+        )
+        if study.gold is not None and (wrong := int((study.has_gold & (label != "") & (label != study.gold)).sum())):
+            found.append(f"Gold labels take no part, and differ from the final label on {count(wrong, 'item')}.")
+        return found
 
     @cached_property
     def _medians(self) -> "pd.Index[str]":
         study = self.study
         medians = pd.Series(study.scores[study.label_codes]).groupby(study.item_codes).median()
         as_given = medians.map(dict(zip(study.scores, study.labels, strict=True)))
-        return pd.Index(as_given.astype(object).fillna(medians.map("{:.12g}".format)), dtype=str)
+        return pd.Index(
+            [given if isinstance(given, str) else f"{one:.12g}" for given, one in zip(as_given, medians, strict=True)]
+        )
 
     @cached_property
     def _ties(self) -> "pd.Series[str]":
@@ -109,7 +122,7 @@ def _obstacle(study: Study) -> str | None:
 def consensus(
     study: Study, *, method: ConsensusMethod | None = None, decisions: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
-    """A row per item: item, label, source, confidence, votes, ratings, tied, reason and question.
+    """A row per item: item, label, source, confidence, votes, ratings, tied, reason, question and gold.
 
     The source is `unanimous`, `single` (one rating), `vote`, `decided` (by `decisions`, from item to
     label) or `unresolved`, which has no label. The method is Dawid-Skene wherever it can be fitted.

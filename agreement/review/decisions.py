@@ -1,5 +1,6 @@
 """A lead's rulings on single items. They change the final labels, and never an agreement figure."""
 
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -72,9 +73,16 @@ def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str])
     return {item: replace(ruling, label=now.get(ruling.label, ruling.label)) for item, ruling in by_item.items()}
 
 
-def decision_table(rulings: Mapping[str, Ruling], question: str) -> pd.DataFrame:
+def decision_table(rulings: Mapping[str, Ruling], study: Study) -> pd.DataFrame:
     table = pd.DataFrame([[getattr(one, name) for name in _COLUMNS] for one in rulings.values()], columns=_COLUMNS)
-    return table.assign(question=question, format_version=FORMAT_VERSION)
+    return table.assign(question=study.name, content_check=_checks(table["item"], study), format_version=FORMAT_VERSION)
+
+
+def _checks(items: "pd.Series[str]", study: Study) -> list[str]:
+    """A digest of each item's content, since another export may use the same ids for other items."""
+    texts = {} if study.content is None else dict(zip(study.items, study.content, strict=True))
+    words = ("".join(texts.get(item, "").split()) for item in items)
+    return [text and f"c{zlib.crc32(text.encode()):08x}" for text in words]
 
 
 def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Ruling], list[str]]:
@@ -83,11 +91,15 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
     with naming(files.name):
         table = _table(files)
         table["item"] = _as_in(study, table["item"])
+        checks = pd.Series(_checks(table["item"], study), table.index)
         reasons = {
             "not marked as decided": ~table["source"].str.casefold().isin(["", "decided"]),
             "on another question": ~table["question"].map(spelling_key).isin(["", spelling_key(study.name)]),
             "without a label": table["label"] == "",
             "on items that this batch lacks": ~table["item"].isin(study.items),
+            "on items whose content was another": (table["content_check"] != checks)
+            & (table["content_check"] != "")
+            & (checks != ""),
         }
         notes = []
         for reason, rows in reasons.items():
@@ -101,6 +113,12 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
             raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
         read = (Ruling(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy())
         rulings = checked(read, study, _renames(reading, question))
+        if (
+            len(rulings) > 2
+            and not study.is_continuous
+            and {one.label for one in rulings.values()}.isdisjoint(study.labels)
+        ):
+            raise InputError(f"None of its labels is among {quoted(study.labels)}. Is it from another task?")
     if repeated := len(table) - len(rulings):
         notes.append(f"Counted once: {count(repeated, 'repeated row')}.")
     return rulings, [*notes, *unfamiliar_labels(rulings, study)]
@@ -117,7 +135,7 @@ def _table(files: Files) -> pd.DataFrame:
         raise InputError("Decisions must be one table with the columns item and label.")
     table = fitting[0].table.rename(columns=lambda name: name.lower().replace(" ", "_"))
     table = table.loc[:, ~table.columns.duplicated()]
-    table = table.reindex(columns=[*_COLUMNS, "question", "source", "format_version"], fill_value="")
+    table = table.reindex(columns=[*_COLUMNS, "question", "source", "content_check", "format_version"], fill_value="")
     if not table["format_version"].map(whole_number).isin(["", str(FORMAT_VERSION)]).all():
         raise InputError(f"Its format_version is not {FORMAT_VERSION}. If a newer Agreement saved it, upgrade.")
     return table

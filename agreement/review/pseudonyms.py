@@ -50,7 +50,7 @@ def _without_files(items: "pd.Index[str]", files: Collection[str]) -> "pd.Index[
     parts = pd.Series(items).str.partition(": ")
     places = sorted(set(parts[0]) & set(files), key=lambda name: hashlib.sha256(name.encode()).digest())
     numbered = parts[0].map({name: f"file {number}" for number, name in enumerate(places, 1)}).astype(object)
-    return pd.Index(numbered.fillna(parts[0]).astype(str) + parts[1] + parts[2])
+    return pd.Index(list(map(str, numbered.fillna(parts[0]).astype(str) + parts[1] + parts[2])))
 
 
 def _nameless(sentences: Sequence[str], kind: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The queue in which a lead decides disputed items, one at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -9,6 +9,7 @@ import streamlit as st
 from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.phrases import count, quote, shorten
+from agreement.readers.labels import is_number
 from agreement.review.decisions import Ruling, as_stored, in_force
 from agreement.review.disagreements import ItemVotes
 from agreement.ui.batch import Batch, View
@@ -16,13 +17,18 @@ from agreement.ui.items import cards
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-_KEYS = "123456789"
+# Without S and U, which skip and undo, and C and R, which are Streamlit's.
+_DIGITS, _LETTERS = "1234567890", "QWETYIOPADFGHJKLZXVB"
 
 
 @dataclass
 class _Place:
     """Where this tab is in the queue."""
 
+    # Decisions up to this one were there before the tab, and so may be its own from before a reload.
+    inherited: int
+    uploaded: list[int] = field(default_factory=list)
+    undone: Ruling | None = None
     skipped: list[str] = field(default_factory=list)
     made: list[int] = field(default_factory=list)
     # An item to show before the rest: one just undone, or one chosen to be decided again.
@@ -40,7 +46,10 @@ class Desk:
         self._store = self._state.keeper.rulings(self.batch, self.whole.name)
         self.stored = self._store.latest()
         self.rulings = in_force(self.stored, self.batch.reading, self.whole.name)
-        self.place: _Place = st.session_state.setdefault(f"place {self.batch.id} {self.whole.name}", _Place())
+        self.place: _Place = st.session_state.setdefault(
+            f"place {self.batch.id} {self.whole.name}",
+            _Place(max((one.number for one in self.stored.values()), default=0)),
+        )
 
     def record(self, rulings: Iterable[Ruling]) -> tuple[int, list[str]]:
         """Gives the number stored, and the items that stand decided otherwise."""
@@ -71,10 +80,9 @@ class Desk:
 
     @property
     def last(self) -> Ruling | None:
-        """This tab's latest or, after a reload, anyone's."""
         own = set(self.place.made)
         latest = list(self.rulings.values())[::-1]
-        return next((one for one in latest if one.number in own or not own), None)
+        return next((one for one in latest if one.number in own or one.number <= self.place.inherited), None)
 
     def undo(self, ruling: Ruling) -> None:
         try:
@@ -82,7 +90,14 @@ class Desk:
                 self._state.notices.append("Another tab has changed that decision, so it is not undone.")
         except InputError as error:
             self._state.notices.append(str(error))
-        self.place.first = ruling.item
+        self.place.first, self.place.undone = ruling.item, ruling
+
+    def undo_upload(self) -> None:
+        uploaded, self.place.uploaded = set(self.place.uploaded), []
+        try:
+            self._store.undo(*(one for one in self.stored.values() if one.number in uploaded))
+        except InputError as error:
+            self._state.notices.append(str(error))
 
 
 def queue(view: View, items: Ints) -> None:
@@ -132,10 +147,11 @@ def _item(view: View, desk: Desk, item: ItemVotes) -> None:
         st.caption(plain(f"It stands decided as {quote(earlier.label)}."))
     # With the item in every key, a click that comes late cannot fall on the next one.
     key = f"{desk.batch.id} {view.study.name} {item.item} {earlier and earlier.number}"
+    drafted = desk.place.undone if desk.place.undone and desk.place.undone.item == item.item else earlier
     st.text_input(
         "Reason",
-        earlier.reason if earlier else "",
-        placeholder="Reason (optional), then choose the label",
+        drafted.reason if drafted else "",
+        placeholder="Reason (optional). Then click a label, or press Tab and its key",
         key=f"reason {key}",
         label_visibility="collapsed",
     )
@@ -144,9 +160,9 @@ def _item(view: View, desk: Desk, item: ItemVotes) -> None:
         desk.decide(item.item, label, st.session_state.get(f"reason {key}", ""))
 
     labels = view.study.labels
-    offered = list(labels if len(labels) <= len(_KEYS) else item.votes)[: len(_KEYS)]
+    offered = _keys_for(labels if len(labels) <= len(_LETTERS) else list(item.votes))
     with st.container(horizontal=True, vertical_alignment="center"):
-        for shortcut, label in zip(_KEYS, offered, strict=False):
+        for label, shortcut in offered.items():
             st.button(
                 plain(shorten(label, 40)),
                 key=f"label {key} {shortcut}",
@@ -157,6 +173,14 @@ def _item(view: View, desk: Desk, item: ItemVotes) -> None:
         if len(offered) < len(labels):
             _another(view, f"another {key}", decide)
         st.button("Skip", key=f"skip {key}", on_click=desk.skip, args=(item.item,), shortcut="S", type="tertiary")
+
+
+def _keys_for(labels: Sequence[str]) -> dict[str, str]:
+    """A digit must never give a label that is another number."""
+    if set(labels) <= set(_DIGITS):
+        return {label: label for label in labels}
+    keys = _LETTERS if any(label[:1].isdigit() or is_number(label) for label in labels) else _DIGITS + _LETTERS
+    return dict(zip(labels, keys, strict=False))
 
 
 def _another(view: View, key: str, decide: Callable[[str], None]) -> None:

@@ -29,12 +29,13 @@ def draw(view: View) -> None:
             horizontal=True,
             label_visibility="collapsed",
             key="votes",
+            bind="query-params",
             persist_state="session",
         )
     consensus = view.consensus(None if method == "dawid-skene" else method)
     with st.spinner("Weighing the votes"):
         labels = consensus.table(desk.rulings)
-    st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule}")
+    st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
         st.caption("An unresolved item is a tie, and has no label until you decide it.")
     if view.study.filters:
@@ -45,7 +46,7 @@ def draw(view: View) -> None:
         st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
     display.file_button("Download the final labels", "final-labels.csv", lambda: csv_bytes(labels), "primary")
     order = (
-        labels["source"].map({"unresolved": 0, "decided": 1, "vote": 2}).fillna(3) + labels["confidence"].fillna(0) / 2
+        labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
     confidence = display.share("confidence", "The model's estimate that the label is right.")
@@ -53,7 +54,11 @@ def draw(view: View) -> None:
         shown,
         hide_index=True,
         placeholder="",
-        column_config={"question": None, "confidence": confidence if consensus.weighs_votes else None},
+        column_config={
+            "question": None,
+            "gold": None if view.study.gold is None else "gold",
+            "confidence": confidence if consensus.weighs_votes else None,
+        },
     )
     st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
     _decisions(desk)
@@ -64,7 +69,7 @@ def _decisions(desk: Desk) -> None:
     st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
     if desk.stored:
         absent = {item: one for item, one in desk.stored.items() if item not in desk.whole.items}
-        table = decision_table(absent | desk.rulings, desk.whole.name)
+        table = decision_table(absent | desk.rulings, desk.whole)
 
         def reopen() -> None:
             desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
@@ -84,6 +89,7 @@ def _decisions(desk: Desk) -> None:
     def receive(source: Source) -> None:
         rulings, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)
         stored, differing = desk.record(rulings.values())
+        desk.place.uploaded = desk.place.made[len(desk.place.made) - stored :]
         if same := len(rulings) - stored - len(differing):
             notes.append(f"Already here: {same:,}.")
         notes += [
@@ -91,4 +97,6 @@ def _decisions(desk: Desk) -> None:
         ] * bool(differing)
         session().notices.append(" ".join([f"Took {count(stored, 'decision')} from {quote(source.name)}.", *notes]))
 
+    if desk.place.uploaded:
+        st.button("Undo the upload", on_click=desk.undo_upload, icon=":material/undo:")
     attachments.uploader("Add decisions from a file: a table of item and label", receive)

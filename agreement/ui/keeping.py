@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from agreement.readers.files import Files
+from agreement.readers.joining import NOT_JOINED
 from agreement.readers.reading import Reading
 from agreement.readers.settings import settings_text
 from agreement.readers.tables.selection import Role
@@ -40,12 +41,15 @@ class Keeper:
         both, _ = merged(Setup(), _setup_of(batch, Contract()), self.batches.setup(batch.id))
         return _set_up(batch, both)
 
-    def add(self, batch: Batch, contract: Contract, grown_from: str | None) -> Contract:
+    def add(self, batch: Batch, contract: Contract, before: Batch | None) -> Contract:
         """Terms carry over from the batch before, unless this one has its own."""
         own = _contract_of(self.batches.setup(batch.id)) if self.saved(batch.id) else Contract()
         contract = replace(own, terms_file=own.terms_file or contract.terms_file)
         self._base = self.batches.add(
-            batch.reading.files, _setup_of(batch, contract), synthetic=batch.synthetic, grown_from=grown_from
+            batch.reading.files,
+            _setup_of(batch, contract),
+            synthetic=batch.synthetic,
+            grown_from=_growth(before, batch),
         )
         if self.path is None:
             for old in sorted(self.batches.listed(), key=lambda one: one.used)[:-_KEPT_IN_MEMORY]:
@@ -80,6 +84,14 @@ class Keeper:
             contract,
             None if self._base == own else "Settings or terms changed in another tab apply here now.",
         )
+
+
+def _growth(before: Batch | None, batch: Batch) -> tuple[str, str] | None:
+    if before is None or before.problem or not set(before.reading.files.digests) < set(batch.reading.files.digests):
+        return None
+    # Files that are not joined put their names before their ids.
+    was_apart, is_apart = (one.reading.ratings.joined_by == (NOT_JOINED,) for one in (before, batch))
+    return before.id, f"{before.reading.files.documents[0].name}: " * (is_apart and not was_apart)
 
 
 def _setup_of(batch: Batch | None, contract: Contract) -> Setup:

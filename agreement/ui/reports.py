@@ -28,18 +28,19 @@ def buttons(view: View) -> None:
         hidden = st.toggle(
             "Pseudonymise",
             key="pseudonymise",
+            bind="query-params",
             persist_state="session",
             help="Numbers the annotators, and leaves out file names and metadata. Items keep their ids and content.",
         )
-        display.file_button("Download the report", "agreement-report.html", partial(written, "html"), key=str(hidden))
+        name = "agreement-report" + "-pseudonymised" * hidden
+        display.file_button("Download the report", f"{name}.html", partial(written, "html"))
         with st.popover("More"):
             for kind, (title, ending) in _OTHER_FORMATS.items():
                 display.file_button(
                     f"Download as {title}",
-                    f"agreement-report.{ending}",
+                    f"{name}.{ending}",
                     partial(written, kind),
                     "tertiary",
-                    str(hidden),
                 )
             if hidden:
                 display.download(lambda: key_table([view.study]), "who-is-who", "Download who is who")

@@ -177,10 +177,8 @@ class Session:
             self.draft = batch
             return
         if self._is_another(batch):
-            before = set(self.batch.reading.files.digests) if self.batch else set()
-            grown_from = self.batch.id if self.batch and before < set(batch.reading.files.digests) else None
             try:
-                self.contract = self.keeper.add(batch, self.contract, grown_from)
+                self.contract = self.keeper.add(batch, self.contract, self.batch)
             except StorageError as error:
                 self.keeper, self.unsaved = Keeper(None), str(error)
                 self.contract = self.keeper.add(batch, self.contract, None)

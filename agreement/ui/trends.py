@@ -39,13 +39,13 @@ def slices(view: View) -> None:
     names = [name for name in parts.names if name in kept]
     table = parts.table(names)
     measured = table.dropna(subset="value")
-    if len(measured):
+    if len(measured) > 1:
         worst, best = (measured.iloc[place] for place in (measured["value"].argmin(), measured["value"].argmax()))
-        luck = " Their intervals overlap, so the gap may be luck." * bool(
-            len(measured) > 1 and worst["high"] >= best["low"]
-        )
+        luck = " Their intervals overlap, so the gap may be luck." * bool(worst["high"] >= best["low"])
         ends = (f"{figure(one['value'])} in {quote(str(one.name))}" for one in (worst, best))
         st.markdown(plain(f"{view.headline.title} runs from {' to '.join(ends)}.{luck}"))
+    else:
+        st.markdown("Fewer than two of these slices have a figure, so they show no trend.")
     classes = view.study.in_classes
     counts = parts.mixes[[parts.names.index(name) for name in names]]
     mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.is_ordered else MOST_COLOURS)
@@ -153,7 +153,9 @@ def _opened(saved: SavedBatch) -> Batch:
 
 
 def _comparison(comparison: Comparison, first: str, second: str) -> None:
-    st.markdown(f"**{plain(str(comparison))}**")
+    lacking = first if comparison.first.undefined else second
+    said = f"There is no figure for {quote(lacking)}." if comparison.difference.undefined else str(comparison)
+    st.markdown(f"**{plain(said)}**")
     if comparison.warning:
         st.warning(plain(comparison.warning))
     shown = {first: comparison.first, second: comparison.second, "Change": comparison.difference}

@@ -56,9 +56,14 @@ class Batches:
             )
             return [SavedBatch(id, name, bool(synthetic), *rest) for id, name, synthetic, *rest in rows]
 
-    def add(self, files: Files, setup: Setup, *, synthetic: bool = False, grown_from: str | None = None) -> Setup:
-        """The same contents are the same batch, which keeps its decisions. A batch that has grown inherits them."""
-        batch = files.fingerprint
+    def add(
+        self, files: Files, setup: Setup, *, synthetic: bool = False, grown_from: tuple[str, str] | None = None
+    ) -> Setup:
+        """The same contents are the same batch, which keeps its decisions.
+
+        One that has grown inherits them: `grown_from` is the earlier batch, and what now stands before its item ids.
+        """
+        batch, (old, prefix) = files.fingerprint, grown_from or (None, "")
         with self._database.transaction() as sql:
             sql.execute(
                 "INSERT OR IGNORE INTO batches (id, name, synthetic, added, used) VALUES (?, ?, ?, ?, '')",
@@ -68,10 +73,10 @@ class Batches:
             _write_files(sql, batch, _EXPORT, files.sources)
             sql.execute(
                 """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
-                SELECT :new, question, item, label, reason, time, keyed_by FROM decisions WHERE batch = :old
-                AND (question, item) NOT IN (SELECT question, item FROM decisions WHERE batch = :new)
+                SELECT :new, question, :prefix || item, label, reason, time, keyed_by FROM decisions WHERE batch = :old
+                AND (question, :prefix || item) NOT IN (SELECT question, item FROM decisions WHERE batch = :new)
                 ORDER BY number""",
-                {"new": batch, "old": grown_from},
+                {"new": batch, "old": old, "prefix": prefix},
             )
             return _write_setup(sql, batch, _read_setup(sql, batch), setup)
 

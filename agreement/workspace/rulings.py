@@ -17,8 +17,8 @@ class Rulings:
         """By item, in the order that they were made."""
         with self._database.transaction(writes=False) as sql:
             rows = sql.execute(
-                """SELECT item, label, reason, time, keyed_by, max(number) FROM decisions WHERE batch = ? AND question = ?
-                GROUP BY item ORDER BY 6""",
+                """SELECT item, label, reason, time, keyed_by, max(number) FROM decisions
+                WHERE batch = ? AND question = ? GROUP BY item ORDER BY 6""",
                 self._place,
             )
             return {
@@ -27,7 +27,7 @@ class Rulings:
             }
 
     def record(self, rulings: Iterable[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
-        """Stores those made in sight of their item's latest. Gives them, and for the others the decision that stands."""
+        """Stores those made in sight of their item's latest. Gives them, and what stands for the others."""
         stored, standing = [], []
         with self._database.transaction() as sql:
             revision_of(sql, self._batch)
@@ -46,14 +46,14 @@ class Rulings:
             sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])
         return stored, standing
 
-    def undo(self, ruling: Ruling) -> bool:
-        """Only while it is its item's latest."""
+    def undo(self, *rulings: Ruling) -> int:
+        """Each only while it is its item's latest. Gives the number undone."""
         with self._database.transaction() as sql:
-            current = self._current(sql, ruling.item)
-            if current is None or current.number != ruling.number:
-                return False
-            sql.execute("DELETE FROM decisions WHERE number = ?", [ruling.number])
-            return True
+            latest = [
+                [one.number] for one in rulings if (last := self._current(sql, one.item)) and last.number == one.number
+            ]
+            sql.executemany("DELETE FROM decisions WHERE number = ?", latest)
+            return len(latest)
 
     def _current(self, sql: sqlite3.Connection, item: str) -> Ruling | None:
         row = sql.execute(

@@ -61,7 +61,9 @@ def test_one_changed_label_in_100_000_rows_changes_the_result(visitor, address, 
         visitor.visit("Disagreements")
         visitor.sees(f"differ on {disputed} of 50,000")
         visitor.visit("Overview")
+        visitor.page.get_by_role("button", name="More").click()
         report = json.loads(visitor.download("Download as JSON").read_text())
+        visitor.page.keyboard.press("Escape")
         assert (report["questions"][0]["coefficients"]["cohen_kappa"]["value"] == 1) == (not disputed)
         visitor.visit("Data")
 

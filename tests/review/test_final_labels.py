@@ -8,6 +8,8 @@ import pytest
 from helpers import ROOT, SHARED, needs_shared, shared_entries, study_of, synthetic_ratings
 
 import agreement
+from agreement.report.as_csv import csv_bytes
+from agreement.review.decisions import Ruling, decision_table
 
 GOLD_SETS = [entry for entry in shared_entries("reference") if "dawid_skene_accuracy" in entry["values"]]
 EXPORT = "item,annotator,label\n007,a,yes\n007,b,no\n=1+1,a,no\n=1+1,b,yes\nx,a,yes\nx,b,yes\nz,a,no\n"
@@ -98,3 +100,9 @@ def test_scores_get_their_median():
     frame["label"] = np.random.default_rng(0).random(len(frame)).round(4)
     found = agreement.consensus(agreement.read(frame)).set_index("item")["label"].astype(float)
     assert found.to_dict() == pytest.approx(frame.groupby("item")["label"].median().to_dict())
+
+
+def test_decisions_on_other_items_with_the_same_ids_are_refused(command, save):
+    weeks = [save(f"id,text,rater1,rater2\n1,{text},x,y\n2,the same,y,y\n", f"{text}.csv") for text in ("one", "two")]
+    decisions = save(csv_bytes(decision_table({"1": Ruling(item="1", label="x")}, agreement.read(weeks[0]))), "d.csv")
+    assert [command("consensus", week, "--decisions", decisions)[0] for week in weeks] == [0, 2]

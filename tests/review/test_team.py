@@ -55,8 +55,8 @@ def test_equal_annotators_are_seldom_flagged():
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_found(fault):
     rng = np.random.default_rng(1)
-    batches = (findings_on(Team(12, 2, (0.25,) * 4), rng, fault) for _ in range(10))
-    assert sum(any(one.code == fault and "0" in one.annotators for one in found) for found in batches) >= 9
+    batches = (findings_on(Team(12, 2, (0.25,) * 4), rng, fault) for _ in range(20))
+    assert sum(any(one.code == fault and "0" in one.annotators for one in found) for found in batches) >= 18
 
 
 def test_items_sorted_by_class_are_no_drift():

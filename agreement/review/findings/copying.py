@@ -15,7 +15,7 @@ from agreement.study import Study
 _FEWEST_ITEMS, _MOST_CANDIDATES, _MOST_RATING_PAIRS = 20, 100, 400_000_000
 # A pair must differ at most this much of what is expected. Where skill could explain it, it takes far less.
 _SHARE_OF_EXPECTED, _HIGHEST_RATE = 0.5, 0.15
-_UNSURE_SHARE, _UNSURE_RATE = 0.25, 0.04
+_UNSURE_SHARE, _UNSURE_RATE = 1 / 3, 0.04
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, ratio, sums, tally
 from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
-from agreement.phrases import count, figure, quote, quoted
+from agreement.phrases import count, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 from agreement.review.findings.peers import Peers
@@ -19,7 +19,7 @@ _MOST_ROUNDS = 4
 
 
 def weak_annotators(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
-    gaps: dict[str, float] = {}
+    weak: list[str] = []
     pairs: list[tuple[str, str]] = []
     suspects = _suspects(peers)
     for _ in range(_MOST_ROUNDS):
@@ -30,15 +30,14 @@ def weak_annotators(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
         # Those who may only be dragged down by a weaker partner are tested again without that partner.
         waiting = np.asarray(np.tril(shares >= _CLOSE, -1).any(axis=1) & ~mutual.any(axis=1))
         pairs += [(suspects.index[one], suspects.index[other]) for one, other in np.argwhere(np.triu(mutual))]
-        clear = suspects[np.asarray(~waiting & ~mutual.any(axis=1))]
-        gaps.update(zip(clear.index, clear["gap"], strict=True))
+        weak += list(suspects.index[~waiting & ~mutual.any(axis=1)])
         if not waiting.any():
             break
         peers = peers.without(set(suspects.index[~waiting]))
         again = _suspects(peers)
         suspects = again[again.index.isin(suspects.index[waiting])]
-    if gaps:
-        yield _weak_annotator(analysis, gaps)
+    if weak:
+        yield _weak_annotator(analysis, tuple(weak))
     if pairs:
         yield _weak_pair(analysis, pairs)
 
@@ -82,15 +81,14 @@ def _partner_shares(peers: Peers, names: list[str]) -> Floats:
     return np.asarray((weighted @ rated.T).toarray() / rated.sum(axis=1)[:, None] * (1 - np.eye(len(names))))
 
 
-def _weak_annotator(analysis: Analysis, gaps: dict[str, float]) -> Finding:
-    names = tuple(gaps)
+def _weak_annotator(analysis: Analysis, names: tuple[str, ...]) -> Finding:
     own = analysis.team.estimate(names[0])
     also = f" The same goes for {quoted(names[1:])}." if names[1:] else ""
     return Finding(
         code="weak_annotator",
         title=f"{quote(names[0])} differs from the rest by more than chance",
-        evidence=f"Their kappa with the others is {own.with_interval} on {count(own.items, 'shared item')}, about "
-        f"{figure(gaps[names[0]])} under what the others reach among themselves.{also}",
+        evidence=f"Their kappa with the others is {own.with_interval} on {count(own.items, 'shared item')}, well "
+        f"under what the others reach among themselves.{also}",
         action="Go through their disputed items with them: they may have misread a rule, or be the one who is right.",
         annotators=names,
     )
