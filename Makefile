@@ -7,7 +7,7 @@ run: .venv/.installed
 	$(BIN)/agreement
 
 test: .venv/.installed
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[lint]'

@@ -36,6 +36,7 @@ from agreement.review.consensus import consensus
 from agreement.review.disagreements import disagreements
 from agreement.review.findings import Finding
 from agreement.review.gold import GoldResult, against_gold
+from agreement.review.judges import Judgement, judge
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
@@ -53,6 +54,7 @@ __all__ = [
     "GoldResult",
     "InputError",
     "IntervalOptions",
+    "Judgement",
     "OverlapPlan",
     "Study",
     "Subset",
@@ -76,6 +78,7 @@ __all__ = [
     "gwet_ac1",
     "gwet_ac2",
     "icc",
+    "judge",
     "krippendorff_alpha",
     "ledger",
     "light_kappa",

@@ -10,11 +10,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, renumbered, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, ranges, renumbered, tally
 from agreement.errors import InputError
+from agreement.kinds import Kind, Regions
 from agreement.phrases import listing, quote, quoted
 
-Scale = Literal["nominal", "ordinal", "interval", "ratio"]
+Scale = Literal["nominal", "ordinal", "interval", "ratio", "multilabel", "spans", "boxes"]
 Sampling = Literal["unknown", "all", "random", "enriched"]
 Repeats = Literal["latest", "first"]
 
@@ -44,6 +45,9 @@ class Study:
     label_codes: Ints
     # What each label is worth, where the scale is ordered and the labels are numbers.
     label_values: tuple[float, ...] | None = None
+    # For sets, spans and boxes. `labels` are then whole answers, and `in_classes` takes them apart.
+    kind: Kind | None = None
+    taken_from: "Study | None" = None
     # For each rating, when it was given (seconds since 1970, UTC) and how long it took; NaN where unknown.
     times: Floats | None = None
     seconds: Floats | None = None
@@ -58,6 +62,9 @@ class Study:
     by_other_repeat: "Study | None" = None
     # The answers to the export's control tasks, which count only against gold.
     control: "Study | None" = None
+    # These ratings together with those of the models, which count in no figure of the team's.
+    with_models: "Study | None" = None
+    models: tuple[str, ...] = ()
     excluded: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -131,7 +138,11 @@ class Study:
 
     @property
     def is_ordered(self) -> bool:
-        return self.scale != "nominal"
+        return self.scale in ("ordinal", "interval", "ratio")
+
+    @property
+    def regions(self) -> Regions | None:
+        return self.kind if isinstance(self.kind, Regions) else None
 
     @property
     def is_complete(self) -> bool:
@@ -172,9 +183,12 @@ class Study:
             return self
         kept = f"Filtered to the {keep.sum():,} of {self.n_ratings:,} ratings where {listing(filters)}."
         control = self.control and self.control._part(annotators, metadata)
+        judged = self.with_models and self.with_models._part(annotators and [*annotators, *self.models], metadata)
         # Skips are counted by person alone, so they are unknown for part of the items.
         skips = {} if metadata else {name: number for name, number in self.skips.items() if name in annotators}
-        return replace(self.keep_ratings(keep), filters=(*self.filters, kept), control=control, skips=skips)
+        return replace(
+            self.keep_ratings(keep), filters=(*self.filters, kept), control=control, with_models=judged, skips=skips
+        )
 
     def _part(self, annotators: Collection[str], metadata: Mapping[str, Collection[str]]) -> "Study":
         chosen = pd.Index(self.annotators).isin(annotators or self.annotators)
@@ -223,7 +237,9 @@ class Study:
 
     @cached_property
     def in_classes(self) -> "Study":
-        """This study, with continuous scores grouped into equal ranges so that they can be charted."""
+        """For counting and charting: continuous scores in equal ranges, and other answers as a rating for each part."""
+        if self.kind:
+            return self._taken_apart(self.kind)
         if not self.is_continuous:
             return self
         edges = np.linspace(self.scores.min(), self.scores.max(), _SCORE_RANGES + 1)
@@ -236,6 +252,31 @@ class Study:
             label_codes=np.digitize(self.scores, edges[1:-1])[self.label_codes],
             label_values=None,
         )
+
+    def _taken_apart(self, kind: Kind) -> "Study":
+        members, sizes = kind.members, np.diff(kind.members.indptr)[self.label_codes]
+        entries = ranges(members.indptr[self.label_codes], sizes)
+        copies = members.data[entries].astype(np.int64)
+        ratings = np.repeat(np.repeat(np.arange(self.n_ratings), sizes), copies)
+        return Study(
+            name=self.name,
+            scale="nominal",
+            items=self.items,
+            annotators=self.annotators,
+            labels=kind.classes,
+            item_codes=self.item_codes[ratings],
+            annotator_codes=self.annotator_codes[ratings],
+            label_codes=np.repeat(members.indices[entries], copies),
+            taken_from=self,
+        )
+
+    def cells(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+        """For pairs of labels: the pair, and the two classes, of each cell of the confusion matrix that they add to."""
+        if self.kind:
+            return self.kind.cells(first, second)
+        classes = np.arange(len(self.labels))
+        classes[self.label_codes] = self.in_classes.label_codes
+        return np.arange(len(first)), classes[first], classes[second]
 
 
 def _names(given: Collection[str]) -> list[str]:

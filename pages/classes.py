@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from agreement.measures.catalogue import lookup
 from agreement.measures.classes import class_table
 from agreement.phrases import count, figure, level
 from agreement.report import figures, sentences
@@ -18,29 +19,45 @@ st.title("Classes")
 view = current_view()
 if view.study.is_continuous:
     needs("This page needs classes, and these labels are continuous scores. Confusion shows them in ranges.")
-measured = sorted((one for one in view.classes if not one.estimate.undefined), key=lambda one: one.estimate.value)
+answer, families = st.empty(), view.class_families
+family = families[0]
+if families[1:]:
+    family = st.selectbox(
+        "Measure",
+        families,
+        format_func=lambda name: lookup(name).title,
+        key="family",
+        persist_state="session",
+        width=360,
+    )
+classes, overall, kind = view.classes_by(family), view.estimate(family), view.study.kind
+measured = sorted((one for one in classes if not one.estimate.undefined), key=lambda one: one.estimate.value)
 if not measured:
-    needs(plain(str(view.unweighted.undefined)))
+    needs(plain(overall.undefined or "No label varies on the shared items."))
 
-st.markdown(plain(sentences.weakest_class(measured)))
+answer.markdown(plain(sentences.weakest_class(measured, exclusive=not kind)))
 plotted = measured[:MOST_PLOTTED]
 if view.study.is_ordered:
-    plotted = [one for one in view.classes if one in plotted]
+    plotted = [one for one in classes if one in plotted]
 rows = {one.label: one.estimate for one in plotted}
-chart = figures.interval_plot(rows, [view.colours[label] for label in rows], view.unweighted)
+chart = figures.interval_plot(
+    rows, [view.colours[label] for label in rows], None if kind and not view.study.regions else overall
+)
 display.chart(chart, "Each class's agreement with its interval")
 st.caption(
-    f"{view.unweighted.title} for each label against all the others, with its {level(view.options.confidence)} "
+    f"{overall.title} for each label"
+    f"{'' if view.study.regions else ', ticked or not' if kind else ' against all the others'},"
+    f" with its {level(view.options.confidence)} "
     f"interval, on {count(view.headline.items, 'item')}."
     + (" Only exact matches count here." if view.study.is_ordered else "")
     + (f" The {len(plotted)} weakest are plotted; the table has all." if len(plotted) < len(measured) else "")
 )
-table = class_table(view.classes).sort_values("value", kind="stable").reset_index()
+table = class_table(classes).sort_values("value", kind="stable").reset_index()
 display.table(
     table,
     "classes",
     {
-        "value": display.decimals("kappa" if "kappa" in view.unweighted.name else "alpha"),
+        "value": display.decimals(next(word for word in ("kappa", "alpha", "F1") if word in overall.title)),
         **{name: display.decimals(name) for name in ("low", "high")},
         "prevalence": display.share("prevalence", "The label's share of all ratings."),
         "items": st.column_config.NumberColumn(help="Compared items on which anyone gave the label."),
@@ -51,6 +68,8 @@ display.table(
     },
 )
 
+if view.study.regions:
+    st.stop()
 st.header("Agreement on a subset")
 rule = st.radio(
     "Keep",

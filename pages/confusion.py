@@ -59,7 +59,13 @@ with chart_area:
     st.caption(f"Click a cell to list its items {'beside' if beside else 'under'} the chart.")
     display.clickable_chart(chart, "Pairs of ratings by the label on each side", key)
     st.caption(
-        ("Cells count items. " if second else "Cells count pairs of ratings of one item. ")
+        (
+            f"{plain(sentences.cells_of(view.study))} "
+            if view.study.kind
+            else "Cells count items. "
+            if second
+            else "Cells count pairs of ratings of one item. "
+        )
         + ("" if first else "Each pair counts from both sides, so the counts are symmetric. ")
         + "Blue is agreement and orange disagreement, each shaded on its own scale."
     )

@@ -59,13 +59,17 @@ with st.container():
                 navigation.go_to("overview")
     if problem:
         # Halfway through putting the labels in order is no error.
-        is_ordering = batch.questions and batch.options.for_question(selection.question).scale not in (None, "nominal")
+        is_ordering = batch.questions and batch.options.for_question(selection.question).scale in (
+            "ordinal",
+            "interval",
+            "ratio",
+        )
         (st.info if is_ordering else st.error)(plain(problem))
     elif view:
         data_summary.warnings(study)
         data_summary.counts(study)
     else:
-        st.info("This export holds no choices, ratings or scores, so there is no agreement figure to give.")
+        st.info("This export holds no choices, scores, spans or boxes, so there is no agreement figure to give.")
     if not batch.problem:
         data_summary.unmeasured(batch)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agreement.phrases import count, percent
+from agreement.phrases import count, listing, percent
 from agreement.review.disagreements import ItemQuery
 from agreement.ui import deciding, display, final_labels
 from agreement.ui.guard import current_view
@@ -23,6 +23,15 @@ else:
     st.markdown(f"Annotators differ on {disputed:,} of {count(study.n_shared_items, 'shared item')} ({share}).")
 gap = "the mean gap between an item's ratings, as a share of the scale"
 split = gap if study.is_ordered else "the share of an item's pairs of ratings that differ"
+if study.kind:
+    split = (
+        "1 minus the F1 between two annotators" if study.regions else "the mean MASI distance between an item's sets"
+    )
+if faults := view.disagreements.fault_counts:
+    st.markdown(
+        f"Between pairs of annotators, the differences are: "
+        f"{listing(f'{number:,} {name}' for name, number in faults.items())}."
+    )
 st.caption(
     f"Items are ranked by their split: {split}."
     + (" Metadata filters are in the sidebar." if study.metadata_values else "")
@@ -38,12 +47,12 @@ if tab == FINAL:
     final_labels.draw(view)
     st.stop()
 
-by_label, by_annotator, by_text = st.columns(3)
+by_label, by_annotator, by_text, *by_fault = st.columns(4 if faults else 3)
 query = ItemQuery(
     labels=tuple(
         by_label.multiselect(
             "Class, or pair of classes",
-            study.in_classes.labels,
+            study.kind.classes[:-1] if study.kind else study.in_classes.labels,
             max_selections=2,
             placeholder="Any",
             key=keys["labels"],
@@ -60,6 +69,11 @@ query = ItemQuery(
         persist_state="session",
     ),
     search=by_text.text_input("Search", placeholder="Content or id", key=keys["search"], persist_state="session"),
+    fault=by_fault[0].selectbox(
+        "Difference", list(faults), None, placeholder="Any", key=keys["fault"], persist_state="session"
+    )
+    if faults
+    else None,
     include_agreed=st.checkbox(
         "Include items that nobody disputes", key=keys["include_agreed"], persist_state="session"
     ),

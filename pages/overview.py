@@ -58,7 +58,8 @@ if study.n_shared_items:
     plotted = {one.title: one for one in estimates if not one.undefined}
     if plotted:
         st.caption(
-            f"They differ mostly in what they expect by chance. Judge by the blue one, and do not pick the highest. "
+            f"They differ mostly in {'what counts as a match' if study.kind else 'what they expect by chance'}. "
+            f"Judge by the blue one, and do not pick the highest. "
             f"All rest on the same {view.headline.items:,} items."
         )
         colours = [BLUE if one is view.headline else GREY for one in plotted.values()]
@@ -74,6 +75,7 @@ if study.n_shared_items:
             st.markdown(
                 f"For comparison with papers, the large-sample standard error is {view.headline.standard_error:.3f}."
             )
+if study.n_shared_items and view.not_applicable:
     with st.expander("Coefficients that do not apply"):
         for reason, titles in tables.by_reason(view.not_applicable).items():
             st.markdown(f"**{plain(reason)}**  \n{'; '.join(titles)}")

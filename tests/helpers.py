@@ -51,3 +51,18 @@ def ratings_of(study):
 
 def codes(study):
     return [finding.code for finding in agreement.summarize(study, resamples=400).findings]
+
+
+def synthetic_spans(seed, *, items=30, raters=3):
+    """A table of spans on texts of twelve words. Someone who marked nothing has a row without offsets."""
+    rng, rows = np.random.default_rng(seed), []
+    for item in range(items):
+        truth = {word: rng.choice(["x", "y"]) for word in range(0, 12, 2) if rng.random() < 0.4}
+        for rater in range(raters):
+            marks = [
+                (label if rng.random() < 0.9 else "x", 5 * word, 5 * word + (4 if rng.random() < 0.9 else 9))
+                for word, label in truth.items()
+                if rng.random() < 0.85
+            ]
+            rows += [(item, f"r{rater}", *mark, " ".join(["word"] * 12)) for mark in marks or [(None,) * 3]]
+    return pd.DataFrame(rows, columns=["item", "annotator", "label", "start", "end", "text"])

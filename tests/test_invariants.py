@@ -38,7 +38,7 @@ def test_the_designs_reach_every_coefficient():
     reached = {
         name for design, scale in DESIGNS for name in summary(synthetic_ratings(0, **design), scale).coefficients
     }
-    assert reached == set(COEFFICIENTS)
+    assert reached == {name for name, one in COEFFICIENTS.items() if "ordinal" in one.scales}
 
 
 @designs

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, synthetic_ratings
+from helpers import ROOT, synthetic_ratings, synthetic_spans
 from streamlit.testing.v1 import AppTest
 
-PAGES = ["overview", "classes", "confusion", "disagreements", "annotators", "gold", "batches"]
+PAGES = ["overview", "classes", "confusion", "disagreements", "annotators", "gold", "batches", "judges"]
 WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
 
 
@@ -133,9 +133,10 @@ def test_a_new_upload_is_offered_the_earlier_settings():
     assert labelled(app.multiselect, "The whole scale, from low to high").value == ["low", "mid", "high"]
 
 
-def test_an_export_of_spans_says_so_and_keeps_what_was_loaded():
-    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), "item,annotator,label,start,end\n1,a,x,0,4\n1,b,x,0,5\n")
-    assert "Read and kept: 2 on 1 item, by 2 annotators" in words(app)
+def test_an_export_of_polygons_says_so_and_keeps_what_was_loaded():
+    polygons = '<annotations><image name="a.jpg"><polygon label="x" points="0,0;1,1;0,1"/></image></annotations>'
+    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), polygons, "marks.xml")
+    assert "Read and kept: 1 on 1 item" in words(app)
     assert visit(app, "overview").metric[0].value == "0.40"
 
 
@@ -187,7 +188,7 @@ def test_every_tab_copes(scores):
             "batches tab True",
             {
                 "Lowest slices": "Agreement is lowest",
-                "Against another batch": "cannot be compared" if scores else "a change of",
+                "Against another batch": "There is no figure for" if scores else "a change of",
             },
         ),
         "gold": ("gold tab", {"By class": "continuous" if scores else "Cells count ratings"}),
@@ -205,3 +206,32 @@ def test_uploaded_decisions_change_the_labels_and_no_figure():
     assert "Took 1 decision" in words(tab(app, "items tab", "Final labels"))
     assert app.dataframe[0].value.set_index("item").loc["2", ["label", "source"]].tolist() == ["mid", "decided"]
     assert [one.value for one in visit(app, "overview").metric] == before
+
+
+@pytest.mark.parametrize("kind", ["sets", "spans"])
+def test_every_page_takes_sets_and_spans(kind):
+    frame = (
+        synthetic_spans(0, raters=5)
+        if kind == "spans"
+        else synthetic_ratings(0, raters=5).replace({"label": {"4": "1|2"}})
+    )
+    frame = frame.assign(source=frame["item"].astype(str).str[-1]).replace({"annotator": {"r4": "gold"}})
+    app = upload(
+        upload(start(), frame.to_csv(index=False)),
+        (ROOT / "tests" / "stored" / "terms-1.toml").read_bytes(),
+        "terms.toml",
+    )
+    labelled(visit(app, "judges").multiselect, "Annotators that are models").set_value(["r3"]).run()
+    assert "“r3”" in words(visit(app, "judges"))
+    assert "The unit of agreement is" in words(visit(app, "overview"))
+    for page in [*PAGES, "acceptance", "planner"]:
+        assert visit(app, page).title[0].value == page.title()
+    for page, key, titles in (
+        ("annotators", "annotators tab", ["One annotator", "Pairs"]),
+        ("gold", "gold tab", ["By class"]),
+        ("disagreements", "items tab", ["Final labels", "Decide"]),
+    ):
+        for title in titles:
+            tab(visit(app, page), key, title)
+    next(button for button in app.button if str(button.key).startswith("label")).click()
+    assert "1 decided" in words(tab(app, "items tab", "Final labels"))

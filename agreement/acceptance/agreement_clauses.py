@@ -42,7 +42,7 @@ def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]
     if study.is_continuous:
         yield replace(clause, title="Every class").left_open("The labels are continuous scores, with no classes.")
         return
-    named = respelled(terms.classes.only or agreed_labels(terms), study.labels)
+    named = respelled(terms.classes.only or agreed_labels(terms), study.in_classes.labels)
     for label in named if terms.classes.only else dict.fromkeys([*per_class(1), *named]):
         own = replace(clause, title=f"Class {quote(label)}", label=label)
         if label in per_class(1):

@@ -43,9 +43,9 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             items=size,
         )
     if terms.labels is not None:
-        uses = pd.Series(study.ratings_per_label, study.labels).drop(
-            respelled(terms.labels, study.labels), errors="ignore"
-        )
+        classes = study.in_classes if study.kind else study
+        agreed = respelled([*terms.labels, *([study.kind.absent] if study.kind else [])], classes.labels)
+        uses = pd.Series(classes.ratings_per_label, classes.labels).drop(agreed, errors="ignore")
         strays = uses[uses > 0].sort_values(ascending=False, kind="stable")
         found = listing(f"{quote(str(label))} ({number:,})" for label, number in strays.items())
         yield Clause(
@@ -66,10 +66,10 @@ def label_mix(study: Study, terms: Terms) -> pd.DataFrame:
 
     Each item weighs the same, so that a heavily re-labelled part does not tilt the mix.
     """
-    study = study.in_classes
+    shared, study = study.ratings_per_item > 1, study.in_classes
     weights = 1 / study.ratings_per_item[study.item_codes]
     mix = pd.DataFrame({"ratings": study.ratings_per_label}, index=pd.Index(study.labels, name="label"))
-    for name, counted in (("share", weights), ("share_of_shared", weights * study.compared)):
+    for name, counted in (("share", weights), ("share_of_shared", weights * shared[study.item_codes])):
         totals = np.bincount(study.label_codes, counted, len(study.labels))
         mix[name] = (totals / (totals.sum() or np.nan)).round(12)
     if not terms.distribution:

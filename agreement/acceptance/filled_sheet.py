@@ -13,6 +13,7 @@ from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.arrays import Ints
 from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
+from agreement.readers.answers import SET_SEPARATOR, label_set
 from agreement.readers.files import Files
 from agreement.readers.labels import NUMBER_GAPS, is_number, respelled, spelling_key, whole_number
 from agreement.study import Study
@@ -112,6 +113,10 @@ def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequen
 
 def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str]) -> "pd.Series[str]":
     offered = labels_on_offer(study, terms)
+    if study.kind:  # any set of known labels will do
+        known = [*study.kind.classes, *agreed_labels(terms)]
+        sets = (respelled(map(str.strip, cell.split(SET_SEPARATOR)), known) for cell in cells.unique())
+        offered = list(dict.fromkeys([*offered, *(label_set(one) for one in sets if set(one) <= set(known))]))
     labels = pd.Series(respelled(cells, offered), index=cells.index, dtype=str)
     labels = labels.mask(~labels.isin(offered) & labels.map(spelling_key).isin(_NO_ANSWER), "")
     if unsure := list(cells[(labels == "") & (cells != "")].unique()):

@@ -9,6 +9,7 @@ from agreement.acceptance.terms import Terms
 from agreement.measures.majority import TIE, Majority
 from agreement.measures.proportions import exact_bounds
 from agreement.phrases import count, level, quoted
+from agreement.review.gold import Gold
 from agreement.study import Study
 
 
@@ -19,6 +20,10 @@ def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:
         return clause.left_open("No item has a gold label. Supply a table of item and label as gold.")
     if study.is_continuous:
         return clause.left_open("Accuracy needs exact matches, and these scores are continuous.")
+    if study.regions:
+        gold = Gold(study, terms.confidence)
+        shares = np.bincount(gold.study.item_codes, gold.credits) / gold.study.ratings_per_item
+        return _judged(replace(clause, title="Mean F1 on gold", items=len(shares)), terms, float(shares.sum()))
     if (graded.gold_codes < 0).all():
         unknown = quoted(graded.gold[graded.has_gold].unique())
         return clause.left_open(

@@ -65,6 +65,10 @@ def audit_plan(study: Study, terms: Terms) -> AuditPlan:
         raise InputError("The terms have no [audit] section, which says how large a sample to check. Add one.")
     if study.is_continuous:
         raise InputError("An audit counts exact matches, and these scores are continuous.")
+    if study.regions:
+        raise InputError(
+            f"A sheet cannot hold {study.scale}. Have the auditor annotate a sample, and use a gold clause."
+        )
     return plan_for(study.n_items, terms.audit)
 
 

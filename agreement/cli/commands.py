@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli import accepting, planning, reporting
+from agreement.cli import accepting, judging, planning, reporting
 from agreement.cli.options import with_reading_options
 from agreement.cli.output import note
 from agreement.errors import InputError
@@ -53,7 +53,14 @@ def dashboard(
     launch(files or [], reading, port, browser, None if no_workspace else path)
 
 
-for _command in (reporting.report, reporting.consensus, accepting.accept, accepting.sample, planning.plan):
+for _command in (
+    reporting.report,
+    reporting.consensus,
+    accepting.accept,
+    accepting.sample,
+    planning.plan,
+    judging.judge,
+):
     app.command()(_command)
 
 

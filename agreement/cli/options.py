@@ -36,8 +36,11 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
         "content": (str, "COL", "What shows an item's content."),
     },
     "Labels and ratings": {
-        "scale": (Scale, None, "Nominal, or ordinal if an order is given."),
+        "scale": (Scale, None, "By default nominal, ordinal with an order, or what the answers are."),
         "order": (str, "LOW,...,HIGH", "The whole scale, unused points included."),
+        "depth": (int, "N", "Roll paths such as a > b > c up to this level."),
+        "iou": (float, "SHARE", "The overlap at which two boxes match. By default 0.5."),
+        "models": (str, "NAME,NAME", "Annotators that are models, and stay out of the team's figures."),
         "rename_labels": (list[str], "OLD=NEW", "Rename a label, or merge it into another. Repeatable."),
         "drop_labels": (list[str], "LABEL", "Leave out the ratings with this label. Repeatable."),
         "rename_annotators": (list[str], "OLD=NEW", "Rename an annotator, or merge two. Repeatable."),

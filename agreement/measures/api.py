@@ -15,9 +15,10 @@ from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
-from agreement.study import Scale, Study
+from agreement.study import Study
 
 Weights = Literal["linear", "quadratic"]
+Level = Literal["nominal", "ordinal", "interval", "ratio", "masi", "jaccard"]
 
 
 def coefficient(study: Study, name: str, **interval: Unpack[IntervalKeywords]) -> Estimate:
@@ -81,12 +82,14 @@ def light_kappa(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
     return coefficient(study, "light_kappa", **interval)
 
 
-def krippendorff_alpha(study: Study, *, level: Scale | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
-    """1 - observed / expected disagreement, at `level` or else the study's scale.
+def krippendorff_alpha(study: Study, *, level: Level | None = None, **interval: Unpack[IntervalKeywords]) -> Estimate:
+    """1 - observed / expected disagreement, at `level` or else the study's scale: MASI for sets, tokens for spans.
 
     Takes any number of annotators and any gaps. Items rated once are left out altogether.
     """
-    return coefficient(study, f"krippendorff_alpha_{level or study.scale}", **interval)
+    if study.regions:
+        return coefficient(study, "token_krippendorff_alpha_nominal", **interval)
+    return coefficient(study, f"krippendorff_alpha_{level or ('masi' if study.kind else study.scale)}", **interval)
 
 
 def gwet_ac1(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
@@ -119,8 +122,8 @@ def cronbach_alpha(study: Study, **interval: Unpack[IntervalKeywords]) -> Estima
     return coefficient(study, "cronbach_alpha", **interval)
 
 
-def per_class(study: Study, **interval: Unpack[IntervalKeywords]) -> pd.DataFrame:
-    """Each label in use against the rest, in the headline's family, indexed by label.
+def per_class(study: Study, *, by: str | None = None, **interval: Unpack[IntervalKeywords]) -> pd.DataFrame:
+    """Each label in use against the rest, in the headline's family or `by` a coefficient, indexed by label.
 
     The columns are value, low, high, prevalence, items, specific_agreement, confused_with,
     coefficient and undefined. `ClassResult` says what they mean.
@@ -130,7 +133,7 @@ def per_class(study: Study, **interval: Unpack[IntervalKeywords]) -> pd.DataFram
     {'yes': 0.55, 'no': 0.45}
     """
     estimator = Estimator(study, IntervalOptions(**interval))
-    return class_table(class_results(estimator, Confusion(study), choose_headline(study).class_family))
+    return class_table(class_results(estimator, Confusion(study.in_classes), by or choose_headline(study).class_family))
 
 
 def confusion_matrix(study: Study, first: str | None = None, second: str | None = None) -> pd.DataFrame:
@@ -138,4 +141,4 @@ def confusion_matrix(study: Study, first: str | None = None, second: str | None 
 
     With nobody named, all pairs are pooled and each counts once from each side.
     """
-    return Confusion(study, first, second).to_frame()
+    return Confusion(study.in_classes if study.kind else study, first, second).to_frame()

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from agreement.arrays import Floats, Sparse, tally
+from agreement.arrays import Floats, Ints, Sparse, renumbered, tally
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
@@ -34,10 +34,15 @@ class Outcome:
 
 
 class Bootstrap:
-    """Resamples a study that has at least one shared item. Smoothing can imagine `growth` times its items."""
+    """Resamples a study that has at least one shared item. Smoothing can imagine `growth` times its items.
 
-    def __init__(self, study: Study, options: IntervalOptions, growth: float = 1) -> None:
-        self.options, self._growth = options, growth
+    Items with one of the `clusters` are resampled together, and an imaginary item then stands for `heft` of them.
+    """
+
+    def __init__(
+        self, study: Study, options: IntervalOptions, growth: float = 1, clusters: Ints | None = None, heft: float = 1
+    ) -> None:
+        self.options, self.clusters, self._growth, self._heft = options, clusters, growth, heft
         self.patterns = Patterns.of(study)
         self._continuous = study.is_continuous
 
@@ -56,7 +61,7 @@ class Bootstrap:
             return self._textbook(formula)
         pseudo, weights = self._two_class_smoothing
         # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
-        columns = 2 if self.patterns.n_labels == 2 else 1
+        columns = 2 if self.patterns.n_labels == 2 and not self.patterns.sets else 1
         pseudo_terms = [term.toarray()[:, :columns] for term in build(pseudo).terms]
         return self._smoothed(formula, formula.terms, pseudo_terms, weights)
 
@@ -113,6 +118,10 @@ class Bootstrap:
     def _units(self) -> tuple[Sparse | None, Floats]:
         """What is resampled, and how often each occurs: patterns or, past `_BLOCKS` of them, blocks."""
         items = self.patterns.items
+        if self.clusters is not None and self.patterns.of_items is not None:
+            present, clusters = renumbered(self.clusters)
+            size, blocks = min(len(present), _BLOCKS), self._rng(_DEALING).permutation(len(present)) % _BLOCKS
+            return tally(blocks[clusters], self.patterns.of_items, (size, len(items))), np.ones(size)
         if len(items) <= _BLOCKS:
             return None, items.astype(np.float64)
         deck = self._rng(_DEALING).permutation(np.repeat(np.arange(len(items)), items))
@@ -131,7 +140,7 @@ class Bootstrap:
         pseudo, mass = pseudo_items(
             self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
         )
-        return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
+        return pseudo, self._heft * rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
 
     @cached_property
     def _smoothing(self) -> tuple[Patterns, Floats]:

@@ -1,17 +1,21 @@
 """Every coefficient: its name, its formula, and what it needs. A new one is one more entry."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from agreement.errors import InputError
-from agreement.measures import alpha, kappas
+from agreement.measures import alpha, kappas, matching
 from agreement.measures import requirements as needs
-from agreement.measures.distances import Distance, LabelDistance, Linear, Nominal, Quadratic, Ratio
+from agreement.measures.distances import Distance, Jaccard, LabelDistance, Linear, Masi, Nominal, Quadratic, Ratio
 from agreement.measures.formula import Formula
 from agreement.measures.intraclass import intraclass
 from agreement.measures.patterns import Patterns
-from agreement.study import Study
+from agreement.study import Scale, Study
+
+_SINGLE: tuple[Scale, ...] = ("nominal", "ordinal", "interval", "ratio")
+# These also serve whole sets, as exact matches.
+_ON_WHOLE_SETS = ("percent_agreement", "cohen_kappa", "fleiss_kappa", "krippendorff_alpha_nominal")
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,18 @@ class Coefficient:
     distance: type[LabelDistance] = Nominal
     # False for figures that are not chance-corrected agreement, to which the bands do not apply.
     banded: bool = True
+    # The scales on which it is offered. For marks, the units that it is worked out on, and whether label by label too.
+    scales: tuple[Scale, ...] = _SINGLE
+    units: str | None = None
+    per_label: bool = False
 
     def build(self, patterns: Patterns) -> Formula:
         return self.formula(self.distance(patterns))
 
     def why_not(self, study: Study) -> str | None:
         """Why the coefficient does not apply to this study, or None if it does."""
+        if study.scale not in self.scales:
+            return f"It does not apply on a {study.scale} scale."
         return next(filter(None, (requirement(study) for requirement in self.requirements)), None)
 
 
@@ -126,7 +136,84 @@ def _indices() -> Iterator[Coefficient]:
         yield Coefficient(f"{kind}_index", f"{kind.title()} index", meaning, formula, two_by_two, banded=False)
 
 
-COEFFICIENTS = {entry.name: entry for entry in (*_kappa_family(), *_alphas(), *_correlations(), *_indices())}
+def _on_sets() -> Iterator[Coefficient]:
+    for name, title, distance, meaning in (
+        ("masi", "MASI", Masi, "Sets earn credit for what they share, and more where one holds the other."),
+        ("jaccard", "Jaccard", Jaccard, "Sets earn credit for the share of their labels that they have in common."),
+    ):
+        yield Coefficient(
+            f"krippendorff_alpha_{name}",
+            f"Krippendorff's alpha ({title})",
+            meaning,
+            alpha.alpha,
+            (needs.few_distinct_sets,),
+            distance,
+            scales=("multilabel",),
+        )
+
+
+def _on_spans() -> Iterator[Coefficient]:
+    spans = partial(Coefficient, scales=("spans",), per_label=True)
+    for rule, title, meaning in (
+        ("exact", "exact", "Spans match on start, end and label."),
+        ("overlap", "overlapping", "Spans match if they overlap and have one label."),
+        ("boundaries", "label-blind", "Spans match on start and end, whatever their labels."),
+    ):
+        yield spans(
+            f"span_f1_{rule}", f"Span F1, {title}", meaning, matching.f1, (), units=rule, per_label=rule != "boundaries"
+        )
+    for ending, which, units in (
+        ("", "all tokens", "tokens"),
+        ("_without_shared_outside", "marked tokens", "marked tokens"),
+    ):
+        meaning = "The unit is a token. " + (
+            "Those that nobody marked are left out." if ending else "Unmarked ones agree, which flatters it."
+        )
+        yield spans(
+            f"token_cohen_kappa{ending}",
+            f"Cohen's kappa, {which}",
+            meaning,
+            kappas.cohen,
+            (needs.two_annotators, needs.texts),
+            units=units,
+        )
+        yield spans(
+            f"token_fleiss_kappa{ending}",
+            f"Fleiss' kappa, {which}",
+            meaning,
+            kappas.fleiss,
+            (needs.texts,),
+            units=units,
+        )
+        yield spans(
+            f"token_krippendorff_alpha_nominal{ending}",
+            f"Krippendorff's alpha, {which}",
+            meaning,
+            alpha.alpha,
+            (needs.texts,),
+            units=units,
+        )
+
+
+def _on_boxes() -> Iterator[Coefficient]:
+    boxes = partial(Coefficient, requirements=(), scales=("boxes",))
+    yield boxes("box_f1", "Box F1", "Boxes match on place and label.", matching.f1, units="boxes", per_label=True)
+    yield boxes(
+        "detection_f1", "Detection F1", "Boxes match on place, whatever their labels.", matching.f1, units="detections"
+    )
+    meaning = "How closely the boxes that match on place overlap. Unmatched ones are left out."
+    yield boxes("mean_iou", "Mean IoU of matches", meaning, matching.mean_score, units="overlaps", banded=False)
+    meaning = "Cohen's kappa on the labels of the boxes that match on place. Unmatched ones are left out."
+    yield boxes("box_label_kappa", "Label kappa on matches", meaning, kappas.cohen, units="matches")
+
+
+COEFFICIENTS = {
+    entry.name: replace(entry, scales=(*_SINGLE, "multilabel"), per_label=entry.banded)
+    if entry.name in _ON_WHOLE_SETS
+    else entry
+    for family in (_on_sets, _kappa_family, _alphas, _correlations, _indices, _on_spans, _on_boxes)
+    for entry in family()
+}
 
 
 def lookup(name: str) -> Coefficient:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 
@@ -34,19 +33,22 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
     if study.is_continuous:
         return ()
     estimates, rivals = estimator.per_class(family), pooled.closest_rivals()
-    pairs: Floats = np.asarray(pooled.counts.sum(axis=1))
+    classes, partners = study.in_classes, study.ratings_per_item - 1
+    pairs = classes.votes.T @ partners
     specific = pooled.counts.diagonal() / np.where(pairs > 0, pairs, np.nan)
-    items = np.bincount(study.votes[study.ratings_per_item >= 2].indices, minlength=len(study.labels))
+    items = np.bincount(classes.votes[partners > 0].indices, minlength=len(classes.labels))
+    # A label in a set is given by a share of the answers, and those shares add up to over 1.
+    total = classes.n_ratings if study.regions else study.n_ratings
     return tuple(
         ClassResult(
             label=label,
             estimate=estimates[label],
-            prevalence=float(study.ratings_per_label[code] / study.n_ratings),
+            prevalence=float(classes.ratings_per_label[code] / total),
             items=int(items[code]),
             specific_agreement=float(specific[code]),
             confused_with=rivals.get(label),
         )
-        for code, label in enumerate(study.labels)
+        for code, label in enumerate(classes.labels)
         if label in estimates
     )
 

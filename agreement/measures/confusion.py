@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.arrays import Mask, Sparse, entry_rows, ratio, tally
+from agreement.arrays import Ints, Mask, Sparse, entry_rows, ratio, tally
 from agreement.errors import InputError
 from agreement.study import Study, codes_of
 
@@ -35,23 +35,40 @@ class Confusion:
     @cached_property
     def _sides(self) -> tuple[Sparse, Sparse]:
         """Items by labels: the votes on the row side, and on the column side."""
+        votes = self._whole.votes
         if self.first is None:
-            return self.study.votes, self.study.votes
+            return votes, votes
         own = self._votes_of(self.first)
-        return own, self.study.votes - own if self.second is None else self._votes_of(self.second)
+        return own, votes - own if self.second is None else self._votes_of(self.second)
 
     def _votes_of(self, annotator: str) -> Sparse:
-        study, own = self.study, self.study.ratings_from(annotator)
+        study, own = self._whole, self._whole.ratings_from(annotator)
         return tally(study.item_codes[own], study.label_codes[own], study.votes.shape)
 
+    @property
+    def _whole(self) -> Study:
+        return self.study.taken_from or self.study
+
     @cached_property
-    def counts(self) -> Sparse:
+    def _pairs(self) -> Sparse:
+        """By the whole answer on each side."""
         rows, columns = self._sides
         pairs = sparse.csr_array(rows.T @ columns)
         if self.first is None:
-            pairs = pairs - sparse.diags_array(self.study.ratings_per_label.astype(np.float64)).tocsr()
+            pairs = pairs - sparse.diags_array(self._whole.ratings_per_label.astype(np.float64)).tocsr()
             pairs.eliminate_zeros()
         return pairs
+
+    @cached_property
+    def _cells(self) -> tuple[Ints, Ints, Ints]:
+        return self._whole.cells(entry_rows(self._pairs), self._pairs.indices)
+
+    @cached_property
+    def counts(self) -> Sparse:
+        if not self._whole.kind:
+            return self._pairs
+        (pair, rows, columns), size = self._cells, len(self.study.labels)
+        return tally(rows, columns, (size, size), self._pairs.data[pair])
 
     def to_frame(self, labels: Sequence[str] = (), cells: Cells = "counts") -> pd.DataFrame:
         """All labels, or only these. A share is of the whole row, the labels not shown included."""
@@ -65,11 +82,15 @@ class Confusion:
 
     def items_in(self, row: str, column: str) -> Mask:
         """The items behind one cell."""
-        rows, columns = (
-            side[:, codes_of([label], self.study.labels, "label")].toarray().ravel()
-            for side, label in zip(self._sides, (row, column), strict=True)
-        )
-        return np.asarray(rows * (columns - (self.first is None and row == column)) > 0)
+        codes = codes_of([row, column], self.study.labels, "label")
+        first, second = np.array(codes)[:, None]
+        if self._whole.kind:
+            pair, rows, columns = self._cells
+            found = pair[(rows == codes[0]) & (columns == codes[1])]
+            first, second = entry_rows(self._pairs)[found], self._pairs.indices[found]
+        (own, others), wanted = self._sides, tally(first, second, self._pairs.shape)
+        with_self = own @ wanted.diagonal() * (self.first is None)
+        return np.asarray((own @ wanted).multiply(others).sum(axis=1) > with_self)
 
     @cached_property
     def ranked_pairs(self) -> pd.DataFrame:
@@ -118,11 +139,16 @@ def against_the_rest(study: Study) -> pd.DataFrame:
 
     An item counts once for each of its annotators, shared out among the other people's labels.
     """
+    if whole := study.taken_from:
+        answers = against_the_rest(whole)
+        pair, given, others = whole.cells(answers["given"].to_numpy(), answers["others"].to_numpy())
+        cells = answers.iloc[pair].assign(given=given, others=others)
+        return cells.groupby(["annotator", "given", "others"], as_index=False)[["items"]].sum()
     n_labels = len(study.labels)
     keys, rows = np.unique(study.annotator_codes.astype(np.int64) * n_labels + study.label_codes, return_inverse=True)
     weights = ratio(1, study.ratings_per_item - 1)[study.item_codes]
     with_everyone = tally(rows, study.item_codes, (len(keys), study.n_items), weights) @ study.votes
-    cells = (with_everyone - tally(rows, study.label_codes, (len(keys), n_labels), weights)).tocoo()
-    annotator, given = np.divmod(keys[cells.row], n_labels)
-    table = pd.DataFrame({"annotator": annotator, "given": given, "others": cells.col, "items": cells.data.round(6)})
+    met = (with_everyone - tally(rows, study.label_codes, (len(keys), n_labels), weights)).tocoo()
+    annotator, given = np.divmod(keys[met.row], n_labels)
+    table = pd.DataFrame({"annotator": annotator, "given": given, "others": met.col, "items": met.data.round(6)})
     return table[table["items"] > 0]

@@ -1,11 +1,13 @@
 """How far apart two labels are, from 0 to 1. Distances know nothing of the coefficients that use them."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from agreement.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
+from agreement.kinds.sets import Likeness
 from agreement.measures.patterns import Patterns
 
 
@@ -93,11 +95,37 @@ class Ratio(LabelDistance):
         return ratio(scores[first] - scores[second], scores[first] + scores[second]) ** 2
 
 
+class Masi(LabelDistance):
+    """Between sets of labels."""
+
+    measure: Likeness = "masi"
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        assert self.patterns.sets
+        return self.patterns.sets.distances(first, second, self.measure)
+
+    @cached_property
+    def _likeness(self) -> Floats | Sparse:
+        assert self.patterns.sets
+        alike = self.patterns.sets.likeness(self.measure)
+        return alike if alike.nnz * 20 < alike.shape[0] ** 2 else alike.toarray()
+
+    def between(self, first: Floats, second: Floats) -> Floats:
+        return np.asarray(1 - ((first @ self._likeness) * second).sum(axis=-1, keepdims=True))
+
+
+class Jaccard(Masi):
+    measure = "jaccard"
+
+
 class EachAgainstRest(Distance):
-    """The nominal distance after recoding to "this label or not", with a column for every label."""
+    """The nominal distance after recoding to "this label or not", with a column for every class."""
+
+    def summary(self, votes: Sparse) -> Sparse:
+        return sparse.csr_array(votes @ self.patterns.sets.members) if self.patterns.sets else votes
 
     def within(self) -> Sparse:
-        votes = self.patterns.votes
+        votes = self.summary(self.patterns.votes)
         clashes = 2 * votes.data * (self.patterns.sizes[entry_rows(votes)] - votes.data)
         return sparse.csr_array((clashes, votes.indices, votes.indptr), shape=votes.shape)
 

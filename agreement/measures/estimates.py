@@ -6,17 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
+from agreement.arrays import Floats, Ints
 from agreement.errors import InputError
-from agreement.measures import kappas
+from agreement.measures import kappas, parts
 from agreement.measures.bootstrap import Bootstrap, Outcome
 from agreement.measures.catalogue import Coefficient, lookup
 from agreement.measures.distances import EachAgainstRest
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.patterns import Patterns
+from agreement.measures.units import units_of
 from agreement.phrases import count, figure, level, quote, span
 from agreement.study import Study
 
-_CLASS_FAMILIES = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha_nominal")
+_MOST_TO_REMATCH = 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +63,7 @@ class Estimator:
         self.options = options
         self._growth = growth
         self._known: dict[str, Estimate] = {}
+        self._bootstraps: dict[str | None, Bootstrap | None] = {}
 
     def estimate(self, name: str) -> Estimate:
         if name not in self._known:
@@ -70,37 +72,75 @@ class Estimator:
 
     def per_class(self, family: str) -> dict[str, Estimate]:
         """Each label in use against the rest, measured by the unweighted coefficient `family`."""
-        if family not in _CLASS_FAMILIES:
-            raise InputError(f"Classes are measured by {', '.join(_CLASS_FAMILIES)}, not by {family!r}.")
-        coefficient, labels = lookup(family), self.study.labels
-        used = np.flatnonzero(self.study.ratings_per_label).tolist()
+        coefficient, classes = lookup(family), self.study.in_classes if self.study.kind else self.study
+        if not coefficient.per_label:
+            raise InputError(f"Classes cannot be measured by {family!r}.")
+        labels = classes.labels[:-1] if self.study.kind else classes.labels
+        used = np.flatnonzero(classes.ratings_per_label[: len(labels)]).tolist()
         if reason := self._obstacle(coefficient):
             return dict.fromkeys((labels[code] for code in used), self._result(coefficient, reason))
-        outcome = self._bootstrap.per_class(lambda patterns: coefficient.formula(EachAgainstRest(patterns)))
+        outcome = self._bootstrap(coefficient).per_class(
+            lambda patterns: coefficient.formula(EachAgainstRest(patterns))
+        )
         reason = self._one_label or "This label is not on any item that has two or more ratings."
+        reason = "On the items with two or more ratings, everyone or nobody gave it." if self.study.kind else reason
         return {labels[code]: self._result(coefficient, reason, outcome, code) for code in used}
 
-    @property
-    def patterns(self) -> Patterns:
-        return self._bootstrap.patterns
+    def by_group(self, name: str, groups: Ints, n_groups: int) -> Floats:
+        """A coefficient on each group of items, without intervals."""
+        if self._obstacle(coefficient := lookup(name)):
+            return np.full(n_groups, np.nan)
+        bootstrap = self._bootstrap(coefficient)
+        groups = groups if bootstrap.clusters is None else groups[bootstrap.clusters]
+        return parts.by_group(bootstrap.patterns, coefficient, groups, n_groups)
 
-    @cached_property
-    def _bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.study, self.options, self._growth)
+    def without_each(self, name: str) -> Floats:
+        """A coefficient as it would be without each annotator."""
+        study, coefficient, people = self.study, lookup(name), len(self.study.annotators)
+        if self._obstacle(coefficient) or (coefficient.units and not 2 < people <= _MOST_TO_REMATCH):
+            return np.full(people, np.nan)
+        if not coefficient.units:
+            return parts.without_each(study, self._bootstrap(coefficient).patterns, coefficient)
+        rest = (Estimator(study.keep_ratings(study.annotator_codes != code), self.options) for code in range(people))
+        return np.concatenate([one.by_group(name, np.zeros(one.study.n_items, dtype=np.int64), 1) for one in rest])
+
+    def _bootstrap(self, coefficient: Coefficient) -> Bootstrap:
+        bootstrap = self._on(coefficient.units)
+        assert bootstrap
+        return bootstrap
+
+    def _on(self, name: str | None) -> Bootstrap | None:
+        """None if there are no such units."""
+        if name not in self._bootstraps:
+            if name is None:
+                self._bootstraps[name] = Bootstrap(self.study, self.options, self._growth)
+            elif len((units := units_of(self.study, name)).items):
+                self._bootstraps[name] = Bootstrap(units.study, self.options, self._growth, units.items, units.heft)
+        return self._bootstraps.setdefault(name, None)
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:
             return "No item has ratings from two annotators, so there is nothing to compare."
-        return coefficient.why_not(self.study)
+        if reason := coefficient.why_not(self.study):
+            return reason
+        return (
+            None
+            if self._on(coefficient.units)
+            else "On the shared items there are no marks, or no matches, to measure."
+        )
 
     def _compute(self, coefficient: Coefficient) -> Estimate:
         if reason := self._obstacle(coefficient):
             return self._result(coefficient, reason)
-        outcome = self._bootstrap.overall(coefficient.build)
+        bootstrap = self._bootstrap(coefficient)
+        outcome = bootstrap.overall(coefficient.build)
+        if coefficient.units:
+            return self._result(
+                coefficient, "All that is compared has one label, which leaves nothing to measure.", outcome
+            )
         error = math.nan
         if coefficient.formula is kappas.cohen and not np.isnan(outcome.value[0]):
-            distance = coefficient.distance(self._bootstrap.patterns)
-            error = round(kappas.cohen_standard_error(distance, outcome.value[0]), 12)
+            error = round(kappas.cohen_standard_error(coefficient.distance(bootstrap.patterns), outcome.value[0]), 12)
         reason = (
             "One pair of annotators gave a single label to all the items they share, so that pair has no kappa."
             if coefficient.formula is kappas.light
@@ -110,8 +150,7 @@ class Estimator:
 
     @cached_property
     def _one_label(self) -> str | None:
-        study, patterns = self.study, self._bootstrap.patterns
-        compared = patterns.label[patterns.shared[patterns.pattern]]
+        study, compared = self.study, self.study.label_codes[self.study.compared]
         if (compared != compared[0]).any():
             return None
         return (

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from agreement.measures.requirements import few_distinct_sets
 from agreement.study import Study
+
+_ALPHA = "krippendorff_alpha_nominal"
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,16 @@ class Headline:
 
 def choose_headline(study: Study) -> Headline:
     people = len(study.annotators)
-    family = "cohen_kappa" if people == 2 else "krippendorff_alpha_nominal"
+    family = "cohen_kappa" if people == 2 else _ALPHA
+    if study.regions:
+        name = "span_f1_exact" if study.scale == "spans" else "box_f1"
+        return Headline(name, study.regions.unit, name)
+    if study.kind and not (limit := few_distinct_sets(study)):
+        return Headline("krippendorff_alpha_masi", study.kind.unit, _ALPHA)
+    if study.kind:
+        return Headline(
+            _ALPHA, f"The unit of agreement is the whole set, and only exact matches count. Of MASI: {limit}", _ALPHA
+        )
     if study.scale in ("interval", "ratio"):
         if study.is_complete:
             return Headline("icc_2_1", "The labels are scores, and everyone scored every item.", family)

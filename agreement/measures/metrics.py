@@ -3,6 +3,7 @@
 import numpy as np
 
 from agreement.arrays import Floats, Ints, Sparse, looked_up, ratio
+from agreement.kinds import Kind
 from agreement.study import Study
 
 
@@ -37,5 +38,30 @@ class _Squared(Metric):
         return np.asarray(self._scores[labels] * (self._scores[labels] - 2 * mean) + square)
 
 
+class _OfKind(Metric):
+    is_graded = True
+
+    def __init__(self, study: Study, kind: Kind) -> None:
+        super().__init__(study)
+        self._kind = kind
+
+    def pairwise(self, first: Ints, second: Ints) -> Floats:
+        return self._kind.distances(first, second)
+
+    def to_mixes(self, counts: Sparse, rows: Ints, labels: Ints) -> Floats:
+        return self._kind.to_mixes(counts, rows, labels)
+
+
 def metric_of(study: Study) -> Metric:
+    if study.kind:
+        return _OfKind(study, study.kind)
     return _Squared(study) if study.is_ordered else Metric(study)
+
+
+def title_of(study: Study) -> str:
+    """What chance-corrected agreement under the study's metric is called."""
+    return "Mean F1" if study.regions else "Weighted kappa" if study.is_ordered or study.kind else "Kappa"
+
+
+def noun_of(study: Study) -> str:
+    return "F1" if study.regions else "kappa"

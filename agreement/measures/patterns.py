@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, tally
+from agreement.kinds import LabelSets
 from agreement.study import Study
 
 
@@ -24,6 +25,7 @@ class Patterns:
     n_annotators: int
     scores: Floats
     of_items: Ints | None = None  # each real item's pattern
+    sets: LabelSets | None = None
 
     @classmethod
     def of(cls, study: Study) -> "Patterns":
@@ -46,6 +48,7 @@ class Patterns:
             # Smoothing needs a second label to disagree about.
             scores=scores if len(scores) > 1 else np.append(scores, scores + 1),
             of_items=of_items,
+            sets=_sets_of(study),
         )
 
     def __len__(self) -> int:
@@ -59,6 +62,7 @@ class Patterns:
             items=np.concatenate([self.items, other.items]),
             n_annotators=self.n_annotators,
             scores=self.scores,
+            sets=self.sets,
         )
 
     @property
@@ -91,3 +95,10 @@ class Patterns:
         pairs, columns = np.unique(labels[left] * self.n_labels + labels[right], return_inverse=True)
         counts = tally(rows[left], columns, (len(self), len(pairs)), 2 * votes[left] * votes[right])
         return counts, pairs // self.n_labels, pairs % self.n_labels
+
+
+def _sets_of(study: Study) -> LabelSets | None:
+    if not isinstance(sets := study.kind, LabelSets):
+        return None
+    # The second label that smoothing needs.
+    return sets if len(study.labels) > 1 else sets.with_answers([*study.labels, "\U0010ffff"])

@@ -11,6 +11,7 @@ from agreement.study import Study
 Requirement = Callable[[Study], str | None]
 
 _MOST_RANKED_SCORES = 1000
+_MOST_SETS = 5000
 _MOST_MIX_CELLS = 100_000
 _MOST_PAIR_CELLS = 30_000
 _MOST_RATING_PAIRS = 20_000_000
@@ -84,4 +85,18 @@ def every_pair_overlaps(study: Study) -> str | None:
     if len(apart := np.argwhere(shared_item_counts(study).toarray() == 0)):
         first, second = (quote(study.annotators[code]) for code in apart[0])
         return f"It needs every pair of annotators to share items; {first} and {second} share none."
+    return None
+
+
+def few_distinct_sets(study: Study) -> str | None:
+    if len(study.labels) > _MOST_SETS:
+        return f"It is computed for at most {_MOST_SETS:,} different sets of labels."
+    return None
+
+
+def texts(study: Study) -> str | None:
+    if study.content is None:
+        return "It needs the texts, to split them into tokens. Give them as a table of item and text."
+    if lacking := int((study.content.eq("") & (study.ratings_per_item > 1)).sum()):
+        return f"It needs every text, and {count(lacking, 'shared item')} lack theirs."
     return None

@@ -8,9 +8,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from agreement.kinds.sets import SEPARATOR
+
 Record = dict[str, Any]
 Kind = Literal["labels", "spans", "boxes", "regions", "free text"]
-SET_SEPARATOR = "|"
+SET_SEPARATOR, PATH_SEPARATOR = SEPARATOR, " > "
 _STRING_OR_PYTHON_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\b(True|False|None)\b')
 
 
@@ -21,7 +23,7 @@ class FreeText(str):
 class Regions(list[Record]):
     """Marks on an item, each with a `label`.
 
-    A span has `start` and `end` (exclusive), counted as the tool counts. A box has `x`, `y`,
+    A span has `start` and `end` (exclusive), counted as the tool counts, and may quote its `text`. A box has `x`, `y`,
     `width` and `height`, in pixels where the export gives the image's size.
     """
 
@@ -34,12 +36,15 @@ class Regions(list[Record]):
 Answer = str | Regions
 
 
-def span(label: object, start: object, end: object) -> Record:
-    return {"label": as_answer(label), "start": start, "end": end}
+def span(label: object, start: object, end: object, text: object = None) -> Record:
+    """Seconds of audio and places in a web page are no offsets into a text."""
+    if not all(type(offset) is int for offset in (start, end)):
+        return shape(label)
+    return {"label": as_answer(label), "start": start, "end": end} | ({"text": text} if isinstance(text, str) else {})
 
 
-def box(label: object, x: Any, y: Any, width: Any, height: Any) -> Record:
-    sides = {"x": x, "y": y, "width": width, "height": height}
+def box(label: object, x: Any, y: Any, width: Any, height: Any, turn: Any = 0) -> Record:
+    sides = {"x": x, "y": y, "width": width, "height": height} | ({"turn": turn} if float(turn or 0) % 360 else {})
     return {"label": as_answer(label), **{name: float(value) for name, value in sides.items()}}
 
 
@@ -66,7 +71,7 @@ def as_answer(value: object) -> str:
 
 
 def label_set(members: Iterable[object]) -> str:
-    labels = {" > ".join(map(as_text, one)) if isinstance(one, list) else as_text(one) for one in members}
+    labels = {PATH_SEPARATOR.join(map(as_text, one)) if isinstance(one, list) else as_text(one) for one in members}
     return SET_SEPARATOR.join(sorted(label for label in labels if label.strip()))
 
 

@@ -34,9 +34,15 @@ def read(source: Readable, **options: Unpack[ReadKeywords]) -> Study:
 
 
 def only_study(reading: Reading) -> Study:
-    if len(reading.questions) > 1 and not reading.named:
+    return reading.study(only_question(reading))
+
+
+def only_question(reading: Reading) -> str:
+    if reading.named or not reading.questions:
+        return reading.named if reading.named and reading.named in reading.questions else next(iter(_studies(reading)))
+    if len(reading.likely_questions) > 1:
         raise InputError(f"There are several questions: {quoted(reading.questions, 30)}. Name one with `question`.")
-    return next(iter(_studies(reading).values()))
+    return reading.likely_questions[0]
 
 
 def read_questions(source: Readable, **options: Unpack[ReadKeywords]) -> dict[str, Study]:
@@ -47,7 +53,7 @@ def read_questions(source: Readable, **options: Unpack[ReadKeywords]) -> dict[st
 def ledger(source: Readable, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     """Every answer as it was read, and every row that holds none, each with its `status`.
 
-    The status is `used`, `not_measured` (spans, boxes, free text) or the reason for leaving it out.
+    The status is `used`, `not_measured` (polygons, masks, free text) or the reason for leaving it out.
 
     >>> ledger(pd.DataFrame({"rater1": ["cat", "dog"], "rater2": ["cat", None]}))["status"].tolist()
     ['header', 'used', 'used', 'used', 'blank']

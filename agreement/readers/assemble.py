@@ -3,19 +3,20 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
-from agreement.readers import labels, repeats
+from agreement.readers import compound, labels, repeats
 from agreement.readers.doubts import doubts_about
-from agreement.readers.export import CONTROL_TASK, Remarks
-from agreement.readers.scales import settle_scale
+from agreement.readers.export import CONTROL_TASK, PREDICTION, Remarks
+from agreement.readers.scales import LabelScale, settle_scale
 from agreement.readers.sifting import Sifted
 from agreement.readers.times import dates_of, durations_of
-from agreement.study import Study
+from agreement.study import Scale, Study
 
 
 def assemble(sifted: Sifted) -> Study:
@@ -24,6 +25,7 @@ def assemble(sifted: Sifted) -> Study:
         raise InputError(f"The question {quote(sifted.question)} has no usable ratings ({reasons}). Check the mapping.")
     study = _coded(sifted, sifted.answers, deepcopy(sifted.remarks))
     study = replace(study, warnings=(*study.warnings, *doubts_about(study)), control=_control_tasks(sifted))
+    study = _beside_models(study, sifted)
     if sifted.other_repeats.empty:
         return study
     swapped = pd.concat([sifted.answers, sifted.other_repeats]).drop_duplicates(repeats.KEY, keep="last")
@@ -36,11 +38,29 @@ def assemble(sifted: Sifted) -> Study:
     return replace(study, by_other_repeat=other) if differs else study
 
 
+def _beside_models(study: Study, sifted: Sifted) -> Study:
+    if not (sifted.models or PREDICTION in sifted.left_out):
+        return study
+    options = sifted.options if sifted.compound in ("spans", "boxes") else replace(sifted.options, scale=study.scale)
+    both = Sifted(sifted.ratings, sifted.question, options, with_models=True)
+    answers, models = both.answers, labels.natural_order(list(set(both.answers["annotator"]) - set(study.annotators)))
+    if study.is_ordered:
+        # A model that answers off the scale has not answered.
+        given, known = pd.Index(answers["answer"].unique()), list(study.labels)
+        is_open = study.label_values and not sifted.options.order
+        fits = [bool(is_open and labels.is_number(one)) or one in known for one in labels.respelled(given, known)]
+        answers = answers[answers["answer"].isin(given[fits]) | ~answers["annotator"].isin(models)]
+    try:
+        return replace(study, with_models=_coded(both, answers, Remarks()), models=tuple(models)) if models else study
+    except InputError as error:
+        return replace(study, warnings=(*study.warnings, f"The models' answers cannot be read. {error}"))
+
+
 def _control_tasks(sifted: Sifted) -> Study | None:
     if CONTROL_TASK not in sifted.left_out:
         return None
     # They are only compared with gold, by name, so they need no scale.
-    options = replace(sifted.options, scale="nominal", order=None)
+    options = replace(sifted.options, scale="multilabel" if sifted.compound == "multilabel" else "nominal", order=None)
     controls = Sifted(sifted.ratings, sifted.question, options, controls=True)
     return None if controls.answers.empty else _coded(controls, controls.answers, Remarks())
 
@@ -53,8 +73,20 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
     item_codes = items.get_indexer(pd.Index(answers["item"]))
     annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
     order = np.lexsort((annotator_codes, item_codes))
-    scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
-    content = sifted.ratings.content
+    content, kind = sifted.ratings.content, None
+    if sifted.compound:
+        writer = compound.Writer(sifted, remarks)
+        written = writer.answers(answers)
+        kind, content = compound.kind_of(sifted, written), content if writer.texts is None else writer.texts
+        codes = pd.Series(pd.Index(kind.answers).get_indexer(pd.Index(written)))
+        scale = LabelScale(cast(Scale, sifted.compound), kind.answers, None, codes)
+        gold = (
+            None if sifted.gold is None else writer.gold(sifted.gold.reindex(items).fillna("")).reset_index(drop=True)
+        )
+        remarks.warnings += compound.unseen_texts(sifted, len(items), len(annotators))
+    else:
+        scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
+        gold = _gold(sifted, items, scale.labels)
     times = dates_of(answers["time"], remarks.notes) if "time" in answers else None
     seconds = durations_of(answers["seconds"]) if "seconds" in answers else None
     return Study(
@@ -71,7 +103,8 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         seconds=None if seconds is None else seconds[order],
         skips=_skips(sifted, annotators),
         content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
-        gold=_gold(sifted, items, scale.labels),
+        gold=gold,
+        kind=kind,
         metadata=sifted.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
         sampling=sifted.options.sampling,
         repeats=sifted.options.repeats,
@@ -94,9 +127,8 @@ def _skips(sifted: Sifted, annotators: list[str]) -> dict[str, int]:
 
 
 def _renamed(sifted: Sifted, label: str) -> str:
-    return {sifted.key(old): new for old, new in (sifted.options.rename_labels or {}).items()}.get(
-        sifted.key(label), label
-    )
+    renames = {sifted.key(old): new for old, new in (sifted.options.rename_labels or {}).items()}
+    return labels.rolled_up(renames.get(sifted.key(label), label), sifted.options.depth)
 
 
 def _on_offer(sifted: Sifted) -> tuple[str, ...] | None:

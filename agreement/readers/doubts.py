@@ -15,27 +15,34 @@ from agreement.readers.tables import headers
 from agreement.study import Study
 
 _LONGEST_TYPED = 60
+_MODEL = re.compile(
+    r"(?i)(?<![a-z])((chat)?gpt|llm|llama|gemini|mistral|mixtral|qwen|deepseek|model|"
+    r"claude[-_ ]?(\d|opus|sonnet|haiku))(?![a-z])"
+)
 _MISSING_CODES = (-999, -99, -9, 99, 999, 9999)
 
 
 def doubts_about(study: Study) -> Iterator[str]:
-    uses = {label: int(number) for label, number in zip(study.labels, study.ratings_per_label, strict=True) if number}
-    yield from _about_annotators(study)
+    classes = study.in_classes if study.kind else study
+    uses = {
+        label: int(number) for label, number in zip(classes.labels, classes.ratings_per_label, strict=True) if number
+    }
+    yield from _about_annotators(classes)
     if study.is_ordered:
         yield from _missing_codes(study)
         return
     if len(uses) == 1 and study.excluded.get("blank"):
         yield f"The only label is {quoted(uses)}, and blanks are left out. If a blank means no, give blanks a label."
-    if usual_order(list(uses)):
+    if usual_order(list(uses)) and not study.kind:
         yield "The labels look ordered, and were read as unordered. On an ordinal scale near misses earn credit."
-    if any(SET_SEPARATOR in label for label in uses):
+    if any(SET_SEPARATOR in label for label in uses) and not study.kind:
         yield (
             "Some answers hold several labels. Each combination counts as one label, so a partial match earns "
-            "no credit and agreement is understated."
+            "no credit and agreement is understated. The multilabel scale gives it."
         )
     yield from _reordered_lists(uses)
     words = [label for label in uses if not is_number(label)]
-    if words and sum(map(uses.__getitem__, words)) < 0.05 * study.n_ratings:
+    if words and not study.kind and sum(map(uses.__getitem__, words)) < 0.05 * study.n_ratings:
         yield f"Nearly all labels are numbers; {quoted(words)} counted as labels too. Drop any that are slips."
     if slips := _near_misses(uses):
         pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
@@ -47,6 +54,11 @@ def _about_annotators(study: Study) -> Iterator[str]:
         yield (
             f"Counted among the annotators: {quoted(verdicts)}. A verdict drawn from the others overstates "
             "agreement, so drop any that is one."
+        )
+    if 0 < len(models := list(filter(_MODEL.search, study.annotators))) < len(study.annotators):
+        yield (
+            f"Counted among the annotators: {quoted(models)}. Agreement with a model evaluates the model, "
+            "so mark any that is one."
         )
     if study.is_continuous or not study.n_shared_items:
         return

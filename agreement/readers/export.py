@@ -17,6 +17,7 @@ from agreement.readers.reasons import Unused
 Answers = Mapping[str, Answer] | Mapping[tuple[str, str], Answer] | Mapping[str | tuple[str, str], Answer]
 CONTROL_TASK, PREDICTION = "control_task", "model_prediction"
 MOST_QUESTIONS = 1000
+_LONGEST_NAME = 15
 _COLUMNS = ["part", "row", "item", "annotator", "time", "seconds", "left_out", "question", "answer", "gold"]
 
 
@@ -46,6 +47,8 @@ class Export:
         # All the labels on offer, where a file lists them.
         self.labels: tuple[str, ...] | None = None
         self.kinds: dict[str, Kind] = {}
+        # A table of spans has no row for a text that someone read and left unmarked.
+        self.lists_only_marks = False
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
         self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []
@@ -71,7 +74,9 @@ class Export:
         known = self._items.setdefault((self.part, _name(item)), {})
         for name, value in fields.items():
             if not known.get(name):
-                known[name] = as_text(value).strip()
+                # Spans count from the very start of a text, blank or not.
+                text = as_text(value).rstrip()
+                known[name] = text if len(text) > _LONGEST_NAME or name.lower() == "text" else text.lstrip()
 
     def add(
         self,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from agreement.arrays import Floats
 from agreement.phrases import listing, quote
-from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.answers import PATH_SEPARATOR, SET_SEPARATOR
 
 # Among numbers, these mean that there is no answer.
 NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
@@ -31,6 +31,11 @@ def label_key(label: str) -> str:
 def exact_key(label: str) -> str:
     """For when spellings are kept apart: only `3.0` is still `3`, and a set still has no order."""
     return SET_SEPARATOR.join(sorted(map(whole_number, label.split(SET_SEPARATOR))))
+
+
+def rolled_up(label: str, depth: int | None) -> str:
+    """A path through a taxonomy, cut at `depth`."""
+    return PATH_SEPARATOR.join(label.split(PATH_SEPARATOR)[:depth])
 
 
 def whole_number(text: str) -> str:

@@ -45,6 +45,9 @@ class ReadKeywords(TypedDict, total=False):
     keep_control_tasks: bool
     pool_grids: bool
     sampling: Sampling
+    depth: int | None
+    iou: float
+    models: Sequence[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +85,9 @@ class ReadOptions(LabelOptions):
     keep_control_tasks: bool = False
     pool_grids: bool = True
     sampling: Sampling = "unknown"
+    depth: int | None = None
+    iou: float = 0.5
+    models: Sequence[str] | None = None
     # For these questions, each in place of the same option above.
     questions: Mapping[str, LabelOptions] = field(default_factory=dict)
 
@@ -90,13 +96,17 @@ class ReadOptions(LabelOptions):
         for name, kind in (choices | {"annotator_from": AnnotatorFrom}).items():
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 raise InputError(f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}.")
-        for name in ("raters", "order", "sheets", "join", "drop_labels", "drop_annotators"):
+        for name in ("raters", "order", "sheets", "join", "drop_labels", "drop_annotators", "models"):
             if (names := getattr(self, name)) is not None:
                 parts = [part.strip() for part in names.split(",")] if isinstance(names, str) else names
                 object.__setattr__(self, name, tuple(map(str, parts)))
         for name in ("rename_labels", "rename_annotators"):
             if (renames := getattr(self, name)) is not None:
                 object.__setattr__(self, name, {str(old): str(new) for old, new in renames.items()})
+        if not 0 < self.iou <= 1:
+            raise InputError(f"The IoU threshold must be above 0 and at most 1, such as 0.5, not {self.iou}.")
+        if self.depth is not None and self.depth < 1:
+            raise InputError("The depth of a taxonomy is counted from 1.")
         if self.raters and (self.annotator or self.label or self.layout == "long"):
             raise InputError("Name either rater columns (wide form) or annotator and label columns (long form).")
 

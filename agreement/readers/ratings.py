@@ -32,6 +32,8 @@ class Ratings:
     content_columns: tuple[str, ...]
     joined_by: tuple[str, ...]
     named_by_path: bool
+    # What spans may count into: the content's columns, each alone.
+    texts: pd.DataFrame
 
     @cached_property
     def by_question(self) -> dict[str, pd.DataFrame]:
@@ -62,6 +64,7 @@ def read_ratings(
     shown = _content_columns(fields, options)
     fields = _merged(fields, join.ids, shown, export)
     text = content.shown(fields, shown) if shown else None
+    texts = fields[shown]
     for role, document in (found | companions).items():
         values = selection.companion(document, role)
         matched = int(values.index.isin(fields.index).sum())
@@ -70,9 +73,10 @@ def read_ratings(
         )
         if role == "text":
             text = values.reindex(fields.index).fillna("" if text is None else text)
+            texts = text.to_frame()
         else:
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
-    return Ratings(export, answers, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None)
+    return Ratings(export, answers, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None, texts)
 
 
 def _answers(export: Export) -> pd.DataFrame:

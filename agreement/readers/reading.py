@@ -69,11 +69,19 @@ class Reading:
 
     @cached_property
     def questions(self) -> list[str]:
-        """Those whose answers are labels. Naming one that looks like free text has it measured all the same."""
+        """Those that can be measured, marks last. Naming one that looks like free text has it measured all the same."""
         kinds = self.ratings.export.kinds
-        return [
+        plain = [
             name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
         ]
+        marks = [name for name in self._asked if kinds.get(name) in ("spans", "boxes")]
+        return [*marks, *plain] if self.options.scale in ("spans", "boxes") else [*plain, *marks]
+
+    @property
+    def likely_questions(self) -> list[str]:
+        """Those that can be meant when none is named: choices before marks, unless the scale says otherwise."""
+        kinds = self.ratings.export.kinds
+        return [name for name in self.questions if kinds.get(name) == kinds.get(self.questions[0])]
 
     def sifted(self, question: str) -> Sifted:
         if question not in self._sifted:
@@ -115,7 +123,9 @@ class Reading:
 
     def nothing_to_measure(self) -> InputError:
         found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
-        return InputError(f"{self.files.name}: It holds only {found}. Choices, ratings and scores can be measured.")
+        return InputError(
+            f"{self.files.name}: It holds only {found}. Choices, scores, spans and boxes can be measured."
+        )
 
     @cached_property
     def ledger(self) -> pd.DataFrame:

@@ -6,10 +6,11 @@ from copy import deepcopy
 import pandas as pd
 
 from agreement.errors import InputError
+from agreement.kinds import NOTHING
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import labels, repeats
-from agreement.readers.answers import SET_SEPARATOR
-from agreement.readers.export import CONTROL_TASK
+from agreement.readers.answers import SET_SEPARATOR, label_set
+from agreement.readers.export import CONTROL_TASK, PREDICTION
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
 from agreement.readers.tables import headers
@@ -20,7 +21,15 @@ MOST_ANNOTATORS = 100_000
 class Sifted:
     """`answers` are those that still count, and `left_out` gives the reasons for the rest, by row."""
 
-    def __init__(self, ratings: Ratings, question: str, options: ReadOptions, *, controls: bool = False) -> None:
+    def __init__(
+        self,
+        ratings: Ratings,
+        question: str,
+        options: ReadOptions,
+        *,
+        controls: bool = False,
+        with_models: bool = False,
+    ) -> None:
         self.ratings, self.question, self.options = ratings, question, options
         self._controls = controls
         self.remarks = deepcopy(ratings.export.remarks)
@@ -32,11 +41,16 @@ class Sifted:
         # Of each repeated rating, the answer that the other rule would count.
         self.other_repeats = self.answers.iloc[:0]
 
+        self.compound = self._compound()
+        if with_models:
+            self.answers = self._with_predictions()
         for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
             self._leave_out(reason, self.answers["left_out"] == reason)
         if options.blank_label and (blank := self.answers["answer"] == "").any():
             self._set("answer", self.answers["answer"].mask(blank, options.blank_label))
             self.remarks.notes.append(f"{count(int(blank.sum()), 'blank')} read as {quote(options.blank_label)}.")
+        if self.compound == "multilabel":
+            self._keep_empty_sets()
         self._leave_out("blank", self._is_blank())
         for column in ("item", "annotator"):
             if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
@@ -52,8 +66,67 @@ class Sifted:
         )
         self.gold = self._gold()
         self._drop_verdicts()
-        self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
+        self.models = self._models(keep=with_models)
+        if self.compound not in ("spans", "boxes"):
+            self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
+            self._set("answer", self._rolled_up(self.answers["answer"]))
         self._drop_repeats()
+
+    def _compound(self) -> str | None:
+        options, kind = self.options, self.ratings.export.kinds.get(self.question)
+        if kind in ("spans", "boxes"):
+            return kind
+        if options.scale in ("spans", "boxes"):
+            how = "A table of spans needs the columns start and end." * (options.scale == "spans")
+            raise InputError(f"The answers to {quote(self.question)} are not {options.scale}. {how}".strip())
+        if options.scale or options.order:
+            return "multilabel" if options.scale == "multilabel" else None
+        given = pd.Series(self.answers["answer"][self.answers["left_out"] == ""].unique(), dtype=str)
+        return "multilabel" if self._rolled_up(given).str.contains(SET_SEPARATOR, regex=False).any() else None
+
+    def _keep_empty_sets(self) -> None:
+        """In a column per annotator, a blank is as likely an item never seen."""
+        blank = self.answers["answer"].str.strip() == ""
+        if not blank.any():
+            return
+        blanks = count(int(blank.sum()), "blank answer")
+        if any(one.layout != "long" for one in self.ratings.export.mappings):
+            self.remarks.warnings.append(
+                f"{blanks} left out as not seen. If a blank means that no label applies, set it to mean {NOTHING}."
+            )
+        else:
+            self._set("answer", self.answers["answer"].mask(blank, NOTHING))
+            self.remarks.warnings.append(
+                f"{blanks} read as saying that no label applies. If they are skips, drop the label {NOTHING}."
+            )
+
+    def _rolled_up(self, cells: "pd.Series[str]") -> "pd.Series[str]":
+        if not (depth := self.options.depth):
+            return cells
+        cut = {
+            cell: label_set(labels.rolled_up(one, depth) for one in cell.split(SET_SEPARATOR))
+            for cell in cells.unique()
+        }
+        return cells.map(cut).astype(str)
+
+    def _with_predictions(self) -> pd.DataFrame:
+        names, predicted = self.answers["annotator"], self.answers["left_out"] == PREDICTION
+        apart = names.mask(predicted & names.isin(names[~predicted]), names + " (model)")
+        return self.answers.assign(annotator=apart, left_out=self.answers["left_out"].mask(predicted, ""))
+
+    def _models(self, *, keep: bool) -> list[str]:
+        """The annotators marked as models."""
+        if not self.options.models:
+            return []
+        rows, marked = self.ratings.by_question[self.question], set(map(labels.spelling_key, self.options.models))
+        models = [name for name in self.answers["annotator"].unique() if labels.spelling_key(name) in marked]
+        known = set(map(labels.spelling_key, [*models, *rows["annotator"].unique()]))
+        if absent := [name for name in self.options.models if labels.spelling_key(name) not in known]:
+            self.remarks.warnings.append(f"There is no annotator {quoted(absent)} to mark as a model.")
+        if models and not keep:
+            self.remarks.notes.append(f"Kept out of the team's figures as models: {quoted(models, 12)}.")
+            self._leave_out("model", self.answers["annotator"].isin(models))
+        return models
 
     def _set(self, column: str, cells: "pd.Series[str]") -> None:
         self.answers = self.answers.assign(**{column: cells})
@@ -98,6 +171,9 @@ class Sifted:
             met.update(map(self.key, members))
             return SET_SEPARATOR.join(dict.fromkeys(filter(None, (new.get(self.key(one), one) for one in members))))
 
+        if kind == "label" and self.compound and self.key(NOTHING) not in new:
+            # A set that loses its last label is empty, and still an answer.
+            new = {old: name or NOTHING for old, name in new.items()}
         cells = self.answers[column].map({cell: edited(cell) for cell in self.answers[column].unique()}).astype(str)
         changed = int(((cells != self.answers[column]) & (cells != "")).sum())
         self._set(column, cells)

@@ -1,4 +1,4 @@
-"""Questions that were read and have no study: spans, boxes and free text."""
+"""Questions that were read and have no study: polygons, masks and free text."""
 
 import json
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ class Unmeasured:
         return cls(
             name=question,
             kind=kind,
-            reason=f"Its answers are {kind}, and only choices, ratings and scores are measured.{remedy}",
+            reason=f"Its answers are {kind}, and only choices, scores, spans of text and boxes are measured.{remedy}",
             items=given["item"].nunique(),
             shared_items=int(given["item"].value_counts().ge(2).sum()),
             per_annotator={name: int(per_annotator[name]) for name in natural_order(list(per_annotator.index))},

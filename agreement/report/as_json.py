@@ -40,8 +40,10 @@ def study_keys(study: Study) -> dict[str, object]:
         "items": study.n_items,
         "shared_items": study.n_shared_items,
         "annotators": len(study.annotators),
-        "ratings": study.n_ratings,
-        "labels": study.labels,
+        "ratings": study.in_classes.n_ratings if study.regions else study.n_ratings,
+        "answers": study.n_ratings,
+        "labels": study.kind.classes[:-1] if study.kind else study.labels,
+        "models": study.models,
         "excluded": dict(study.excluded),
         "sampling": study.sampling,
         "filters": study.filters,
@@ -73,6 +75,11 @@ def _question(summary: Summary) -> dict[str, object]:
         "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},
         "not_applicable": dict(summary.not_applicable),
         "per_class": {one.label: _estimate(one.estimate, summary) | class_keys(one) for one in summary.classes},
+        "per_class_by": {
+            family: {one.label: estimate_keys(one.estimate) for one in summary.analysis.classes_by(family)}
+            for family in summary.analysis.class_families[1:]
+        },
+        "differences": summary.analysis.disagreements.fault_counts,
         "findings": [
             {"code": one.code, "message": one.message, "annotators": one.annotators, "labels": one.labels}
             for one in summary.findings

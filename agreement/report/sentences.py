@@ -18,6 +18,13 @@ from agreement.study import Study
 
 
 def size_of(study: Study) -> str:
+    if study.kind:
+        parts = study.regions.plural if study.regions else "ticks"
+        return (
+            f"{count(study.n_ratings, 'answer')} on {count(study.n_items, 'item')} by "
+            f"{count(len(study.annotators), 'annotator')}, holding {study.in_classes.n_ratings:,} {parts} of "
+            f"{count(len(study.kind.classes) - 1, 'label')}."
+        )
     return (
         f"{count(study.n_ratings, 'rating')} of {count(study.n_items, 'item')} by "
         f"{count(len(study.annotators), 'annotator')}, with {count(len(study.labels), f'{study.scale} label')}."
@@ -41,10 +48,10 @@ def convention(name: BandsName) -> str:
     return f"The {bands.title} bands are a convention, not a test: {bands}."
 
 
-def weakest_class(ranked: Sequence[ClassResult]) -> str:
+def weakest_class(ranked: Sequence[ClassResult], *, exclusive: bool) -> str:
     """`ranked` holds the classes that have a value, the weakest first."""
     worst, best = ranked[0], ranked[-1]
-    if len(ranked) == 2:
+    if len(ranked) == 2 and exclusive:
         return f"With two labels, each is the mirror of the other: both score {worst.estimate.with_interval}."
     rival = f", most often mixed up with {quote(worst.confused_with)}" if worst.confused_with else ""
     luck = " Their intervals overlap, so the gap may be luck." if worst.estimate.high >= best.estimate.low else ""
@@ -60,7 +67,23 @@ def worst_confusion(confusion: Confusion) -> str:
     if confusion.ranked_pairs.empty:
         return "There is no disagreement here." if confusion.counts.nnz else "They have no item in common."
     first, second, _, share = confusion.ranked_pairs.iloc[0]
+    whole = confusion.study.taken_from
+    if whole and whole.kind and second == whole.kind.absent:
+        return f"Most often, one gave {quote(first)} and another nothing: {percent(share)} of the disagreements."
     return f"{quote(first)} and {quote(second)} are mixed up most: {percent(share)} of the disagreements."
+
+
+def cells_of(study: Study) -> str:
+    """What a confusion matrix counts, for sets, spans and boxes."""
+    if study.regions:
+        how = "overlap" if study.scale == "spans" else "match on place"
+        return (
+            f"Cells count pairs of {study.regions.plural} that {how}, "
+            f"and under {quote(study.regions.absent)} those without a counterpart."
+        )
+    return (
+        "Off the diagonal, cells count pairs of answers in which one label stands where the other answer has the other."
+    )
 
 
 def cell_of(confusion: Confusion, row: str, column: str, items: int) -> str:
@@ -84,16 +107,25 @@ def who_stands_out(study: Study, flags: Mapping[str, Sequence[str]]) -> str:
 
 def against_gold(gold: Gold) -> str:
     accuracy = gold.accuracy
+    if gold.study.regions:
+        return f"On {count(accuracy.items, 'gold item')}, the mean F1 is {accuracy.with_interval}."
     return (
         f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
-        f"{percent(accuracy.value)} are right ({level(accuracy.confidence)} interval "
+        f"{percent(accuracy.value)} are {'wholly ' * bool(gold.study.kind)}right "
+        f"({level(accuracy.confidence)} interval "
         f"{percent(accuracy.low)} to {percent(accuracy.high)})."
     )
 
 
 def votes_on(item: ItemVotes) -> str:
     ranked = sorted(item.votes.items(), key=lambda vote: (-len(vote[1]), vote[0]))
-    return "\n".join(f"{label}: {listing(natural_order(people), 8)}" for label, people in ranked)
+    lines = [f"{item.captions[label]}: {listing(natural_order(people), 8)}" for label, people in ranked]
+    return "\n".join([*lines, *some_differences(item)])
+
+
+def some_differences(item: ItemVotes, most: int = 8) -> list[str]:
+    more = len(item.differences) - most
+    return [*item.differences[:most], *[f"and {count(more, 'more difference')}"] * (more > 0)]
 
 
 def sources_of(labels: pd.DataFrame) -> str:
@@ -109,11 +141,16 @@ def data_card(summary: Summary) -> str:
     study, headline, sizes = summary.study, summary.headline, summary.study.ratings_per_item
     each = f"{sizes.min():,}" if study.is_balanced else f"{sizes.min():,} to {sizes.max():,}"
     scale = "a continuous scale" if study.is_continuous else count(len(study.labels), f"{study.scale} label")
+    if study.kind:
+        scale = (
+            f"{study.regions.plural if study.regions else 'sets'} with {count(len(study.kind.classes) - 1, 'label')}"
+        )
     parts = [
         f"{count(len(study.annotators), 'annotator')} gave {count(study.n_ratings, 'rating')} to "
         f"{count(study.n_items, 'item')} ({each} per item), using {scale}.",
         *(["This is a filtered part of the batch."] if study.filters else []),
     ]
+    parts += [summary.headline_reason] if study.kind else []
     if headline.undefined:
         parts.append(f"Agreement could not be measured. {headline.undefined}")
     else:

@@ -59,7 +59,7 @@ def _disagreements(summary: Summary) -> pd.DataFrame:
             "split": one.split,
             "content": one.content,
             "votes": sentences.votes_on(one),
-            "gold": one.gold,
+            "gold": "" if one.marks else one.gold,
         }
         for one in summary.analysis.disagreements.most_split(_MOST_DISAGREEMENTS)
     )

@@ -22,6 +22,7 @@ class Analysis(Estimator):
         self.confusion = Confusion(study.in_classes)
         self.disagreements = Disagreements(study)
         self.team = Team(self)
+        self._classes: dict[str, tuple[ClassResult, ...]] = {}
 
     @property
     def headline(self) -> Estimate:
@@ -30,7 +31,7 @@ class Analysis(Estimator):
     @property
     def unweighted(self) -> Estimate:
         """The overall figure that the classes can be compared with."""
-        return self.estimate(self.choice.class_family)
+        return self.headline if self.study.kind else self.estimate(self.choice.class_family)
 
     @property
     def raw_agreement(self) -> Estimate:
@@ -47,9 +48,9 @@ class Analysis(Estimator):
         }
         return dict(sorted(both.items()))
 
-    @cached_property
+    @property
     def classes(self) -> tuple[ClassResult, ...]:
-        return class_results(self, self.confusion, self.choice.class_family)
+        return self.classes_by(self.choice.class_family)
 
     @cached_property
     def shown_confusion(self) -> Confusion:
@@ -67,9 +68,26 @@ class Analysis(Estimator):
 
     @cached_property
     def not_applicable(self) -> dict[str, str]:
-        reasons = {name: entry.why_not(self.study) for name, entry in COEFFICIENTS.items()}
+        reasons = {name: COEFFICIENTS[name].why_not(self.study) for name in self._offered}
         return {name: reason for name, reason in reasons.items() if reason and name != self.choice.name}
 
     @property
     def coefficients(self) -> dict[str, Estimate]:
-        return {name: self.estimate(name) for name in COEFFICIENTS if name not in self.not_applicable}
+        return {name: self.estimate(name) for name in self._offered if name not in self.not_applicable}
+
+    @property
+    def _offered(self) -> list[str]:
+        return [name for name, entry in COEFFICIENTS.items() if self.study.scale in entry.scales]
+
+    @property
+    def class_families(self) -> list[str]:
+        """The coefficients that are given label by label, the usual one first. Only spans have several."""
+        others = [name for name in self._offered if COEFFICIENTS[name].per_label and COEFFICIENTS[name].units]
+        return list(
+            dict.fromkeys([self.choice.class_family, *(name for name in others if name not in self.not_applicable)])
+        )
+
+    def classes_by(self, family: str) -> tuple[ClassResult, ...]:
+        if family not in self._classes:
+            self._classes[family] = class_results(self, self.confusion, family)
+        return self._classes[family]

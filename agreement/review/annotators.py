@@ -8,13 +8,12 @@ from scipy.special import ndtri
 
 from agreement.arrays import Floats, Ints, ratio
 from agreement.errors import InputError
-from agreement.measures.catalogue import lookup
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.parts import without_each
+from agreement.measures.metrics import title_of
 from agreement.phrases import count
 from agreement.study import Study, codes_of
 
@@ -25,7 +24,7 @@ _MOST_RATING_PAIRS = 50_000_000
 class Team:
     def __init__(self, estimator: Estimator) -> None:
         self._estimator, self.study = estimator, estimator.study
-        self.title = "Weighted kappa" if self.study.is_ordered else "Kappa"
+        self.title = title_of(self.study)
 
     @cached_property
     def comparisons(self) -> Comparisons:
@@ -71,6 +70,8 @@ class Team:
             for part, side in ((cells, "given"), (cells, "others"), (cells[cells["given"] == cells["others"]], "given"))
         )
         use = pd.DataFrame({"own": own, "others": others, "both": both}).fillna(0).reset_index()
+        if self.study.kind:
+            use = use[use["label"] < len(self.study.kind.classes) - 1]
         gap = (use["own"] - use["others"]).to_numpy()
         # McNemar's test, corrected for every person and label.
         z = ratio(np.abs(gap) - 1, np.sqrt((use["own"] + use["others"] - 2 * use["both"]).clip(0)))
@@ -86,10 +87,9 @@ class Team:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        study, headline = self.study, lookup(choose_headline(self.study).name)
-        without = without_each(study, self._estimator.patterns, headline) if study.n_shared_items else np.nan
+        study = self.study
         return self.agreement.assign(
-            team_without=without,
+            team_without=self._estimator.without_each(choose_headline(study).name),
             overused=self._leans(1),
             underused=self._leans(-1),
             ratings=np.bincount(study.annotator_codes),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.arrays import sums
+from agreement.errors import InputError
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
@@ -51,10 +52,15 @@ class Comparison:
 def comparison_of(first: Estimator, second: Estimator, like: Study | None = None) -> Comparison:
     """Two parts of the study `like` are measured by its headline."""
     studies = (first.study, second.study)
+    if any(study.kind for study in studies) and studies[0].scale != studies[1].scale:
+        raise InputError(
+            f"One is read as {studies[0].scale} and the other as {studies[1].scale}. Read both alike to compare them."
+        )
     name, family = _common_coefficient(*((like, like) if like else studies))
     # The same label may be spelled in another case in another export.
-    own = [label for label in second.study.labels if label not in first.study.labels]
-    meant = respelled(own, [label for label in first.study.labels if label not in second.study.labels])
+    earlier, current = (study.kind.classes if study.kind else study.labels for study in studies)
+    own = [label for label in current if label not in earlier]
+    meant = respelled(own, [label for label in earlier if label not in current])
     renames = {old: new for old, new in zip(own, meant, strict=True) if meant.count(new) == 1}
     classes = [{} if one.study.is_continuous else one.per_class(family) for one in (first, second)]
     later = {renames.get(label, label): estimate for label, estimate in classes[1].items()}
@@ -101,13 +107,16 @@ def _difference(first: Estimate, second: Estimate) -> tuple[float, float, float]
 
 def _mix(study: Study) -> "pd.Series[float]":
     """Shared items by label, each split among its ratings."""
-    weights = study.compared / study.ratings_per_item[study.item_codes]
-    return pd.Series(sums(study.label_codes, weights, len(study.labels)), study.labels)
+    classes, sizes = study.in_classes if study.kind else study, study.ratings_per_item
+    weights = ((sizes > 1) / sizes)[classes.item_codes]
+    return pd.Series(sums(classes.label_codes, weights, len(classes.labels)), classes.labels)
 
 
 def _warning(studies: tuple[Study, Study], mix: pd.DataFrame) -> str | None:
     if studies[0].is_ordered != studies[1].is_ordered:
         return "One is read on an ordered scale and the other is not, so both are measured on exact matches here."
+    if len({study.kind and study.kind.unit for study in studies}) > 1:
+        return "Their boxes are matched at different thresholds."
     if _repeats(*sorted(studies, key=lambda study: study.n_ratings)):
         return "One holds the ratings of the other, as a running export does, so the change looks smaller than it is."
     if any(study.is_continuous for study in studies):

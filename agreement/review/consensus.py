@@ -1,7 +1,7 @@
 """One final label for each item, and where it came from."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, Ints, entry_rows, looked_up, renumbered
 from agreement.errors import InputError
+from agreement.kinds import Kind
 from agreement.measures import dawid_skene
 from agreement.measures.majority import TIE, Majority
 from agreement.phrases import count, listing, quoted
@@ -28,11 +29,19 @@ class Consensus:
         if method not in (None, *get_args(ConsensusMethod)):
             raise InputError(f"The method must be {listing(get_args(ConsensusMethod), joiner='or')}, not {method!r}.")
         self.study, self._majority = study, Majority(study)
+        self._compound: list[str] | None = None
         obstacle = _obstacle(study)
         if obstacle and method == "dawid-skene":
             raise InputError(f"{obstacle}. Use the majority.")
         self.weighs_votes = not obstacle and method != "majority"
         rule = "its median score" if study.is_continuous else "the label with most votes"
+        if study.kind:
+            rule = (
+                "the answer closest to the others"
+                if study.scale == "boxes"
+                else f"the {'spans' if study.regions else 'labels'} that most gave"
+            )
+            obstacle = None
         self.rule = (
             "Votes are weighed by each annotator's reliability (Dawid-Skene)."
             if self.weighs_votes
@@ -61,6 +70,7 @@ class Consensus:
         """Rulings on items that the study lacks are passed over."""
         study, (codes, confidence) = self.study, self._chosen
         labels = self._medians if study.is_continuous else pd.Index([*study.labels, ""]).take(codes)
+        labels = self._merged(study.kind) if study.kind else labels
         kinds = [labels == "", study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
         table = pd.DataFrame(
             {
@@ -90,9 +100,20 @@ class Consensus:
         found = [f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority."] * bool(
             self.weighs_votes and overruled.any()
         )
-        if study.gold is not None and (wrong := int((study.has_gold & (label != "") & (label != study.gold)).sum())):
+        if (
+            study.gold is not None
+            and not study.regions
+            and (wrong := int((study.has_gold & (label != "") & (label != study.gold)).sum()))
+        ):
             found.append(f"Gold labels take no part, and differ from the final label on {count(wrong, 'item')}.")
         return found
+
+    def _merged(self, kind: Kind) -> "pd.Index[str]":
+        if self._compound is None:
+            answers = np.split(self.study.label_codes, np.cumsum(self.study.ratings_per_item)[:-1])
+            merged = cache(kind.merged)
+            self._compound = [merged(tuple(sorted(own.tolist()))) for own in answers]
+        return pd.Index(self._compound)
 
     @cached_property
     def _medians(self) -> "pd.Index[str]":
@@ -108,10 +129,12 @@ class Consensus:
         items, labels = self._majority.tied()
         joined = pd.Series(np.array(self.study.labels, dtype=object)[labels] + " / ").groupby(items).sum()
         ties = joined.astype(str).str.removesuffix(" / ").reindex(range(self.study.n_items), fill_value="")
-        return ties.mask(np.full(len(ties), self.study.is_continuous), "")
+        return ties.mask(np.full(len(ties), self.study.is_continuous or bool(self.study.kind)), "")
 
 
 def _obstacle(study: Study) -> str | None:
+    if study.kind:
+        return "Dawid-Skene needs one label for each answer"
     if study.is_continuous:
         return "The scores are continuous"
     if len(study.annotators) < 3 or not study.n_shared_items:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
+from agreement.readers.answers import SET_SEPARATOR, label_set
 from agreement.readers.files import Files
 from agreement.readers.labels import is_number, respelled, spelling_key, whole_number
 from agreement.readers.reading import Reading
@@ -35,9 +36,7 @@ def in_force(stored: Mapping[str, Ruling], reading: Reading, question: str) -> d
     """They are stored under the export's own labels, and so follow a rename just as the votes do."""
     study, renames = reading.study(question), _renames(reading, question)
     labels = list({ruling.label for ruling in stored.values()})
-    now = dict(
-        zip(labels, respelled((renames.get(spelling_key(one), one) for one in labels), study.labels), strict=True)
-    )
+    now = dict(zip(labels, respelled((_relabelled(one, renames) for one in labels), study.labels), strict=True))
     return {
         item: replace(ruling, label=now[ruling.label])
         for item, ruling in stored.items()
@@ -48,14 +47,19 @@ def in_force(stored: Mapping[str, Ruling], reading: Reading, question: str) -> d
 def as_stored(rulings: Iterable[Ruling], reading: Reading, question: str) -> list[Ruling]:
     renames, originals = _renames(reading, question), {}
     if renames:
-        given = reading.ratings.by_question[question]["answer"].unique()
+        cells = reading.ratings.by_question[question]["answer"].unique()
+        given = {*cells, *(one for cell in cells for one in cell.split(SET_SEPARATOR))}
         # Of labels that were merged, the one that kept its name comes last, and wins.
-        for label in sorted(given, key=lambda label: spelling_key(label) not in renames):
+        for label in sorted(given, key=lambda label: (spelling_key(label) not in renames, label)):
             originals[spelling_key(renames.get(spelling_key(label), label))] = label
-    return [
-        replace(one, label=originals.get(spelling_key(one.label), one.label), keyed_by=reading.id_columns[0])
-        for one in rulings
-    ]
+    return [replace(one, label=_relabelled(one.label, originals), keyed_by=reading.id_columns[0]) for one in rulings]
+
+
+def _relabelled(label: str, names: Mapping[str, str]) -> str:
+    """Whole, or else each member of a set."""
+    if not names or spelling_key(label) in names or label.startswith("[["):
+        return names.get(spelling_key(label), label)
+    return label_set(names.get(spelling_key(one), one) for one in label.split(SET_SEPARATOR))
 
 
 def _renames(reading: Reading, question: str) -> dict[str, str]:
@@ -69,6 +73,8 @@ def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str])
     meant = respelled((renames.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
     if study.is_continuous and (words := [label for label in meant if not is_number(label)]):
         raise InputError(f"The labels here are scores, and {quoted(words)} cannot be one.")
+    if study.regions and (other := set(meant) - set(study.labels)):
+        raise InputError(f"A decision on marks must be one annotator's answer, and {quoted(sorted(other), 1)} is not.")
     now = dict(zip(typed, meant, strict=True))
     return {item: replace(ruling, label=now.get(ruling.label, ruling.label)) for item, ruling in by_item.items()}
 
@@ -126,6 +132,8 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
 
 def unfamiliar_labels(rulings: Mapping[str, Ruling], study: Study) -> list[str]:
     new = sorted({ruling.label for ruling in rulings.values()} - set(study.labels))
+    if study.kind and not study.regions:
+        new = sorted({one for label in new for one in label.split(SET_SEPARATOR)} - set(study.kind.classes))
     return [f"Decided, but given by no annotator: {quoted(new)}."] if new and not study.is_continuous else []
 
 

@@ -3,15 +3,19 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, entry_rows, ranges, ratio
+from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, tally
+from agreement.kinds import FAULTS, Regions
+from agreement.kinds.kind import Part
 from agreement.measures.majority import Majority
 from agreement.study import Study, codes_of
 
 _MOST_ANNOTATOR_COLUMNS = 30
+_MOST_ANSWERS_COMPARED = 8
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class ItemQuery:
     annotator: str | None = None
     search: str = ""
     include_agreed: bool = False
+    # For spans and boxes: missed, boundary or label.
+    fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,10 @@ class ItemVotes:
     # Who gave each label, the most common label first.
     votes: dict[str, list[str]]
     metadata: dict[str, str]
+    # What each label is called, and for spans and boxes its marks, and how the answers differ.
+    captions: dict[str, str]
+    marks: dict[str, tuple[Part, ...]]
+    differences: list[str]
 
 
 class Disagreements:
@@ -49,7 +59,11 @@ class Disagreements:
         """The share of an item's pairs of ratings that differ; if ordered, their mean gap on a scale of 1."""
         study, votes = self.study, self.study.votes
         sizes, rows = study.ratings_per_item, entry_rows(votes)
-        if study.is_ordered:
+        if study.kind:
+            left, right = pairs_within(rows)
+            weights = 2 * votes.data[left] * votes.data[right]
+            rows, apart = rows[left], weights * study.kind.distances(votes.indices[left], votes.indices[right])
+        elif study.is_ordered:
             # Within an item the entries run along the scale, so each rating is above `below` others.
             below = np.cumsum(votes.data) - votes.data - (np.cumsum(sizes) - sizes)[rows]
             scores = ratio(study.scores - study.scores[0], study.scores[-1] - study.scores[0])
@@ -60,7 +74,27 @@ class Disagreements:
 
     @cached_property
     def disputed(self) -> Mask:
-        return np.diff(self.study.votes.indptr) > 1
+        return self.split > 0 if self.study.kind else np.diff(self.study.votes.indptr) > 1
+
+    @cached_property
+    def _faults(self) -> Sparse:
+        """Items by kinds of fault, over all pairs of annotators."""
+        study, kind = self.study, self.study.regions
+        assert kind
+        left, right = pairs_within(study.item_codes)
+        pair, faults, _ = kind.cells(
+            study.label_codes[left],
+            study.label_codes[right],
+            lambda one, other: ((FAULTS.index(fault), 0) for fault, _ in kind.faults(one, other)),
+        )
+        return tally(study.item_codes[left][pair], faults, (study.n_items, len(FAULTS)))
+
+    @property
+    def fault_counts(self) -> dict[str, int]:
+        if not self.study.regions:
+            return {}
+        counts = dict(zip(FAULTS, map(int, self._faults.sum(axis=0)), strict=True))
+        return {fault: number for fault, number in counts.items() if fault != "boundary" or self.study.scale == "spans"}
 
     def ranked(self, keep: Mask) -> Ints:
         """The most split first; among equals, the one with more ratings."""
@@ -74,7 +108,11 @@ class Disagreements:
         study, classes = self.study, self.study.in_classes
         keep = self.disputed | query.include_agreed
         for code in codes_of(query.labels, classes.labels, "label"):
-            keep &= study.items_holding(classes.label_codes == code)
+            if study.kind and code == len(classes.labels) - 1:
+                continue
+            keep &= classes.items_holding(classes.label_codes == code)
+        if query.fault and study.regions:
+            keep &= self._faults[:, [FAULTS.index(query.fault)]].toarray()[:, 0] > 0
         if query.annotator is not None:
             own = study.ratings_from(query.annotator)
             keep &= study.items_holding(own if query.include_agreed else own & ~self._with_the_majority)
@@ -91,12 +129,18 @@ class Disagreements:
     def details(self, item: int) -> ItemVotes:
         study = self.study
         votes: dict[str, list[str]] = {}
+        codes = {}
         for rating in range(*np.searchsorted(study.item_codes, [item, item + 1])):
             label = study.labels[study.label_codes[rating]]
+            codes[label] = int(study.label_codes[rating])
             votes.setdefault(label, []).append(study.annotators[study.annotator_codes[rating]])
+        content, kind = "" if study.content is None else study.content.iloc[item], study.regions
         return ItemVotes(
             item=study.items[item],
-            content="" if study.content is None else study.content.iloc[item],
+            content=content,
+            captions={label: kind.caption(code) if kind else label for label, code in codes.items()},
+            marks={label: kind.parts[code] for label, code in codes.items()} if kind else {},
+            differences=_differences(kind, sorted(codes.values()), content) if kind else [],
             gold="" if study.gold is None else study.gold.iloc[item],
             split=float(self.split[item]),
             votes=dict(sorted(votes.items(), key=lambda vote: -len(vote[1]))),
@@ -125,6 +169,15 @@ class Disagreements:
             joined = np.add.reduceat(each, np.cumsum(sizes) - sizes)
             votes = pd.Series(joined, dtype=str).str.rstrip("\n").to_frame("votes")
         return pd.concat([front, votes, study.metadata.reindex(items).reset_index(drop=True)], axis=1)
+
+
+def _differences(kind: Regions, answers: list[int], content: str) -> list[str]:
+    found = {
+        (tuple(sorted(filter(None, match))), fault)
+        for pair in combinations(answers[:_MOST_ANSWERS_COMPARED], 2)
+        for fault, match in kind.faults(*pair)
+    }
+    return [f"{fault}: {' or '.join(kind.shown(mark, content) for mark in marks)}" for marks, fault in sorted(found)]
 
 
 def disagreements(

@@ -33,7 +33,7 @@ class Gold:
             return "No item has a gold label."
         if self._whole.is_continuous:
             return "Accuracy needs exact matches, and these scores are continuous."
-        if all((part.gold_codes < 0).all() for part in self._parts):
+        if not self._whole.kind and all((part.gold_codes < 0).all() for part in self._parts):
             return (
                 f"No annotator uses any of the gold labels, {quoted(self.unused_labels)}. Spell or rename them alike."
             )
@@ -42,8 +42,12 @@ class Gold:
     @property
     def unused_labels(self) -> list[str]:
         """Gold labels that are not among the annotators', which is often a spelling."""
-        known = {label.casefold() for part in (self._whole, *self._parts) for label in part.labels}
-        return [label for label in self.study.labels if label.casefold() not in known]
+        known = {label.casefold() for part in (self._whole, *self._parts) for label in part.in_classes.labels}
+        return [label for label in self.classes if label.casefold() not in known]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.study.in_classes.labels
 
     @cached_property
     def study(self) -> Study:
@@ -65,7 +69,8 @@ class Gold:
         contents = [pd.Series([""] * part.n_items) if part.content is None else part.content for part in parts]
         return Study(
             name=self._whole.name,
-            scale="nominal",
+            scale=self._whole.scale if self._whole.kind else "nominal",
+            kind=self._whole.kind and self._whole.kind.with_answers(list(labels)),
             items=parts[0].items.append([part.items for part in parts[1:]]),
             annotators=tuple(people),
             labels=tuple(labels),
@@ -78,8 +83,21 @@ class Gold:
         )
 
     @cached_property
+    def credits(self) -> Floats:
+        """For each rating, 1 if it is right. Spans and boxes earn their F1 against the gold."""
+        study, gold = self.study, self.study.gold_codes[self.study.item_codes]
+        return study.kind.credits(study.label_codes, gold) if study.kind else (study.label_codes == gold) * 1.0
+
+    @cached_property
     def _right_votes(self) -> Floats:
-        return looked_up(self.study.votes, np.arange(self.study.n_items), self.study.gold_codes)
+        return sums(self.study.item_codes, self.credits)
+
+    @cached_property
+    def _cells(self) -> tuple[Ints, Ints, Ints]:
+        """The item, gold class and given class of each."""
+        study = self.study
+        rating, gold, given = study.cells(study.gold_codes[study.item_codes], study.label_codes)
+        return study.item_codes[rating], gold, given
 
     @cached_property
     def accuracy(self) -> Estimate:
@@ -95,7 +113,7 @@ class Gold:
         """By annotator: accuracy, low, high and items."""
         study = self.study
         items = np.bincount(study.annotator_codes)
-        right = sums(study.annotator_codes, study.label_codes == study.gold_codes[study.item_codes])
+        right = sums(study.annotator_codes, self.credits)
         low, high = exact_bounds(right, items, self._tail)
         columns = {"accuracy": right / items, "low": low, "high": high, "items": items}
         return pd.DataFrame(columns, pd.Index(study.annotators, name="annotator")).round(12)
@@ -103,41 +121,45 @@ class Gold:
     @cached_property
     def per_class(self) -> pd.DataFrame:
         """By label: precision and recall over all ratings, each with its _low and _high, and gold items."""
-        study, votes, size = self.study, self.study.votes, len(self.study.labels)
-        right = votes.data * (votes.indices == study.gold_codes[entry_rows(votes)])
+        study, (items, gold, given), shape = self.study, self._cells, (self.study.n_items, len(self.classes))
+        right = tally(items, gold, shape, gold == given)
+        truths = replace(study, label_codes=study.gold_codes[study.item_codes]).in_classes.votes
         shares = {
-            "precision": clustered_share(votes.indices, right, votes.data, size, self._tail),
-            "recall": clustered_share(
-                study.gold_codes, self._right_votes, study.ratings_per_item * 1.0, size, self._tail
-            ),
+            name: clustered_share(
+                tried.indices, looked_up(right, entry_rows(tried), tried.indices), tried.data, shape[1], self._tail
+            )
+            for name, tried in (("precision", study.in_classes.votes), ("recall", truths))
         }
         columns = {
             name + end: part for name in shares for end, part in zip(("", "_low", "_high"), shares[name], strict=True)
         }
-        table = pd.DataFrame(columns, pd.Index(study.labels, name="label")).round(12)
-        return table.assign(items=np.bincount(study.gold_codes, minlength=size)).dropna(how="all", subset=list(shares))
+        table = pd.DataFrame(columns, pd.Index(self.classes, name="label")).round(12)
+        return table.assign(items=np.bincount(truths.indices, minlength=shape[1])).dropna(
+            how="all", subset=list(shares)
+        )
 
     @cached_property
     def counts(self) -> Sparse:
         """Gold labels by given labels: ratings."""
-        study, size = self.study, len(self.study.labels)
-        return tally(study.gold_codes[study.item_codes], study.label_codes, (size, size))
+        return tally(*self._cells[1:], (len(self.classes), len(self.classes)))
 
     def confusion_among(self, labels: list[str]) -> pd.DataFrame:
-        codes = pd.Index(self.study.labels).get_indexer(pd.Index(labels))
+        codes = pd.Index(self.classes).get_indexer(pd.Index(labels))
         return pd.DataFrame(self.counts[codes][:, codes].toarray().astype(np.int64), labels, labels)
 
     def items_in(self, gold: str, given: str) -> Mask:
-        study = self.study
-        was_given = study.items_holding(study.label_codes == study.labels.index(given))
-        return np.asarray(was_given & (study.gold_codes == study.labels.index(gold)))
+        items, rows, columns = self._cells
+        found = items[(rows == self.classes.index(gold)) & (columns == self.classes.index(given))]
+        return np.bincount(found, minlength=self.study.n_items) > 0
 
     @cached_property
     def all_wrong(self) -> Ints:
         """The items on which two or more people gave one and the same wrong label."""
         study = self.study
         return np.flatnonzero(
-            (study.ratings_per_item > 1) & (np.diff(study.votes.indptr) == 1) & (self._right_votes == 0)
+            (study.ratings_per_item > 1)
+            & (np.diff(study.votes.indptr) == 1)
+            & (self._right_votes < study.ratings_per_item)
         )
 
     @cached_property
@@ -174,6 +196,6 @@ def against_gold(study: Study, *, confidence: float = 0.95) -> GoldResult:
         accuracy=gold.accuracy,
         per_annotator=gold.per_annotator,
         per_class=gold.per_class,
-        confusion=gold.confusion_among(list(gold.study.labels)),
+        confusion=gold.confusion_among(list(gold.classes)),
         shared_mistakes=gold.shared_mistakes,
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.arrays import Ints, sums
+from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate
 from agreement.review.analysis import Analysis
 from agreement.study import codes_of
@@ -34,8 +35,10 @@ class Profile:
 
     @property
     def label_use(self) -> pd.DataFrame:
-        """By label, as shares of their shared items: own, others, and lean."""
+        """By label, as shares of their shared items, or of their marks: own, others, and lean."""
         use = self.analysis.team.mix_of(self.name)
+        if self.analysis.study.kind:
+            return use.assign(**{side: use[side] / max(use[side].sum(), 1) for side in ("own", "others")})
         return use.assign(**{side: use[side] / max(self.estimate.items, 1) for side in ("own", "others")})
 
     @property
@@ -58,6 +61,10 @@ class Profile:
 
     def _items(self, given: int, others: int) -> Ints:
         study = self._classes
+        if study.taken_from:
+            return self.analysis.disagreements.ranked(
+                Confusion(study, self.name).items_in(study.labels[given], study.labels[others])
+            )
         theirs = study.items_holding((study.annotator_codes == self._code) & (study.label_codes == given))
         against = sums(study.item_codes, study.label_codes == others, study.n_items)
         items = np.flatnonzero(theirs & (against > 0))

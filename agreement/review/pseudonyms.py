@@ -37,6 +37,8 @@ def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection
         metadata=pd.DataFrame(index=study.metadata.index),
         by_other_repeat=other,
         control=control,
+        with_models=None,
+        models=(),
         notes=(*_nameless(study.notes, "note", [*files, *pseudonyms]), _NOTE),
         warnings=_nameless(study.warnings, "warning", [*files, *pseudonyms]),
         filters=tuple(sentence.partition(" where ")[0] + "." for sentence in study.filters),

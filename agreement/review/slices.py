@@ -8,11 +8,9 @@ import pandas as pd
 
 from agreement.arrays import Floats, Sparse, sums, tally
 from agreement.errors import InputError
-from agreement.measures.catalogue import lookup
 from agreement.measures.estimates import Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
-from agreement.measures.parts import by_group
 from agreement.phrases import quote, quoted
 from agreement.readers.labels import natural_order
 from agreement.study import Study
@@ -59,7 +57,7 @@ class Slices:
     def ranking(self) -> pd.DataFrame:
         """Quick figures for every part, without intervals: value and items."""
         study, size = self._study, len(self.names)
-        values = by_group(self._whole.patterns, lookup(self._coefficient), self.codes, size)
+        values = self._whole.by_group(self._coefficient, self.codes, size)
         items = sums(self.codes, study.ratings_per_item > 1, size).astype(np.int64)
         return pd.DataFrame({"value": values, "items": items}, self.names)
 
@@ -85,7 +83,7 @@ class Slices:
                     **{column: getattr(estimate, column) for column in ("value", "low", "high", "items")},
                     "raw_agreement": part.estimate("percent_agreement").value,
                     "top_label": self._study.in_classes.labels[uses.argmax()],
-                    "top_share": uses.max() / uses.sum(),
+                    "top_share": uses.max() / max(uses.sum(), 1),
                     "undefined": estimate.undefined,
                 }
             )

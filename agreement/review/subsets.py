@@ -25,9 +25,10 @@ class Subset:
 
 def within_classes(study: Study, labels: Collection[str], **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on the items whose ratings all lie in these classes."""
-    outside = ~np.isin(study.label_codes, codes_of(labels, study.labels, "label"))
+    classes = study.in_classes if study.kind else study
+    outside = ~np.isin(classes.label_codes, codes_of(labels, classes.labels, "label"))
     rule = f"Only items whose ratings all lie in {quoted(labels, 12)}."
-    return _subset(study, ~study.items_holding(outside), rule, IntervalOptions(**interval))
+    return _subset(study, ~classes.items_holding(outside), rule, IntervalOptions(**interval))
 
 
 def without_dominant(study: Study, **interval: Unpack[IntervalKeywords]) -> Subset:

@@ -25,6 +25,7 @@ from agreement.review.analysis import Analysis
 from agreement.review.annotators import pair_table
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.findings import Finding, findings_of
+from agreement.review.judges import Judgement, Panel
 from agreement.review.slices import Slices, slicings
 from agreement.study import Study
 from agreement.ui.contract import Contract
@@ -57,6 +58,7 @@ class View(Analysis):
         self.colours = label_colours(whole.in_classes)
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
+        self._judged: dict[float, list[Judgement]] = {}
         self._consensus: dict[ConsensusMethod | None, Consensus] = {}
 
     @cached_property
@@ -70,6 +72,11 @@ class View(Analysis):
     @cached_property
     def pairs(self) -> pd.DataFrame:
         return pair_table(self.study, self.options.confidence)
+
+    def judged(self, epsilon: float) -> list[Judgement]:
+        if epsilon not in self._judged:
+            self._judged[epsilon] = Panel(self.study, epsilon, self.options.confidence).ranked()
+        return self._judged[epsilon]
 
     def consensus(self, method: ConsensusMethod | None) -> Consensus:
         if method not in self._consensus:
@@ -151,13 +158,13 @@ class Batch:
         """The labels in the files, before or after renaming, and whatever scale is declared."""
         current = self.options.for_question(question)
         options = replace(current, scale=None, order=None)
-        options = options if edited else replace(options, rename_labels=None, drop_labels=None)
+        options = options if edited else replace(options, rename_labels=None, drop_labels=None, depth=None)
         if (key := f"{edited} {question}") not in self._labels:
             self._labels[key] = ()
             with suppress(InputError):
                 same = options == current
                 study = self.study(question) if same else assemble(Sifted(self.reading.ratings, question, options))
-                self._labels[key] = study.labels
+                self._labels[key] = study.kind.classes[:-1] if study.kind else study.labels
         return self._labels[key]
 
     def view(self, selection: Selection) -> View:

@@ -32,8 +32,12 @@ def counts(study: Study) -> None:
         "Items": study.n_items,
         "With two or more ratings": study.n_shared_items,
         "Annotators": len(study.annotators),
-        "Labels": len(study.labels),
-        "Ratings": study.n_ratings,
+        "Labels": len(study.kind.classes) - 1 if study.kind else len(study.labels),
+        **(
+            {study.regions.plural.title(): study.in_classes.n_ratings}
+            if study.regions
+            else {"Ratings": study.n_ratings}
+        ),
     }
     for column, (title, number) in zip(st.columns(len(figures_read)), figures_read.items(), strict=True):
         column.metric(title, f"{number:,}")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from agreement.arrays import Ints
 from agreement.errors import InputError
-from agreement.phrases import count, quote, shorten
+from agreement.phrases import count, listing, quote, shorten
 from agreement.readers.labels import is_number
 from agreement.review.decisions import Ruling, as_stored, in_force
 from agreement.review.disagreements import ItemVotes
@@ -129,7 +129,9 @@ def queue(view: View, items: Ints) -> None:
                 shortcut="U",
                 icon=":material/undo:",
             )
-            st.caption(plain(f"Item {quote(last.item)} was decided as {quote(last.label)}."))
+            st.caption(
+                plain(f"Item {quote(last.item)} was decided{'' if view.study.regions else f' as {quote(last.label)}'}.")
+            )
     st.caption(
         "Decisions change the final labels, and never an agreement figure. "
         + (
@@ -160,26 +162,32 @@ def _item(view: View, desk: Desk, item: ItemVotes) -> None:
         desk.decide(item.item, label, st.session_state.get(f"reason {key}", ""))
 
     labels = view.study.labels
-    offered = _keys_for(labels if len(labels) <= len(_LETTERS) else list(item.votes))
+    offered = _keys_for(
+        labels if len(labels) <= len(_LETTERS) and not view.study.kind else list(item.votes), by_place=bool(item.marks)
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, shortcut in offered.items():
             st.button(
-                plain(shorten(label, 40)),
+                plain(shorten(f"As {listing(item.votes[label], 2)}" if item.marks else label, 40)),
                 key=f"label {key} {shortcut}",
                 on_click=decide,
                 args=(label,),
                 shortcut=shortcut,
             )
-        if len(offered) < len(labels):
+        if not item.marks and (view.study.kind or len(offered) < len(labels)):
             _another(view, f"another {key}", decide)
         st.button("Skip", key=f"skip {key}", on_click=desk.skip, args=(item.item,), shortcut="S", type="tertiary")
 
 
-def _keys_for(labels: Sequence[str]) -> dict[str, str]:
+def _keys_for(labels: Sequence[str], *, by_place: bool) -> dict[str, str]:
     """A digit must never give a label that is another number."""
     if set(labels) <= set(_DIGITS):
         return {label: label for label in labels}
-    keys = _LETTERS if any(label[:1].isdigit() or is_number(label) for label in labels) else _DIGITS + _LETTERS
+    keys = (
+        _LETTERS
+        if not by_place and any(label[:1].isdigit() or is_number(label) for label in labels)
+        else _DIGITS + _LETTERS
+    )
     return dict(zip(labels, keys, strict=False))
 
 
@@ -188,7 +196,19 @@ def _another(view: View, key: str, decide: Callable[[str], None]) -> None:
         if (value := st.session_state[key]) is not None:
             decide(value if isinstance(value, str) else f"{value:.12g}")
 
-    if view.study.is_continuous:
+    if kind := view.study.kind:
+        ticked = st.multiselect(
+            "Another set",
+            kind.classes[:-1],
+            placeholder="Another set",
+            key=key,
+            label_visibility="collapsed",
+            select_all=False,
+            width=320,
+        )
+        label = kind.written((name,) for name in ticked)
+        st.button("Take these" if ticked else "No label applies", key=f"take {key}", on_click=decide, args=(label,))
+    elif view.study.is_continuous:
         st.number_input(
             "Another score",
             value=None,

@@ -5,7 +5,8 @@ import math
 import streamlit as st
 
 from agreement.measures.bands import BANDS, BandsName, band_of
-from agreement.phrases import count, figure, percent
+from agreement.measures.catalogue import lookup
+from agreement.phrases import count, figure, percent, span
 from agreement.report import figures
 from agreement.review.advice import advise
 from agreement.review.findings import Finding, items_behind
@@ -16,6 +17,7 @@ from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
+_BESIDE = {"spans": ("span_f1_overlap", "span_f1_boundaries"), "boxes": ("detection_f1", "mean_iou")}
 _LINKS = {
     "disagreements": "See the items",
     "annotators": "See their work",
@@ -39,16 +41,23 @@ def figures_row(view: View, bands: BandsName) -> None:
         main.metric(
             headline.title,
             figure(headline.value),
-            help="Agreement beyond chance: 1 is perfect, 0 is no better than guessing.",
+            help="The share of all marks that the other annotator made too."
+            if study.regions
+            else "Agreement beyond chance: 1 is perfect, 0 is no better than guessing.",
         )
         if not headline.undefined:
             main.markdown(f"**{band_of(headline, bands)}** · {headline.interval}")
-        weighted = study.is_ordered and not math.isnan(headline.observed)
+        weighted = bool(study.is_ordered or study.kind) and not math.isnan(headline.observed)
         if not raw.undefined:
             observed.metric("Raw agreement", percent(raw.value), help="How often two ratings of one item are the same.")
         if weighted:
             observed.caption(f"{percent(headline.observed)} with partial credit")
-        expected = view.unweighted.chance
+        if study.regions:
+            for column, name in zip((observed, chance), _BESIDE[study.scale], strict=True):
+                looser = view.estimate(name)
+                column.metric(looser.title, figure(looser.value), help=lookup(name).meaning)
+                column.caption("" if looser.undefined else span(looser.low, looser.high))
+        expected = view.estimate(view.choice.class_family).chance
         if not math.isnan(expected):
             chance.metric(
                 "By chance", percent(expected), help="The raw agreement if labels were given blindly, in the same mix."

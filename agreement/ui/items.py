@@ -10,17 +10,18 @@ from agreement.arrays import Ints
 from agreement.phrases import count, shorten
 from agreement.report.colours import GREY
 from agreement.review.disagreements import Disagreements, ItemVotes
-from agreement.ui import display
+from agreement.study import Scale
+from agreement.ui import display, marks
 from agreement.ui.batch import View
 from agreement.ui.session import session
 
 _LONGEST_IN_SIGHT = 600
-_MOST_PREVIEWS = 4
+_MOST_PREVIEWS, _MOST_WITH_MARKS = 4, 5
 _MEDIA = re.compile(
     r"""https?://[^\s"'<>?]{1,2000}\.(?:(?P<image>jpe?g|png|gif|webp|bmp)|wav|mp3|ogg|flac|m4a)\b(?:\?[^\s"'<>]*)?""",
     re.IGNORECASE,
 )
-_STYLE = """<style>
+_STYLE = """
 .item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem; margin-bottom: .5rem}
 .item div {overflow-wrap: anywhere}
 .item .about {opacity: .7; font-size: .85rem}
@@ -29,12 +30,12 @@ _STYLE = """<style>
 .item summary {cursor: pointer; opacity: .7; font-size: .85rem; margin-bottom: .4rem}
 .item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem}
 .item .vote {border-left: 5px solid; padding-left: .45rem; line-height: 1.3}
-</style>"""
+"""
 
 
 def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disagreements | None = None) -> None:
     """`key` changes with the list, which returns it to its first page. `among` stands in for the view's items."""
-    source = among or view.disagreements
+    source, per_page = among or view.disagreements, min(per_page, _MOST_WITH_MARKS) if view.study.regions else per_page
     if not len(items):
         return
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
@@ -46,22 +47,41 @@ def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disa
 
 
 def cards(view: View, items: Iterable[ItemVotes]) -> None:
-    st.html(_STYLE + "".join(_card(item, view.colours) for item in items))
+    st.html(
+        f"<style>{_STYLE}{marks.STYLE}</style>" + "".join(_card(item, view.colours, view.study.scale) for item in items)
+    )
 
 
-def _card(item: ItemVotes, colours: Mapping[str, str]) -> str:
+def _card(item: ItemVotes, colours: Mapping[str, str], scale: Scale) -> str:
     about = [f"Item {shorten(item.item, 120)}", f"split {item.split:.0%}"]
     if item.content.split()[:8] == item.item.split()[:8]:  # matched by its text, which follows anyway
         about = about[1:]
-    about += [f"gold: {item.gold}"] if item.gold else []
+    about += [f"gold: {item.gold}"] if item.gold and not item.marks else []
     about += [f"{shorten(name, 30)}: {shorten(value, 40)}" for name, value in list(item.metadata.items())[:6]]
     content = _div("content", escape(item.content[:_LONGEST_IN_SIGHT]))
     if rest := item.content[_LONGEST_IN_SIGHT:]:
         content += f"<details><summary>Show the rest</summary>{_div('content', escape(rest))}</details>"
+    votes = [_vote(label, people, colours.get(label, GREY)) for label, people in item.votes.items()]
+    if item.marks:
+        content = marks.spans(item, colours) if scale == "spans" else content + marks.boxes(item)
+        keys = marks.keys_of(item)
+        votes = [
+            _vote(
+                f"{keys.get(label, 'Not drawn')}: {item.captions[label]}",
+                people,
+                marks.colour_of(keys[label]) if label in keys and scale == "boxes" else GREY,
+            )
+            for label, people in item.votes.items()
+        ]
     if session().previews:
         content += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
-    votes = "".join(_vote(label, people, colours.get(label, GREY)) for label, people in item.votes.items())
-    return _div("item", _div("about", escape(" · ".join(about))) + content + _div("votes", votes))
+    differences = ""
+    if item.differences:
+        lines = _div("content", escape("\n".join(item.differences)))
+        differences = f"<details><summary>{count(len(item.differences), 'difference')}</summary>{lines}</details>"
+    return _div(
+        "item", _div("about", escape(" · ".join(about))) + content + _div("votes", "".join(votes)) + differences
+    )
 
 
 def _previews(text: str) -> str:

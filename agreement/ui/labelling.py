@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from agreement.phrases import quote
-from agreement.readers.answers import SET_SEPARATOR
+from agreement.readers.answers import PATH_SEPARATOR, SET_SEPARATOR
 from agreement.readers.labels import are_numbers, natural_order
 from agreement.readers.scales import usual_order
+from agreement.study import Study
+from agreement.ui import attachments, pictures
 from agreement.ui.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
@@ -18,6 +20,7 @@ _SCALES = {
     "ordinal": "Ordered (ordinal)",
     "interval": "Scores (interval)",
     "ratio": "Amounts from zero (ratio)",
+    "multilabel": "Sets of labels (a|b)",
 }
 _SAMPLINGS = {
     "unknown": "Not recorded",
@@ -41,22 +44,73 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
         "ordinal" if options.order else batch.study(question).scale if batch.can_read(question) else "nominal"
     )
 
+    marks = batch.reading.ratings.export.kinds.get(question)
+    scale = scale if scale in _SCALES else "nominal"
+    deepest = max((label.count(PATH_SEPARATOR) + 1 for label in batch.labels(question, edited=False)), default=1)
+
     def rescale(new: str) -> None:
-        order = () if new == "nominal" else options.order or usual_order(list(batch.labels(question, edited=True)))
+        order = (
+            ()
+            if new in ("nominal", "multilabel")
+            else options.order or usual_order(list(batch.labels(question, edited=True)))
+        )
         session().amend_labels(question, scale=new, order=order)
 
     with st.container(horizontal=True):
-        choice(
-            "Scale", _SCALES, bound("scale", scale, rescale), "On an ordered scale a near miss earns partial credit."
-        )
+        if marks == "boxes":
+            explanation = "Two boxes match when they share this much of the area that they cover."
+            st.number_input("IoU threshold", 0.01, 1.0, step=0.05, help=explanation, **bound("iou", options.iou))
+        elif marks != "spans":
+            choice(
+                "Scale",
+                _SCALES,
+                bound("scale", scale, rescale),
+                "On an ordered scale a near miss earns partial credit.",
+            )
+        if deepest > 1:
+            depths = {0: "The whole path"} | {
+                depth: f"Level {depth}" for depth in range(1, max(deepest, (options.depth or 0) + 1))
+            }
+            choice(
+                "Taxonomy", depths, bound("depth", options.depth or 0, lambda new: session().amend(depth=new or None))
+            )
         choice(
             "How were the items chosen?",
             _SAMPLINGS,
             bound("sampling", options.sampling),
             "This goes into every report. Kappa on an enriched sample describes only that sample.",
         )
-    if scale != "nominal":
+    if marks == "spans" and (batch.reading.ratings.texts.columns.empty or "text" in batch.reading.companions):
+        attachments.companion(batch, "text")
+    elif marks == "boxes":
+        pictures.uploader()
+    elif marks != "spans" and scale not in ("nominal", "multilabel"):
         _label_order(batch, question, scale)
+
+
+def models(study: Study) -> None:
+    state = session()
+    if not (batch := state.batch):
+        return
+    marked = list(batch.options.models or ())
+
+    def mark(names: list[str]) -> None:
+        state.dismiss()
+        state.amend(models=names or None)
+        if state.batch and not state.batch.can_read(study.name):
+            state.batch = batch
+            state.notices.append("At least one annotator must be a human.")
+
+    names = list(dict.fromkeys([*marked, *batch.study(study.name).annotators]))
+    explanation = "They stay out of the figures on every other page: agreement with a model evaluates the model."
+    st.multiselect(
+        "Annotators that are models",
+        names,
+        placeholder="None",
+        select_all=False,
+        help=explanation,
+        **bound("models", marked, mark),
+    )
 
 
 def _label_order(batch: Batch, question: str, scale: str) -> None:

@@ -14,6 +14,7 @@ _ICONS = {
     "gold": "verified",
     "batches": "timeline",
     "acceptance": "gavel",
+    "judges": "smart_toy",
     "planner": "calculate",
 }
 

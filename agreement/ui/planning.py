@@ -20,7 +20,7 @@ _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 
 def double_labelling(view: View | None) -> None:
     mix, expected, key = {"common": 80.0, "rare": 20.0}, 0.7, view.key if view else ""
-    if view and 2 <= len(view.classes) <= MOST_CLASSES:
+    if view and not view.study.kind and 2 <= len(view.classes) <= MOST_CLASSES:
         mix = {one.label: float(f"{100 * one.prevalence:.3g}") for one in view.classes}
         expected = expected if view.unweighted.undefined else min(max(round(view.unweighted.value, 2), 0.0), 0.99)
         st.caption("Prefilled from the loaded batch." + " The plan is for exact matches." * view.study.is_ordered)

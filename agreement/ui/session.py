@@ -47,6 +47,8 @@ class Session:
     # Said once, at the top of the next page; and said on every page while work is not being saved.
     notices: list[str] = field(default_factory=list)
     unsaved: str | None = None
+    # Images to draw boxes on, by file name. They are not stored.
+    images: dict[str, bytes] = field(default_factory=dict)
     # The saved batch that this one is being compared with.
     other: tuple[tuple[str, int], Batch] | None = None
 
@@ -104,6 +106,7 @@ class Session:
 
     def open(self, saved: SavedBatch | None) -> None:
         self.dismiss()
+        self.images = {}
         try:
             self.batch, self.contract = self.keeper.open(saved)
         except InputError as error:
@@ -177,6 +180,7 @@ class Session:
             self.draft = batch
             return
         if self._is_another(batch):
+            self.images = {}
             try:
                 self.contract = self.keeper.add(batch, self.contract, self.batch)
             except StorageError as error:

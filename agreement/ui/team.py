@@ -3,6 +3,7 @@
 import streamlit as st
 
 from agreement.errors import InputError
+from agreement.measures.metrics import noun_of
 from agreement.phrases import count, duration, figure, level, percent, quote, shorten
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, ORANGE
@@ -45,7 +46,7 @@ def everyone(view: View) -> None:
     )
     _findings(view, None)
     shown = table[["flags", *table.columns.drop("flags")]].reset_index()
-    columns = display.interval_columns("kappa") | {
+    columns = display.interval_columns(noun_of(study)) | {
         "flags": "stands out" if table["flags"].any() else None,
         "items": display.whole("shared items"),
         "team_without": display.decimals(

@@ -13,6 +13,7 @@ from agreement.review.comparison import Comparison, comparison_of
 from agreement.review.slices import FEWEST_TO_RANK, UNDATED, lowest_slices
 from agreement.ui import display, navigation, saved_work
 from agreement.ui.batch import Batch, Selection, View
+from agreement.ui.guard import needs
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.workspace.batches import SavedBatch
@@ -139,9 +140,11 @@ def against_saved(view: View) -> None:
         st.caption(":material/filter_alt_off: Both batches are compared whole, whatever the filters say.")
     sides = [(other, batch.name), (whole, current.name)]
     (first, earlier), (second, later) = sides if others[chosen].added < added else sides[::-1]
-    _comparison(
-        comparison_of(first, second), *((earlier, later) if earlier != later else ("Added first", "Added later"))
-    )
+    try:
+        comparison = comparison_of(first, second)
+    except InputError as error:
+        needs(str(error))
+    _comparison(comparison, *((earlier, later) if earlier != later else ("Added first", "Added later")))
 
 
 def _opened(saved: SavedBatch) -> Batch:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
 PAGES = ["Overview", "Classes", "Confusion", "Disagreements"]
-MENU = ["Data", *PAGES, "Annotators", "Gold", "Batches", "Acceptance", "Planner"]
+MENU = ["Data", *PAGES, "Annotators", "Gold", "Batches", "Acceptance", "Judges", "Planner"]
 
 
 def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):

@@ -27,7 +27,9 @@ def test_the_week_outlasts_the_server(visitor, serve, save, tmp_path):
             visitor.sees(then)
     with serve(*workspace) as address:
         press(visitor.open(f"{address}/disagreements"), "tab", "Final labels")
-        labels = pd.read_csv(visitor.download("Download the final labels"), keep_default_na=False).query("source == 'decided'")
+        labels = pd.read_csv(visitor.download("Download the final labels"), keep_default_na=False).query(
+            "source == 'decided'"
+        )
         assert labels[["label", "reason"]].to_numpy().tolist() == [["billing", "rule 2 says so"], ["technical", ""]]
         visitor.visit("Data")
         visitor.upload(save(synthetic_ratings(0).to_csv(index=False)), then="Read “export.csv”")

@@ -43,7 +43,7 @@ TABLE = "item,annotator,label\n1,a,x\n1,b,y\n"
         ('{"source-ref": "s3://bucket/a.jpg", "job": 1}\n', "worker-response"),
         ('{"data_row": {"id": "r"}, "projects": {"p": {"labels": [{"annotations": {}}]}}}', "label details"),
         (zipped({"all.jsonl": '{"id": 1, "text": "Hi", "label": ["x"]}'}), "shared annotations"),
-        ("item,annotator,label,start,end\n1,a,x,0,4\n1,b,x,0,5\n", "only spans"),
+        ("item,annotator,label,start,end\n1,a,x,,\n1,b,x,,\n", "Nobody marked anything"),
         (",a,b\na,0.4,0.1\nb,0.2,0.3\n", "Proportions and percentages hide how many items"),
         (",a,b\na,40%,10%\nb,20%,30%\n", "Proportions and percentages"),
         (",a,b\na,4,-1\nb,2,3\n", "0 or more"),

@@ -8,7 +8,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ratings_of, study_of, synthetic_ratings
+from helpers import ratings_of, study_of, synthetic_ratings, synthetic_spans
 
 import agreement
 from agreement.report.as_csv import csv_bytes
@@ -56,8 +56,10 @@ def hostile_ratings():
         synthetic_ratings(0, items=200, raters=80, gaps=0.97, labels=40).assign(gold="1"),
         synthetic_ratings(0).assign(label=np.random.default_rng(0).random(180).round(4)),
         pd.concat(synthetic_ratings(seed).assign(question=f"q{seed}") for seed in range(2)),
+        synthetic_ratings(0).replace({"label": {"4": "1|2", "3": ""}}).assign(gold="1|2"),
+        synthetic_spans(0).replace({"annotator": {"r2": "gold"}}),
     ],
-    ids=["one annotator", "one label", "one item", "a crowd", "scores", "two questions"],
+    ids=["one annotator", "one label", "one item", "a crowd", "scores", "two questions", "sets", "spans"],
 )
 def test_every_format_copes(frame, kind, report, save):
     text = text_of(report(save(frame.to_csv(index=False)), kind, *["--pseudonymise"] * (kind == "html")))

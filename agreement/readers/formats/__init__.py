@@ -8,6 +8,7 @@ from agreement.readers.export import Export
 from agreement.readers.formats import (
     appen,
     argilla,
+    coco,
     cvat,
     doccano,
     label_studio,
@@ -44,6 +45,7 @@ FORMATS: tuple[Format, ...] = (
     labelbox,
     sagemaker,
     argilla,
+    coco,
     doccano,
     cvat,
 )

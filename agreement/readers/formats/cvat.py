@@ -46,4 +46,4 @@ def _region(mark: Element, label: str | None) -> Record:
     if mark.tag != "box":
         return shape(label)
     left, top, right, bottom = (float(mark.attrib[corner]) for corner in ("xtl", "ytl", "xbr", "ybr"))
-    return box(label, left, top, right - left, bottom - top)
+    return box(label, left, top, right - left, bottom - top, mark.get("rotation"))

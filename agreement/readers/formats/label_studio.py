@@ -86,11 +86,18 @@ def _region(value: Record) -> Record:
     named: Iterable[object] = next((value[key] for key in value if key.endswith(("labels", "choices", "taxonomy"))), ())
     label = label_set(named)
     if "start" in value:
-        return span(label, value["start"], value.get("end"))
+        return span(label, value["start"], value.get("end"), value.get("text"))
     if "height" not in value:
         return shape(label)
     across, down = (value.get(side, 100) / 100 for side in ("original_width", "original_height"))
-    return box(label, value["x"] * across, value["y"] * down, value["width"] * across, value["height"] * down)
+    return box(
+        label,
+        value["x"] * across,
+        value["y"] * down,
+        value["width"] * across,
+        value["height"] * down,
+        value.get("rotation"),
+    )
 
 
 def _person(user: object) -> tuple[str, str]:

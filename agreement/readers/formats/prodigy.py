@@ -67,7 +67,7 @@ def _answers(line: Record) -> tuple[dict[str | tuple[str, str], Answer], bool]:
 
 def _region(mark: Record) -> Record:
     if "start" in mark:
-        return span(mark.get("label"), mark["start"], mark["end"])
+        return span(mark.get("label"), mark["start"], mark["end"], mark.get("text"))
     if "width" in mark and mark.get("type", "rect") == "rect":
         return box(mark.get("label"), mark["x"], mark["y"], mark["width"], mark["height"])
     return shape(mark.get("label"))

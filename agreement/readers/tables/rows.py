@@ -9,7 +9,7 @@ from agreement.phrases import quote, quoted
 from agreement.readers.answers import span
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS, Export, Remarks
-from agreement.readers.labels import spelling_key
+from agreement.readers.labels import spelling_key, whole_number
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import Columns
 from agreement.readers.tables.ids import filled_down, ids_of
@@ -68,7 +68,9 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
         name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
     ]
     if not columns.answers[0].item:
-        export.item_frames.append(_item_fields(table[described], ids, export))
+        # Spans count from the very start of a text, blank or not.
+        untrimmed = {name: typed(name).str.rstrip() for name in headers.named_as("text", described) if offsets}
+        export.item_frames.append(_item_fields(table[described].assign(**untrimmed), ids, export))
     is_solo = mapping.layout == "long" and not mapping.annotator
     export.formats[export.part] = "a table per annotator" if is_solo else f"a {mapping.layout or 'plain'} table"
     export.mappings.append(mapping)
@@ -110,7 +112,7 @@ def _span_columns(spare: pd.DataFrame) -> list[str]:
     offsets = [
         names[side]
         for side in ("start", "end")
-        if side in names and spare[names[side]].str.fullmatch("[0-9]{0,9}").all()
+        if side in names and spare[names[side]].str.fullmatch(r"([0-9]{1,9}([.,]0)?)?").all()
     ]
     return offsets if len(offsets) == 2 else []
 
@@ -119,7 +121,9 @@ def _as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> p
     """All of an annotator's rows on an item make one answer."""
     key = ["item", "annotator", "question"]
     marks = [
-        json.dumps(span(label, int(start), int(end)), ensure_ascii=False) if start and end else ""
+        json.dumps(span(label, int(whole_number(start)), int(whole_number(end))), ensure_ascii=False)
+        if start and end
+        else ""
         for label, (start, end) in zip(answers["answer"], offsets.to_numpy(), strict=True)
     ]
     joined = (
@@ -127,6 +131,7 @@ def _as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> p
     )
     further = answers.duplicated(key)
     export.unused += [(export.part, row, "further_span") for row in answers["row"][further]]
+    export.lists_only_marks = True
     export.kinds |= dict.fromkeys(answers["question"].unique(), "spans")
     return answers.assign(answer=joined)[~further]
 

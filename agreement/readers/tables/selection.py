@@ -90,4 +90,5 @@ def companion(document: Document, role: Role) -> "pd.Series[str]":
             raise InputError(
                 f"Row {twice.index[0]} gives the item {quote(twice[item].iloc[0])} a second {role}. Keep one."
             )
-        return rows.set_index(item)[value]
+        typed = document.as_typed(names.index(value)).str.rstrip() if role == "text" else rows[value]
+        return typed[rows.index].set_axis(pd.Index(rows[item]))

@@ -31,7 +31,7 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
         yaxis=ticks([f"{shorten(str(name), 26)} ({total:,})" for name, total in totals.items()], 44, downwards=True),
     )
     for label, uses in counts.items():
-        shares = (uses / totals).to_numpy()
+        shares = (uses / totals.clip(1)).to_numpy()
         chart.add_bar(
             x=shares,
             y=list(range(len(counts))),

@@ -16,6 +16,7 @@ _CHECKS = (
     people.about_people,
     labels.shared_mistake,
     labels.prevalence_paradox,
+    labels.usual_fault,
     labels.weak_class,
     labels.class_boundary,
     sample.small_sample,
@@ -48,6 +49,8 @@ def items_behind(finding: Finding) -> ItemQuery:
     """The items that show a finding's strongest case."""
     annotator = next(iter(finding.annotators), None)
     match finding.code:
+        case "missed_marks" | "boundary_marks" | "label_marks":
+            return ItemQuery(fault=finding.code.removesuffix("_marks"))
         case "swapped_labels" | "class_boundary":
             return ItemQuery(finding.labels, annotator)
         case "weak_class" | "one_label_annotator":

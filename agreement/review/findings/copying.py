@@ -30,7 +30,7 @@ class Copy:
 
 def copies_in(study: Study) -> list[Copy]:
     """The clearest case first."""
-    study, sizes = study.in_classes, study.ratings_per_item
+    study, sizes = study if study.kind else study.in_classes, study.ratings_per_item
     if len(study.annotators) < 3 or not study.n_shared_items or sizes @ sizes > _MOST_RATING_PAIRS:
         return []
     pairs = _Pairs(study)

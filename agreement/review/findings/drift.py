@@ -7,6 +7,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, ratio, sums, tally
 from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
+from agreement.measures.metrics import noun_of
 from agreement.measures.mixes import mix_shift
 from agreement.phrases import count, figure, quote, quoted
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
@@ -45,7 +46,7 @@ def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]
     yield Finding(
         code="annotator_drift",
         title=f"The work of {quote(names[0])} got {_direction(change)} partway through",
-        evidence=f"Their kappa with the others {_course(change, peers.chance, when)}{also}",
+        evidence=f"Their {noun_of(peers.study)} with the others {_course(change, peers.chance, when)}{also}",
         action="Ask what changed then, and recheck their items from the weaker stretch.",
         annotators=names,
     )
@@ -65,7 +66,8 @@ def team_drift(peers: Peers) -> Iterator[Finding]:
             yield Finding(
                 code="team_drift",
                 title=f"Agreement got {_direction(change)} partway through",
-                evidence=f"The team's kappa {_course(change, peers.chance, _moment(times[int(change['turn'])]))}",
+                evidence=f"The team's {noun_of(peers.study)} "
+                f"{_course(change, peers.chance, _moment(times[int(change['turn'])]))}",
                 action="Look for a change then in the guideline, the tool, the team or the kind of item.",
             )
 
@@ -100,14 +102,13 @@ def _met_other_classes(peers: Peers, order: Ints, turns: "pd.Series[int]") -> Ma
     turn = np.zeros(comparisons.n_groups, dtype=np.int64)
     turn[turns.index] = rank[turns]
     side = (2 * peers.person + (rank >= turn[peers.person]))[comparisons.case]
-    classes = np.zeros(len(peers.study.labels), dtype=np.int64)
-    classes[peers.study.label_codes] = peers.study.in_classes.label_codes
     # What most of the others say shows the class more sharply than their whole vote does.
     most = np.zeros(len(peers.person))
     np.maximum.at(most, comparisons.case, comparisons.weight)
     leading = comparisons.weight == most[comparisons.case]
     weights = leading / sums(comparisons.case, leading)[comparisons.case]
-    mixes = tally(side, classes[comparisons.other], (2 * len(turn), classes.max() + 1), weights)
+    entry, classes, _ = peers.study.cells(comparisons.other, comparisons.other)
+    mixes = tally(side[entry], classes, (2 * len(turn), len(peers.study.in_classes.labels)), weights[entry])
     shifts = (mix_shift(*mixes[2 * code : 2 * code + 2].toarray()) for code in turns.index)
     return np.array([moved > _OTHER_MIX and luck < 0.01 for moved, luck in shifts])
 

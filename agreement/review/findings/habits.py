@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc, ndtr
 
+from agreement.measures.confusion import against_the_rest
 from agreement.phrases import count, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
@@ -17,6 +18,10 @@ _CROSSED_SHARE = 0.62
 
 def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     study, cells = analysis.study, analysis.team.confusions
+    if study.regions:
+        return
+    if study.kind:  # the one answer is then a whole set
+        cells = against_the_rest(study)
     own = cells.groupby(["annotator", "given"], as_index=False)[["items"]].sum()
     own["total"] = own.groupby("annotator")["items"].transform("sum").round()
     theirs = cells.groupby(["annotator", "others"])["items"].sum().rename("theirs")
@@ -31,7 +36,7 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     if flagged.empty:
         return
     names = tuple(study.annotators[code] for code in flagged["annotator"])
-    labels = tuple(dict.fromkeys(study.in_classes.labels[code] for code in flagged["given"]))
+    labels = tuple(dict.fromkeys((study if study.kind else study.in_classes).labels[code] for code in flagged["given"]))
     first = flagged.iloc[0]
     always = round(first["items"]) == first["total"]
     zero = " Kappa is then 0 whatever the other does." if always and len(study.annotators) == 2 else ""
@@ -48,8 +53,10 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
 
 
 def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
-    study = analysis.study
-    for _, swaps in _swaps(analysis.team.confusions).groupby(["given", "others"], sort=False):
+    study, cells = analysis.study, analysis.team.confusions
+    if study.kind:
+        cells = cells[cells[["given", "others"]].max(axis=1) < len(study.kind.classes) - 1]
+    for _, swaps in _swaps(cells).groupby(["given", "others"], sort=False):
         first = swaps.iloc[0]
         names = tuple(study.annotators[code] for code in swaps["annotator"])
         labels = tuple(study.in_classes.labels[int(first[side])] for side in ("given", "others"))
@@ -83,6 +90,7 @@ def _swaps(cells: pd.DataFrame) -> pd.DataFrame:
     # The association, with Yates's correction, rules out a mere lean towards one of the two labels.
     z = (b * c - a * d - total / 2) * (total / ((a + b) * (c + d) * (a + c) * (b + d))) ** 0.5
     pairs = pairs.assign(crossed=b + c, total=total, z=z)[total >= _FEWEST_ITEMS]
-    beyond_luck = ndtr(-pairs["z"]) < PER_CHECK_RISK / max(len(pairs), 1)
+    # Luck cannot turn a plain agreement round, so only the doubtful tables count as comparisons.
+    beyond_luck = ndtr(-pairs["z"]) < PER_CHECK_RISK / max((pairs["z"] > -1).sum(), 1)
     swaps = pairs[beyond_luck & (pairs["crossed"] >= _CROSSED_SHARE * pairs["total"])]
     return swaps.sort_values("z", ascending=False, kind="stable")

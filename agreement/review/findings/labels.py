@@ -8,20 +8,38 @@ import numpy as np
 from scipy.special import bdtrc, ndtri, pdtrc
 
 from agreement.arrays import entry_rows
+from agreement.kinds import Kind
 from agreement.measures.bands import WELL_POSED
 from agreement.measures.estimates import Estimator
-from agreement.phrases import count, displayed, percent, quote, quoted
+from agreement.phrases import count, displayed, listing, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
 _FEWEST_SHARED_MISTAKES, _NOTABLE_MISTAKES, _USUAL_MISTAKE = 3, 0.02, 0.15
+_FEWEST_DIFFERENCES, _NEAR_PERFECT = 30, 0.8
+_FAULTS = {
+    "missed": (
+        "The commonest difference is whether to mark at all",
+        "Say in the guideline what counts, with examples that do not.",
+    ),
+    "boundary": (
+        "The commonest difference is where a span starts or ends",
+        "Write rules for articles, modifiers and punctuation.",
+    ),
+    "label": (
+        "The commonest difference is which label a mark gets",
+        "Sharpen the labels that Confusion shows mixed up.",
+    ),
+}
 _WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
 
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
     study, overall, raw = analysis.study, analysis.unweighted, analysis.raw_agreement.value
-    if not (raw >= _HIGH_RAW and displayed(overall.value) <= WELL_POSED and raw - overall.value >= _PARADOX_GAP):
+    if study.kind or not (
+        raw >= _HIGH_RAW and displayed(overall.value) <= WELL_POSED and raw - overall.value >= _PARADOX_GAP
+    ):
         return
     uses = np.bincount(study.label_codes[study.compared])
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
@@ -70,6 +88,9 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
 def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     study, pairs = analysis.study, analysis.confusion.ranked_pairs
     mix = study.ratings_per_label / max(study.n_ratings, 1)
+    if study.kind:
+        yield from _replacement(analysis, study.kind)
+        return
     if study.is_continuous or np.count_nonzero(mix) < 3 or pairs.empty or pairs["share"].iloc[0] <= 0.5:
         return
     first, second, _, share = pairs.iloc[0]
@@ -93,9 +114,38 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     )
 
 
+def _replacement(analysis: Analysis, kind: Kind) -> Iterator[Finding]:
+    pairs = analysis.confusion.ranked_pairs
+    if len(kind.classes) < 4 or pairs["disagreements"].sum() < _FEWEST_DIFFERENCES:
+        return
+    first, second, _, share = pairs.iloc[0]
+    if share > 0.5 and second != kind.absent:
+        yield Finding(
+            code="class_boundary",
+            title=f"Most disagreement is between {quote(first)} and {quote(second)}",
+            evidence=f"One stands in the other's place in {percent(share)} of all differences.",
+            action="Write a rule that tells the two apart, or merge them.",
+            labels=(first, second),
+        )
+
+
+def usual_fault(analysis: Analysis) -> Iterator[Finding]:
+    faults = analysis.disagreements.fault_counts
+    if (total := sum(faults.values())) >= _FEWEST_DIFFERENCES and analysis.headline.value < _NEAR_PERFECT:
+        fault = max(faults, key=faults.__getitem__)
+        title, action = _FAULTS[fault]
+        shares = listing(f"{percent(number / total)} {name}" for name, number in faults.items() if number)
+        yield Finding(
+            code=f"{fault}_marks",
+            title=title,
+            evidence=f"Of {count(total, 'difference')} between two annotators: {shares}.",
+            action=action,
+        )
+
+
 def shared_mistake(analysis: Analysis) -> Iterator[Finding]:
     gold = analysis.gold
-    if gold.obstacle or len(gold.all_wrong) < _FEWEST_SHARED_MISTAKES:
+    if gold.obstacle or analysis.study.kind or len(gold.all_wrong) < _FEWEST_SHARED_MISTAKES:
         return
     study, rows = gold.study, entry_rows(gold.counts)
     # Independent slips also coincide now and then, at the rate of each kind of slip to the power of the ratings.

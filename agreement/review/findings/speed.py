@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from agreement.arrays import ratio, sums
+from agreement.measures.metrics import noun_of
 from agreement.phrases import count, duration, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
@@ -42,7 +43,7 @@ def implausible_speed(analysis: Analysis) -> Iterator[Finding]:
         return
     names = tuple(study.annotators[code] for code in flagged)
     own = analysis.team.estimate(names[0])
-    agreement = "" if own.undefined else f" Their kappa with the others is {own.with_interval}."
+    agreement = "" if own.undefined else f" Their {noun_of(analysis.study)} with the others is {own.with_interval}."
     yield Finding(
         code="implausible_speed",
         title=f"{quote(names[0])} answers far faster than the rest",

@@ -7,6 +7,7 @@ import pandas as pd
 
 from agreement.arrays import Floats, ratio, sums, tally
 from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
+from agreement.measures.metrics import noun_of
 from agreement.phrases import count, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
@@ -87,7 +88,8 @@ def _weak_annotator(analysis: Analysis, names: tuple[str, ...]) -> Finding:
     return Finding(
         code="weak_annotator",
         title=f"{quote(names[0])} differs from the rest by more than chance",
-        evidence=f"Their kappa with the others is {own.with_interval} on {count(own.items, 'shared item')}, well "
+        evidence=f"Their {noun_of(analysis.study)} with the others is {own.with_interval} on "
+        f"{count(own.items, 'shared item')}, well "
         f"under what the others reach among themselves.{also}",
         action="Go through their disputed items with them: they may have misread a rule, or be the one who is right.",
         annotators=names,
@@ -100,7 +102,8 @@ def _weak_pair(analysis: Analysis, pairs: list[tuple[str, str]]) -> Finding:
     return Finding(
         code="weak_pair",
         title=f"{quoted(pairs[0])} disagree more than other pairs",
-        evidence=f"Their kappa is {own.with_interval} on {count(own.items, 'shared item')}. They overlap almost only "
+        evidence=f"Their {noun_of(analysis.study)} is {own.with_interval} on "
+        f"{count(own.items, 'shared item')}. They overlap almost only "
         f"with each other, so the cause may be either of them, or harder items.{also}",
         action="Have a third person label some of their items.",
         annotators=(*pairs[0], *others),

@@ -1,0 +1,51 @@
+"""The command that holds models to the humans."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import typer
+
+from agreement.cli.options import InputFiles, with_reading_options
+from agreement.cli.output import FORMAT_HELP, Output, format_for, inputs_of, note, refuse_overwriting, warn, write
+from agreement.measures.intervals import IntervalOptions
+from agreement.phrases import quoted
+from agreement.readers.api import only_question, open_reading
+from agreement.readers.labels import respelled
+from agreement.readers.options import ReadKeywords
+from agreement.report.judgements import judges_json, judges_text
+from agreement.review.analysis import Analysis
+from agreement.review.judges import EPSILONS, Panel, known_models
+from agreement.study import codes_of
+
+
+@with_reading_options
+def judge(
+    files: InputFiles,
+    judges: Annotated[
+        list[str] | None, typer.Option("--judge", metavar="NAME", help="Repeatable. By default every model.")
+    ] = None,
+    humans: Annotated[str | None, typer.Option(metavar="A,B", help="By default everyone who is not a model.")] = None,
+    epsilon: Annotated[
+        float, typer.Option(help="0.2 for experts, 0.15 for skilled annotators, 0.1 for a crowd.")
+    ] = EPSILONS["skilled"],
+    output_format: Annotated[Literal["text", "json"] | None, typer.Option("--format", help=FORMAT_HELP)] = None,
+    output: Output = None,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Test whether a model can stand in for the annotators."""
+    refuse_overwriting(inputs_of(files, reading, reading.get("settings")), [output])
+    opened = open_reading(files, reading)
+    question, named = only_question(opened), [name.strip() for given in judges or () for name in given.split(",")]
+    models = [*(opened.options.models or ()), *named]
+    if humans:
+        everyone = tuple(opened.sifted(question).answers["annotator"].unique())
+        chosen = codes_of(respelled(map(str.strip, humans.split(",")), everyone), everyone, "annotator")
+        models += [name for code, name in enumerate(everyone) if code not in chosen]
+    study = replace(opened, options=replace(opened.options, models=models)).study(question)
+    wanted, options = known_models(named, study), IntervalOptions()
+    judged = Panel(study, epsilon, options.confidence).ranked(wanted)
+    writer = judges_json if format_for(output_format, output, ("text", "json")) == "json" else judges_text
+    write(writer(judged, Analysis(study, options)).encode(), output)
+    warn(study.warnings)
+    note(f"The humans are {quoted(study.annotators, 12)}.")

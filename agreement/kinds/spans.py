@@ -1,0 +1,45 @@
+"""Spans of text: start, end (exclusive, in code points) and label."""
+
+import re
+
+import numpy as np
+
+from agreement.arrays import Floats, Ints
+from agreement.kinds.kind import Part
+from agreement.kinds.regions import Regions
+from agreement.phrases import quote, shorten
+
+# Chinese and Japanese put no spaces between words, so there each character is a token.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S")
+
+
+class Spans(Regions):
+    noun, plural, strict = "span", "spans", "exact"
+    unit = (
+        "The unit of agreement is a span. Two match when their start, end and label are the same, and one without "
+        "a match counts against the figure."
+    )
+
+    def worth(self, one: Floats, other: Floats, same_label: np.ndarray, rule: str) -> Floats:
+        starts, ends = (one[:, :1], other[:, 0]), (one[:, 1:], other[:, 1])
+        shared = (np.minimum(*ends) - np.maximum(*starts)).clip(0) / (np.maximum(*ends) - np.minimum(*starts)).clip(1)
+        allowed = {"exact": (shared == 1) & same_label, "boundaries": shared == 1, "overlap": (shared > 0) & same_label}
+        if rule in allowed:
+            return np.asarray(allowed[rule] * 1.0)
+        # A perfect match is never broken up to make two poor ones.
+        return np.asarray((shared > 0) * (1 + shared + same_label + 4.0 * (shared == 1) + 20.0 * allowed["exact"]))
+
+    def fault(self, one: Part, other: Part) -> str | None:
+        return "label" if one[-1] != other[-1] else "boundary" if one != other else None
+
+    def shown(self, mark: Part, content: str) -> str:
+        start, end, label = mark
+        return f"{quote(shorten(content[start:end], 50)) if content else f'{start} to {end}'} as {label}"
+
+    def token_classes(self, answer: int, starts: Ints) -> Ints:
+        """A token has the class of the shortest span over its first character, or else the absent one."""
+        classes = np.full(len(starts), len(self.classes) - 1)
+        for start, end, label in sorted(self.parts[answer], key=lambda mark: mark[0] - mark[1]):
+            classes[starts.searchsorted(start) : starts.searchsorted(end)] = self.code[label]
+        return classes

@@ -1,0 +1,164 @@
+"""Whether a model can stand in for the annotators."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Ints, entry_rows, ratio, sums
+from agreement.errors import InputError
+from agreement.measures import alt_test
+from agreement.measures.comparisons import Comparisons
+from agreement.measures.estimates import Estimate
+from agreement.measures.intervals import IntervalOptions
+from agreement.measures.metrics import metric_of, title_of
+from agreement.phrases import count, percent, quote
+from agreement.readers.labels import respelled
+from agreement.study import Study, codes_of
+
+EPSILONS = {"experts": 0.2, "skilled": 0.15, "crowd": 0.1}
+_PASSING, _UNANSWERED = 0.5, -1
+Outcome = Literal["pass", "fail", "inconclusive"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Judgement:
+    """One model against the humans. The rates are NaN where no human has enough items to be tested.
+
+    `per_human` has items, advantage, p_value and replaceable. `per_class` has recall and ratings.
+    The baseline gives `baseline_label` every time.
+    """
+
+    model: str
+    verdict: Outcome
+    reason: str
+    epsilon: float
+    winning_rate: float
+    advantage: float
+    baseline_label: str
+    baseline_winning_rate: float
+    baseline_advantage: float
+    agreement: Estimate
+    raw_agreement: float
+    unanswered: int
+    per_human: pd.DataFrame
+    per_class: pd.DataFrame
+
+
+class Panel:
+    """The humans of a study with models, on labels that cover the models' answers too."""
+
+    def __init__(self, study: Study, epsilon: float, confidence: float) -> None:
+        if not 0 <= epsilon < 1:
+            raise InputError(f"Epsilon must be from 0 to under 1, such as 0.15, not {epsilon}.")
+        if study.with_models is None:
+            raise InputError("No annotator is marked as a model, and the export has no predictions.")
+        self._all, self._models, self._epsilon, self._confidence = study.with_models, study.models, epsilon, confidence
+        self._humans = self._all.keep_ratings(~np.isin(self._all.annotators, study.models)[self._all.annotator_codes])
+        self._test = alt_test.AltTest(self._humans, epsilon)
+
+    def ranked(self, models: Collection[str] = ()) -> list[Judgement]:
+        """By advantage, and then by agreement."""
+        judged = map(self.judge, dict.fromkeys(models or self._models))
+        return sorted(judged, key=lambda one: tuple(-np.nan_to_num([one.advantage, one.agreement.value], nan=-2)))
+
+    def judge(self, model: str) -> Judgement:
+        answers, test = self._answers_of(model), self._test
+        answered, constant = answers != _UNANSWERED, test.best_constant
+        own, baseline = test.run(answers), test.run(np.where(answered, constant, _UNANSWERED))
+        compared = self._against_everyone(answers)
+        value, low, high, items, raw = compared.table(self._confidence).iloc[0]
+        verdict, reason = self._verdict(answers, own, baseline)
+        agreement = Estimate(
+            name="against_the_humans",
+            title=f"{title_of(self._all)} against the humans",
+            items=int(items),
+            confidence=self._confidence,
+        )
+        undefined = "They share no item, or all gave one label." if np.isnan(value) else None
+        return Judgement(
+            model=model,
+            verdict=verdict,
+            reason=reason,
+            epsilon=self._epsilon,
+            winning_rate=own.winning_rate,
+            advantage=own.advantage,
+            baseline_label=self._all.labels[constant],
+            baseline_winning_rate=baseline.winning_rate,
+            baseline_advantage=baseline.advantage,
+            agreement=replace(agreement, value=value, low=low, high=high, undefined=undefined),
+            raw_agreement=raw,
+            unanswered=int((~answered).sum()),
+            per_human=own.per_human,
+            per_class=self._recall(compared, answered),
+        )
+
+    def _answers_of(self, model: str) -> Ints:
+        """For each of the humans' items."""
+        answers, study = np.full(self._all.n_items, _UNANSWERED), self._all
+        if model in study.annotators:
+            own = study.ratings_from(model)
+            answers[study.item_codes[own]] = study.label_codes[own]
+        return np.asarray(answers[study.items.get_indexer(self._humans.items)])
+
+    def _against_everyone(self, answers: Ints) -> Comparisons:
+        answered = answers != _UNANSWERED
+        votes = self._humans.votes[answered]
+        case, group = entry_rows(votes), np.zeros(votes.shape[0], dtype=np.int64)
+        weight = votes.data / self._humans.ratings_per_item[answered][case]
+        return Comparisons(metric_of(self._all), 1, group, answers[answered], case, votes.indices, weight)
+
+    def _recall(self, compared: Comparisons, answered: np.ndarray) -> pd.DataFrame:
+        """Of the humans' uses of each label on the items that the model answered, the share that it matched."""
+        humans, labels = self._humans, self._all.in_classes.labels
+        entry, rows, columns = self._all.cells(compared.other, compared.own[compared.case])
+        ratings = compared.weight * humans.ratings_per_item[answered][compared.case]
+        matched = sums(rows, ratings[entry] * (rows == columns), len(labels))
+        classes = self._all.in_classes
+        counted = ~np.isin(classes.annotators, self._models)[classes.annotator_codes]
+        counted &= classes.items.isin(humans.items[answered])[classes.item_codes]
+        uses = np.bincount(classes.label_codes[counted], minlength=len(labels))
+        table = pd.DataFrame(
+            {"recall": ratio(matched, uses).round(12), "ratings": uses}, pd.Index(labels, name="label")
+        )
+        return table[uses > 0]
+
+    def _verdict(self, answers: Ints, own: alt_test.Result, baseline: alt_test.Result) -> tuple[Outcome, str]:
+        tested, label = len(own.per_human), quote(self._all.labels[self._test.best_constant])
+        if not tested:
+            return (
+                "inconclusive",
+                f"No human has {alt_test.FEWEST_ITEMS} items that another human and the model also labelled.",
+            )
+        score = f"It is shown to do as well as {int(own.per_human['replaceable'].sum()):,} of {count(tested, 'human')}"
+        if own.winning_rate < _PASSING:
+            return "fail", f"{score}, and it takes half."
+        if own.advantage <= baseline.advantage:
+            return "fail", f"{score}, but always answering {label} does as well."
+        if baseline.winning_rate >= _PASSING and not own.beats(baseline):
+            return (
+                "inconclusive",
+                f"{score}, but its lead over always answering {label} may be luck. Add items with the rarer labels.",
+            )
+        if self._test.run(answers, unanswered_lose=True).winning_rate < _PASSING:
+            skipped = percent(float(np.mean(answers == _UNANSWERED)))
+            return (
+                "inconclusive",
+                f"{score}, but it left {skipped} of the items unanswered, and would fail if those counted against it.",
+            )
+        return "pass", f"{score}, and better than always answering {label}."
+
+
+def judge(study: Study, model: str, *, epsilon: float = 0.15, confidence: float = 0.95) -> Judgement:
+    """The alternative-annotator test, for one of the `models` that the study was read with, or one of its predictions.
+
+    `epsilon` is the allowance for being cheaper: 0.2 against experts, 0.15 skilled annotators, 0.1 a crowd.
+    """
+    panel = Panel(study, epsilon, IntervalOptions(confidence).confidence)
+    return panel.judge(*known_models([model], study))
+
+
+def known_models(names: Collection[str], study: Study) -> list[str]:
+    return [study.models[code] for code in codes_of(respelled(names, study.models), study.models, "model")]

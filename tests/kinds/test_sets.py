@@ -1,0 +1,99 @@
+"""Sets of labels."""
+
+import io
+import json
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import SHARED, needs_shared, shared_entries, study_of
+
+import agreement
+
+
+def random_sets(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.random((40, 4)) < 0.35
+    rows = [
+        (item, rater, "|".join(rng.permutation(np.array(list("abcd"))[truth[item] ^ (rng.random(4) < 0.15)])))
+        for item in range(40)
+        for rater in "xyz"
+        if rng.random() < 0.8
+    ]
+    return pd.DataFrame(rows, columns=["item", "annotator", "label"])
+
+
+def masi(one, other):
+    weight = 1 if one == other else 2 / 3 if one <= other or other <= one else 1 / 3
+    return 1 - weight * len(one & other) / len(one | other) if one | other else 0
+
+
+@needs_shared
+def test_people_in_video():
+    (entry,) = (one for one in shared_entries("reference") if one["scale"] == "multilabel")
+    study, values = agreement.read(SHARED / "reference" / entry["file"]), entry["values"]
+    for level in ("masi", "jaccard", "nominal"):
+        expected = values[f"krippendorff_alpha_{level}"]["value"]
+        assert agreement.krippendorff_alpha(study, level=level).value == pytest.approx(expected, abs=1e-9)
+    for by, name in ((None, "per_class_alpha"), ("fleiss_kappa", "per_class_kappa")):
+        assert agreement.per_class(study, by=by)["value"].to_dict() == pytest.approx(values[name]["value"], abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_alpha_with_empty_sets_matches_its_definition(seed):
+    frame = random_sets(seed)
+    items = [
+        [set(filter(None, cell.split("|"))) for cell in own]
+        for _, own in frame.groupby("item")["label"]
+        if len(own) > 1
+    ]
+    pooled = [one for item in items for one in item]
+    observed = sum(masi(*pair) / (len(item) - 1) for item in items for pair in permutations(item, 2))
+    expected = sum(masi(*pair) for pair in permutations(pooled, 2)) / (len(pooled) - 1)
+    study = agreement.read(frame)
+    headline = agreement.summarize(study, resamples=200).headline
+    assert (headline.name, headline.value) == ("krippendorff_alpha_masi", pytest.approx(1 - observed / expected))
+    ticked = agreement.read(frame.assign(label=frame["label"].str.contains("a")))
+    assert agreement.per_class(study)["value"]["a"] == pytest.approx(agreement.krippendorff_alpha(ticked).value)
+    without = agreement.krippendorff_alpha(agreement.read(frame[frame["annotator"] != "x"])).value
+    assert agreement.per_annotator(study)["team_without"]["x"] == pytest.approx(without)
+
+
+def test_which_labels_replace_each_other():
+    study = study_of({"one": ["a|b", "a|c", "B"], "two": ["c | a", "a", "b"]})
+    table = agreement.confusion_matrix(study, "one", "two").rename(str.lower).rename(columns=str.lower).stack()
+    assert table[table > 0].to_dict() == {("a", "a"): 2, ("b", "b"): 1, ("b", "c"): 1, ("c", "(none)"): 1}
+
+
+def test_an_empty_answer_counts_and_a_skip_does_not(save):
+    def by(person, choices, **more):
+        return {
+            "completed_by": person,
+            "result": [{"from_name": "q", "value": {"choices": choices}}] * bool(choices),
+            **more,
+        }
+
+    answers = [by(1, ["a", "b"]), by(2, []), by(3, [], was_cancelled=True)]
+    study = agreement.read(save(json.dumps([{"id": 1, "data": {"text": "t"}, "annotations": answers}]), "export.json"))
+    assert (study.to_frame()["label"].tolist(), dict(study.excluded)) == (["a|b", "(none)"], {"skipped": 1})
+
+
+def test_paths_roll_up():
+    columns = {
+        "one": ["cat > big|dog > small", "cat > big"],
+        "two": ["cat > small|dog > small", "cat > big|cat > small"],
+    }
+    assert [agreement.percent_agreement(study_of(columns, depth=depth)).value for depth in (None, 1)] == [0, 1]
+
+
+def test_final_labels_are_the_members_that_most_gave():
+    study = study_of({"x": ["a|b", "a|b"], "y": ["a|c", "a"], "z": ["b|d", "."]})
+    assert agreement.consensus(study)[["label", "source"]].to_numpy().tolist() == [["a|b", "vote"], ["", "unresolved"]]
+
+
+def test_an_audit_takes_any_set_of_known_labels(command, save):
+    export = save(random_sets(0).query("annotator == 'x'").to_csv(index=False))
+    terms = save("format_version = 1\n[audit]\nacceptable_error = 0.05\nrejectable_error = 0.4\n", "terms.toml")
+    sheet = pd.read_csv(io.StringIO(command("sample", export, "--terms", terms)[1])).assign(label="D | c|b|a")
+    assert command("accept", export, "--terms", terms, "--audit", save(sheet.to_csv(index=False), "sheet.csv"))[0] == 1
