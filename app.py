@@ -12,7 +12,8 @@ PAGES = Path(__file__).resolve().parent / "pages"
 def main() -> None:
     st.set_page_config(layout="wide", page_icon="🤝")
     page = navigation.menu(PAGES)
-    with saved_work.kept():
+    # It shows only once a run has taken half a second.
+    with st.spinner("Working", show_time=True), saved_work.kept():
         sidebar.draw()
         page.run()
 

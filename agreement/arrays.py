@@ -14,8 +14,22 @@ Sparse: TypeAlias = sparse.csr_array[np.float64, tuple[int, int]]
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int], amounts: ArrayLike = 1.0) -> Sparse:
     """Add up `amounts` at each (row, column)."""
+    if shape[0] * shape[1] <= len(rows):  # then counting into a dense table is quicker than sorting
+        weights = None if np.ndim(amounts) == 0 and amounts == 1 else np.broadcast_to(amounts, rows.shape)
+        table = np.bincount(rows.astype(np.int64) * shape[1] + columns, weights, shape[0] * shape[1])
+        return sparse.csr_array(table.reshape(shape).astype(np.float64))
     data = np.broadcast_to(np.asarray(amounts, dtype=np.float64), rows.shape)
-    return sparse.coo_array((data, (rows, columns)), shape=shape).tocsr()
+    return sparse.coo_array(
+        (data, (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))), shape=shape
+    ).tocsr()
+
+
+def by_sorted_rows(sizes: Ints, columns: Ints, width: int) -> Sparse:
+    """As `tally`, for entries that come row by row, `sizes` at a time."""
+    starts = np.append(0, np.cumsum(sizes)).astype(np.int32)
+    matrix = sparse.csr_array((np.ones(len(columns)), columns.astype(np.int32), starts), (len(sizes), width))
+    matrix.sum_duplicates()
+    return matrix
 
 
 def dense_column(values: ArrayLike) -> Floats:

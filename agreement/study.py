@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, ranges, renumbered, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, ranges, renumbered
 from agreement.errors import InputError
 from agreement.kinds import Kind, Regions
 from agreement.phrases import listing, quote, quoted
@@ -51,6 +51,8 @@ class Study:
     # For each rating, when it was given (seconds since 1970, UTC) and how long it took; NaN where unknown.
     times: Floats | None = None
     seconds: Floats | None = None
+    # The ratings that the tool marks as the gold, and that so cannot be scored against it.
+    is_gold: Mask | None = None
     skips: Mapping[str, int] = field(default_factory=dict)
     # These have a row per item, in the order of `items`. An item without a gold label has "".
     content: "pd.Series[str] | None" = None
@@ -105,13 +107,24 @@ class Study:
         return self.ratings_per_item[self.item_codes] >= 2
 
     @cached_property
+    def is_empty(self) -> Mask:
+        """The ratings that mark no span or box."""
+        empty = [not parts for parts in self.regions.parts] if self.regions else [False] * len(self.labels)
+        return np.array(empty, dtype=bool)[self.label_codes]
+
+    @cached_property
+    def telling(self) -> Mask:
+        """The compared ratings, but for items on which nobody marked anything: F1 gives no credit for those."""
+        return self.compared & self.items_holding(~self.is_empty)[self.item_codes] if self.regions else self.compared
+
+    @cached_property
     def ratings_per_label(self) -> Ints:
         return np.bincount(self.label_codes, minlength=len(self.labels))
 
     @cached_property
     def votes(self) -> Sparse:
         """Items by labels: how many annotators gave each."""
-        return tally(self.item_codes, self.label_codes, (self.n_items, len(self.labels)))
+        return by_sorted_rows(self.ratings_per_item, self.label_codes, len(self.labels))
 
     @cached_property
     def item_times(self) -> Floats:
@@ -151,7 +164,7 @@ class Study:
     @property
     def is_balanced(self) -> bool:
         """Every item has the same number of ratings, from whoever."""
-        return len(np.unique(self.ratings_per_item)) == 1
+        return bool(self.n_items and np.ptp(self.ratings_per_item) == 0)
 
     @cached_property
     def is_continuous(self) -> bool:
@@ -228,6 +241,7 @@ class Study:
             annotator_codes=annotator_codes,
             label_codes=self.label_codes[keep],
             times=None if self.times is None else self.times[keep],
+            is_gold=None if self.is_gold is None else self.is_gold[keep],
             seconds=None if self.seconds is None else self.seconds[keep],
             content=None if self.content is None else self.content.take(items).reset_index(drop=True),
             gold=None if self.gold is None else self.gold.take(items).reset_index(drop=True),
@@ -270,10 +284,11 @@ class Study:
             taken_from=self,
         )
 
-    def cells(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
         """For pairs of labels: the pair, and the two classes, of each cell of the confusion matrix that they add to."""
         if self.kind:
-            return self.kind.cells(first, second)
+            marks = self.regions if strict else None
+            return self.kind.cells(first, second, marks.pairing(marks.strict) if marks else None)
         classes = np.arange(len(self.labels))
         classes[self.label_codes] = self.in_classes.label_codes
         return np.arange(len(first)), classes[first], classes[second]

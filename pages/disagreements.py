@@ -29,7 +29,7 @@ if study.kind:
     )
 if faults := view.disagreements.fault_counts:
     st.markdown(
-        f"Between pairs of annotators, the differences are: "
+        f"Between pairs of annotators, the marks that differ are, by kind: "
         f"{listing(f'{number:,} {name}' for name, number in faults.items())}."
     )
 st.caption(

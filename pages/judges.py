@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from agreement.measures.alt_test import FEWEST_ITEMS
-from agreement.phrases import quote
+from agreement.phrases import quote, quoted
+from agreement.readers.doubts import named_like_models
 from agreement.report import figures, judgements
 from agreement.report.colours import BLUE, GREY
 from agreement.review.judges import EPSILONS
@@ -34,7 +35,11 @@ if not view.study.models:
 
 judged = view.judged(EPSILONS[team])
 best = next((one for one in judged if one.verdict == "pass"), judged[0])
-box = {"pass": answer.success, "fail": answer.warning, "inconclusive": answer.info}[best.verdict]
+if suspects := named_like_models(view.study):
+    answer.error(plain(f"Counted as humans, but named like models: {quoted(suspects)}. Mark any that is one first."))
+box = {"pass": answer.info if suspects else answer.success, "fail": answer.warning, "inconclusive": answer.info}[
+    best.verdict
+]
 box(plain("No model passes. " * (len(judged) > 1 and best.verdict != "pass") + judgements.verdict_on(best)))
 
 rows = {f"{rank}. {one.model}": one.agreement for rank, one in enumerate(judged, 1)}
@@ -51,7 +56,7 @@ columns = {
         "advantage", "How often it matches the other humans at least as well as a human does."
     ),
     "baseline_advantage": display.decimals(
-        "constant's", f"The advantage of always answering {plain(quote(best.baseline_label))}."
+        "baseline", f"The advantage of always answering {plain(quote(best.baseline_label))}."
     ),
 }
 display.table(judgements.ranking_table(judged), "judges", display.interval_columns("agreement") | columns)

@@ -15,6 +15,8 @@ from agreement.study import Study
 
 def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:
     clause = Clause(name="gold", title="Accuracy on gold", requirement=f"at least {level(floor)}", limit=floor)
+    if study.is_gold is not None and not study.is_gold.all():
+        study = study.keep_ratings(~study.is_gold)
     graded = study if study.has_gold.any() else study.control
     if graded is None or graded.gold is None or not graded.has_gold.any():
         return clause.left_open("No item has a gold label. Supply a table of item and label as gold.")
@@ -22,6 +24,8 @@ def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:
         return clause.left_open("Accuracy needs exact matches, and these scores are continuous.")
     if study.regions:
         gold = Gold(study, terms.confidence)
+        if gold.obstacle:
+            return clause.left_open(gold.obstacle)
         shares = np.bincount(gold.study.item_codes, gold.credits) / gold.study.ratings_per_item
         return _judged(replace(clause, title="Mean F1 on gold", items=len(shares)), terms, float(shares.sum()))
     if (graded.gold_codes < 0).all():

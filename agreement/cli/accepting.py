@@ -19,6 +19,7 @@ from agreement.cli.output import (
     format_for,
     inputs_of,
     note,
+    progress,
     refuse_overwriting,
     table_bytes,
     warn,
@@ -53,8 +54,9 @@ def accept(
     refuse_overwriting(inputs_of(files, reading, settings, terms, audit), [output])
     stated = Source.from_path(terms)
     agreed, sheet = load_terms(stated), Files.of_paths([audit], None) if audit else None
-    opened = open_reading(files, reading)
-    verdict = verdict_on(only_study(opened), agreed, sheet, seed)
+    with progress("Reading and judging"):
+        opened = open_reading(files, reading)
+        verdict = verdict_on(only_study(opened), agreed, sheet, seed)
     saved = Source.from_path(settings) if settings else None
     others = {
         "terms": [stated.digest()],
@@ -86,8 +88,9 @@ def sample(
     refuse_overwriting(inputs_of(files, reading, reading.get("settings"), terms), [output])
     if output and _is_filled_in(output):
         raise InputError(f"{output} already has labels, which would be lost. Choose another path, or delete it.")
-    agreed, study = read_terms(terms), only_study(open_reading(files, reading))
-    sheet, labels = audit_sheet(study, agreed, seed=seed), labels_on_offer(study, agreed)
+    with progress("Reading and drawing"):
+        agreed, study = read_terms(terms), only_study(open_reading(files, reading))
+        sheet, labels = audit_sheet(study, agreed, seed=seed), labels_on_offer(study, agreed)
     write(table_bytes(sheet, "audit", output, labels), output)
     warn(study.warnings)
     if study.content is None:

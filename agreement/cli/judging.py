@@ -6,7 +6,17 @@ from typing import Annotated, Literal
 import typer
 
 from agreement.cli.options import InputFiles, with_reading_options
-from agreement.cli.output import FORMAT_HELP, Output, format_for, inputs_of, note, refuse_overwriting, warn, write
+from agreement.cli.output import (
+    FORMAT_HELP,
+    Output,
+    format_for,
+    inputs_of,
+    note,
+    progress,
+    refuse_overwriting,
+    warn,
+    write,
+)
 from agreement.measures.intervals import IntervalOptions
 from agreement.phrases import quoted
 from agreement.readers.api import only_question, open_reading
@@ -35,16 +45,17 @@ def judge(
 ) -> None:
     """Test whether a model can stand in for the annotators."""
     refuse_overwriting(inputs_of(files, reading, reading.get("settings")), [output])
-    opened = open_reading(files, reading)
-    question, named = only_question(opened), [name.strip() for given in judges or () for name in given.split(",")]
-    models = [*(opened.options.models or ()), *named]
-    if humans:
-        everyone = tuple(opened.sifted(question).answers["annotator"].unique())
-        chosen = codes_of(respelled(map(str.strip, humans.split(",")), everyone), everyone, "annotator")
-        models += [name for code, name in enumerate(everyone) if code not in chosen]
-    study = replace(opened, options=replace(opened.options, models=models)).study(question)
-    wanted, options = known_models(named, study), IntervalOptions()
-    judged = Panel(study, epsilon, options.confidence).ranked(wanted)
+    with progress("Reading and testing"):
+        opened = open_reading(files, reading)
+        question, named = only_question(opened), [name.strip() for given in judges or () for name in given.split(",")]
+        models = [*(opened.options.models or ()), *named]
+        if humans:
+            everyone = tuple(opened.sifted(question).answers["annotator"].unique())
+            chosen = codes_of(respelled(map(str.strip, humans.split(",")), everyone), everyone, "annotator")
+            models += [name for code, name in enumerate(everyone) if code not in chosen]
+        study = replace(opened, options=replace(opened.options, models=models)).study(question)
+        wanted, options = known_models(named, study), IntervalOptions()
+        judged = Panel(study, epsilon, options.confidence).ranked(wanted)
     writer = judges_json if format_for(output_format, output, ("text", "json")) == "json" else judges_text
     write(writer(judged, Analysis(study, options)).encode(), output)
     warn(study.warnings)

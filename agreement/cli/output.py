@@ -1,12 +1,15 @@
 """Where results and notes go."""
 
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 import pandas as pd
 import typer
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from agreement.errors import InputError
 from agreement.readers.options import FilePath, ReadKeywords
@@ -21,6 +24,18 @@ FORMAT_HELP = "By default text, or what the name of the output ends in."
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[None]:
+    """A spinner with the time so far, on a terminal only. It leaves no trace."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    columns = (SpinnerColumn(), TextColumn(doing), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as shown:
+        shown.add_task("", total=None)
+        yield
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from agreement.cli.output import (
     format_for,
     inputs_of,
     note,
+    progress,
     refuse_overwriting,
     table_bytes,
     warn,
@@ -23,11 +24,12 @@ from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
 from agreement.readers.api import only_study, open_reading
 from agreement.readers.files import Files
+from agreement.readers.memory import release_memory
 from agreement.readers.options import ReadKeywords
 from agreement.readers.settings import settings_text
 from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
-from agreement.report.reviews import REPORT_WRITERS, ReportFormat, key_table, report_on
+from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
 from agreement.review.analysis import Analysis
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import read_decisions
@@ -63,10 +65,9 @@ def report(
         raise InputError("There is a key only with --pseudonymise.")
     refuse_overwriting(inputs_of(files, reading), [output, ledger, save_settings, key])
     refuse_overwriting(inputs_of([], {}, reading.get("settings")), [output, ledger, key])
-    opened = open_reading(files, reading)
-    studies, unmeasured = opened.outcome
-    analyses = [Analysis(study, options) for study in studies.values()]
-    result = report_on(opened.files, analyses, bands, unmeasured, pseudonymise=pseudonymise)
+    with progress("Reading"):
+        opened = open_reading(files, reading)
+        studies, unmeasured = opened.outcome
     # A text report on the screen holds all this already.
     if output or pseudonymise or output_format != "text" or not sys.stdout.isatty():
         warn(warning for study in studies.values() for warning in study.warnings)
@@ -78,7 +79,16 @@ def report(
         write(settings_text(opened.mapping).encode(), save_settings)
     if key:
         write(csv_bytes(key_table(list(studies.values()))), key)
-    write(REPORT_WRITERS[output_format](result), output)
+    # The files take as much memory as measuring them does, so they go first.
+    origin = Origin.of(opened.files)
+    del opened
+    release_memory()
+    analyses = [Analysis(study, options) for study in studies.values()]
+    with progress("Measuring"):
+        result = REPORT_WRITERS[output_format](
+            report_on(origin, analyses, bands, unmeasured, pseudonymise=pseudonymise)
+        )
+    write(result, output)
 
 
 @with_reading_options
@@ -96,11 +106,14 @@ def consensus(
 ) -> None:
     """Write one final label for each item, with where it came from."""
     refuse_overwriting(inputs_of(files, reading, reading.get("settings"), decisions), [output])
-    opened = open_reading(files, reading)
-    study = only_study(opened)
-    rulings, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
-    chosen = Consensus(study, method)
-    labels = chosen.table(rulings)
+    with progress("Reading and weighing the votes"):
+        opened = open_reading(files, reading)
+        study = only_study(opened)
+        rulings, notes = (
+            read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
+        )
+        chosen = Consensus(study, method)
+        labels = chosen.table(rulings)
     write(table_bytes(labels, "labels", output), output)
     warn([*study.warnings, *notes])
     note(" ".join([sentences.sources_of(labels), chosen.rule, *chosen.remarks(labels)]))

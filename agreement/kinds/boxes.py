@@ -19,7 +19,7 @@ def intersection_over_union(one: Floats, other: Floats) -> Floats:
 
 
 class Boxes(Regions):
-    noun, plural, strict = "box", "boxes", "loose"
+    noun, plural, strict = "box", "boxes", "labelled"
 
     def __init__(self, answers: Sequence[str], threshold: float) -> None:
         super().__init__(answers)
@@ -30,9 +30,10 @@ class Boxes(Regions):
         )
 
     def worth(self, one: Floats, other: Floats, same_label: np.ndarray, rule: str) -> Floats:
-        """As many matches as can be, and among those the most overlap. Labels only break ties."""
+        """As many matches as can be, and among those the most overlap. Under the loose rule, labels only break ties."""
         overlap = intersection_over_union(one[:, None], other)
-        return np.asarray((overlap >= self.threshold - _ROUNDING) * (min(overlap.shape) + overlap + 1e-9 * same_label))
+        allowed = (overlap >= self.threshold - _ROUNDING) & (same_label | (rule == self.loose))
+        return np.asarray(allowed * (min(overlap.shape) + overlap + 1e-9 * same_label))
 
     def fault(self, one: Part, other: Part) -> str | None:
         return "label" if one[-1] != other[-1] else None

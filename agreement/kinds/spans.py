@@ -1,17 +1,21 @@
 """Spans of text: start, end (exclusive, in code points) and label."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 
 from agreement.arrays import Floats, Ints
-from agreement.kinds.kind import Part
+from agreement.kinds.kind import NOTHING, Part
 from agreement.kinds.regions import Regions
 from agreement.phrases import quote, shorten
 
 # Chinese and Japanese put no spaces between words, so there each character is a token.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S")
+# Accents and Indic vowel signs are no word characters to Python, and would break their words.
+_SIGNS = "".join(chr(code) for code in range(0x300, 0x1E00) if unicodedata.category(chr(code)).startswith("M"))
+TOKEN = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_SIGNS}])+|\S")
 
 
 class Spans(Regions):
@@ -37,9 +41,23 @@ class Spans(Regions):
         start, end, label = mark
         return f"{quote(shorten(content[start:end], 50)) if content else f'{start} to {end}'} as {label}"
 
+    def merged(self, answers: Sequence[int]) -> str:
+        """Where most marked a place and no one span has a majority, it takes a decision."""
+        if not (written := super().merged(answers)):
+            return ""
+        kept = () if written == NOTHING else self.parse(written)
+        for mark in {mark for answer in answers for mark in self.parts[answer]}:
+            if not _touches(mark, kept) and 2 * sum(_touches(mark, self.parts[one]) for one in answers) >= len(answers):
+                return ""
+        return written
+
     def token_classes(self, answer: int, starts: Ints) -> Ints:
         """A token has the class of the shortest span over its first character, or else the absent one."""
         classes = np.full(len(starts), len(self.classes) - 1)
         for start, end, label in sorted(self.parts[answer], key=lambda mark: mark[0] - mark[1]):
             classes[starts.searchsorted(start) : starts.searchsorted(end)] = self.code[label]
         return classes
+
+
+def _touches(mark: Part, others: Sequence[Part]) -> bool:
+    return any(mark[0] < other[1] and other[0] < mark[1] for other in others)

@@ -40,7 +40,10 @@ class AltTest:
 
     def __init__(self, humans: Study, epsilon: float) -> None:
         self._humans, self._epsilon = humans, epsilon
-        self._compared, self._item = Comparisons.against_the_rest(humans), humans.item_codes[humans.compared]
+        self._compared, self._item = (
+            Comparisons.against_the_rest(humans, humans.compared),
+            humans.item_codes[humans.compared],
+        )
 
     @cached_property
     def best_constant(self) -> int:

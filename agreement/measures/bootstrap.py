@@ -1,12 +1,13 @@
 """One set of resamples of a study, shared by all its coefficients and classes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from agreement.arrays import Floats, Ints, Sparse, renumbered, tally
+from agreement.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
@@ -15,7 +16,9 @@ from agreement.study import Study
 
 Term = Floats | Sparse
 
-_BLOCKS = 2000
+_BLOCKS, _FEW_BLOCKS = 2000, 400
+# Past both of these, of shared items and of sums in a formula, resamples are linearised.
+_MANY_ITEMS, _WIDE = 50_000, 500
 _MOST_CELLS_AT_ONCE = 8_000_000
 # Rounding here makes an exact 0 or 1 exact, and ties between resamples ties.
 _DECIMALS = 12
@@ -40,10 +43,18 @@ class Bootstrap:
     """
 
     def __init__(
-        self, study: Study, options: IntervalOptions, growth: float = 1, clusters: Ints | None = None, heft: float = 1
+        self,
+        study: Study,
+        options: IntervalOptions,
+        growth: float = 1,
+        clusters: Ints | None = None,
+        heft: float = 1,
+        *,
+        anonymous: bool = False,
     ) -> None:
         self.options, self.clusters, self._growth, self._heft = options, clusters, growth, heft
-        self.patterns = Patterns.of(study)
+        self.patterns = Patterns.of(study, anonymous=anonymous)
+        self._is_large = clusters is None and study.n_shared_items >= _MANY_ITEMS
         self._continuous = study.is_continuous
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
@@ -51,8 +62,10 @@ class Bootstrap:
             return self._textbook(build(self.patterns))
         with_pseudo, weights = self._smoothing
         formula = build(with_pseudo)
+        if self._is_large and sum(term.shape[1] for term in formula.terms) > _WIDE:
+            return self._linearised(formula, weights)
         terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
-        return self._smoothed(formula, terms, pseudo_terms, weights)
+        return self._smoothed(formula, terms, pseudo_terms, self._heft * weights)
 
     def per_class(self, build: Callable[[Patterns], Formula]) -> Outcome:
         """For a formula with a column per class. Each is smoothed on its own two-class problem."""
@@ -62,7 +75,7 @@ class Bootstrap:
         pseudo, weights = self._two_class_smoothing
         # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
         columns = 2 if self.patterns.n_labels == 2 and not self.patterns.sets else 1
-        pseudo_terms = [term.toarray()[:, :columns] for term in build(pseudo).terms]
+        pseudo_terms = [term.toarray()[:, :columns] * self._class_hefts for term in build(pseudo).terms]
         return self._smoothed(formula, formula.terms, pseudo_terms, weights)
 
     @np.errstate(divide="ignore", invalid="ignore")
@@ -76,9 +89,32 @@ class Bootstrap:
             for side, weights in zip(draws, pseudo_weights, strict=True):
                 smoothed = (real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True))
                 side.append(formula.value(*smoothed))
+        return self._outcome(value, observed, chance, [np.concatenate(side) for side in draws])
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _linearised(self, formula: Formula, pseudo_weights: Floats) -> Outcome:
+        """On many items a resample moves the sums so little that each block's effect can be worked out just once."""
+        blocks = self._dealt(_FEW_BLOCKS)
+        blocks = sparse.csr_array(
+            (blocks.data, blocks.indices, blocks.indptr), (_FEW_BLOCKS, formula.terms[0].shape[0])
+        )
+        real = [(blocks @ term).toarray() for term in formula.terms]
+        totals = [term.sum(axis=0, keepdims=True) for term in real]
+        pseudo = [term[len(self.patterns) :].toarray() for term in formula.terms]
+        effects, pseudo_effects = (
+            formula.value(*(total + term for total, term in zip(totals, terms, strict=True))) - formula.value(*totals)
+            for terms in (real, pseudo)
+        )
+        weights = self._rng(_WEIGHTS).standard_gamma(self._growth, (self.options.resamples, _FEW_BLOCKS))
+        value, observed, chance = _estimate(formula, totals)
+        moved = value + (weights / self._growth - 1) @ (effects - effects.mean())
+        return self._outcome(value, observed, chance, moved + pseudo_weights @ pseudo_effects / self._growth)
+
+    def _outcome(
+        self, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
+    ) -> Outcome:
         low, high = (
-            _rounded(quantiles(np.concatenate(side), tail[None]))[0]
-            for side, tail in zip(draws, self.options.tails, strict=True)
+            _rounded(quantiles(side, tail[None]))[0] for side, tail in zip(draws, self.options.tails, strict=True)
         )
         return Outcome(value, np.minimum(low, value), np.maximum(np.minimum(high, 1), value), observed, chance)
 
@@ -98,18 +134,22 @@ class Bootstrap:
         low, high = np.where(np.isnan(value), np.nan, _rounded(quantiles(draws, levels)))
         return Outcome(value, low, high, observed, chance)
 
+    @cached_property
+    def _class_hefts(self) -> Floats | float:
+        """For each class, its units in a cluster that has any."""
+        members, _ = self._units
+        if self.clusters is None or members is None:
+            return 1.0
+        units = (members @ self.patterns.votes.sign()).toarray()
+        return ratio(units.sum(axis=0), np.count_nonzero(units, axis=0))
+
     def _by_unit(self, terms: Sequence[Term]) -> list[Term]:
         members, _ = self._units
         return [_fastest_form(term if members is None else members @ term) for term in terms]
 
     def _estimate(self, formula: Formula, terms: Sequence[Term]) -> tuple[Floats, Floats | None, Floats | None]:
         _, multiplicity = self._units
-        totals = [multiplicity[None] @ term for term in terms]
-        value = _rounded(formula.value(*totals))[0]
-        if formula.disagreement is None:
-            return value, None, None
-        observed, chance = (_rounded(1 - part)[0] for part in formula.disagreement(*totals))
-        return value, observed, chance
+        return _estimate(formula, [multiplicity[None] @ term for term in terms])
 
     def _rng(self, purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, purpose])
@@ -124,8 +164,13 @@ class Bootstrap:
             return tally(blocks[clusters], self.patterns.of_items, (size, len(items))), np.ones(size)
         if len(items) <= _BLOCKS:
             return None, items.astype(np.float64)
-        deck = self._rng(_DEALING).permutation(np.repeat(np.arange(len(items)), items))
-        return tally(np.arange(len(deck)) % _BLOCKS, deck, (_BLOCKS, len(items))), np.ones(_BLOCKS)
+        return self._dealt(_BLOCKS), np.ones(_BLOCKS)
+
+    def _dealt(self, blocks: int) -> Sparse:
+        """Blocks by patterns: the items, shuffled and dealt like cards."""
+        items = self.patterns.items
+        hands = self._rng(_DEALING).permutation(np.arange(items.sum(), dtype=np.int32) % blocks)
+        return tally(hands, np.repeat(np.arange(len(items)), items), (blocks, len(items)))
 
     @cached_property
     def _weights(self) -> Floats:
@@ -140,7 +185,7 @@ class Bootstrap:
         pseudo, mass = pseudo_items(
             self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
         )
-        return pseudo, self._heft * rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
+        return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
 
     @cached_property
     def _smoothing(self) -> tuple[Patterns, Floats]:
@@ -150,6 +195,14 @@ class Bootstrap:
     @cached_property
     def _two_class_smoothing(self) -> tuple[Patterns, Floats]:
         return self._pseudo_items(two_class=True)
+
+
+def _estimate(formula: Formula, totals: Sequence[Floats]) -> tuple[Floats, Floats | None, Floats | None]:
+    value = _rounded(formula.value(*totals))[0]
+    if formula.disagreement is None:
+        return value, None, None
+    observed, chance = (_rounded(1 - part)[0] for part in formula.disagreement(*totals))
+    return value, observed, chance
 
 
 def _rounded(values: Floats) -> Floats:

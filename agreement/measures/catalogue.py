@@ -33,6 +33,18 @@ class Coefficient:
     units: str | None = None
     per_label: bool = False
 
+    @property
+    def is_anonymous(self) -> bool:
+        """It needs each item's labels, and not who gave which."""
+        return self.formula in (
+            kappas.percent_agreement,
+            kappas.fleiss,
+            kappas.gwet,
+            kappas.brennan_prediger,
+            alpha.alpha,
+            alpha.ordinal_alpha,
+        )
+
     def build(self, patterns: Patterns) -> Formula:
         return self.formula(self.distance(patterns))
 
@@ -197,7 +209,7 @@ def _on_spans() -> Iterator[Coefficient]:
 
 def _on_boxes() -> Iterator[Coefficient]:
     boxes = partial(Coefficient, requirements=(), scales=("boxes",))
-    yield boxes("box_f1", "Box F1", "Boxes match on place and label.", matching.f1, units="boxes", per_label=True)
+    yield boxes("box_f1", "Box F1", "Boxes match on place and label.", matching.f1, units="labelled", per_label=True)
     yield boxes(
         "detection_f1", "Detection F1", "Boxes match on place, whatever their labels.", matching.f1, units="detections"
     )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
+from agreement.measures.headline import choose_headline
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,9 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
     classes, partners = study.in_classes, study.ratings_per_item - 1
     pairs = classes.votes.T @ partners
     specific = pooled.counts.diagonal() / np.where(pairs > 0, pairs, np.nan)
+    if study.regions:  # the matrix matches loosely, and the headline's own F1 is this same share
+        strict = estimator.per_class(choose_headline(study).class_family)
+        specific = np.array([strict[label].value if label in strict else np.nan for label in classes.labels])
     items = np.bincount(classes.votes[partners > 0].indices, minlength=len(classes.labels))
     # A label in a set is given by a share of the answers, and those shares add up to over 1.
     total = classes.n_ratings if study.regions else study.n_ratings

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from agreement.arrays import Floats, Ints, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
 from agreement.measures.formula import quotient
 from agreement.measures.metrics import Metric, metric_of
 from agreement.study import Study
@@ -29,20 +29,23 @@ class Comparisons:
     weight: Floats
 
     @classmethod
-    def against_the_rest(cls, study: Study) -> "Comparisons":
-        """A case for each rating on a shared item, in their order, grouped by annotator."""
-        votes, items, own = study.votes, study.item_codes[study.compared], study.label_codes[study.compared]
+    def against_the_rest(cls, study: Study, counted: Mask | None = None) -> "Comparisons":
+        """A case for each `counted` rating, by default the telling ones, in their order, grouped by annotator."""
+        counted = study.telling if counted is None else counted
+        votes, items, own = study.votes, study.item_codes[counted], study.label_codes[counted]
         sizes = np.diff(votes.indptr)[items]
         case, entries = np.repeat(np.arange(len(items), dtype=np.int32), sizes), ranges(votes.indptr[items], sizes)
         other = votes.indices[entries]
         weight = (votes.data[entries] - (other == own[case])) / (study.ratings_per_item[items] - 1)[case]
-        people = study.annotator_codes[study.compared]
+        people = study.annotator_codes[counted]
         return cls(metric_of(study), len(study.annotators), people, own, case, other, weight)
 
     @classmethod
     def of_pairs(cls, study: Study) -> tuple["Comparisons", Ints, Ints]:
         """A case for each two ratings of an item, grouped by pair of annotators; then each pair's two codes."""
         (left, right), people = pairs_within(study.item_codes), len(study.annotators)
+        if study.regions:
+            left, right = np.array([left, right])[:, ~(study.is_empty[left] & study.is_empty[right])]
         keys = study.annotator_codes[left].astype(np.int64) * people + study.annotator_codes[right]
         group, pairs = pd.factorize(keys, sort=True)
         first, second, cases = study.label_codes[left], study.label_codes[right], np.arange(len(left))

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.arrays import Ints, Mask, Sparse, entry_rows, ratio, tally
+from agreement.arrays import Ints, Mask, Sparse, entry_rows, tally
 from agreement.errors import InputError
+from agreement.measures.comparisons import Comparisons
 from agreement.study import Study, codes_of
 
 Cells = Literal["counts", "row shares", "disagreements only"]
@@ -134,21 +135,35 @@ def label_counts(study: Study) -> Sparse:
     return tally(study.annotator_codes, study.label_codes, (len(study.annotators), len(study.labels)))
 
 
-def against_the_rest(study: Study) -> pd.DataFrame:
+def pair_counts(study: Study) -> tuple[Sparse, Sparse]:
+    """Annotators by later annotators: the items that both rated, and those on which they differ."""
+    people, who, label = len(study.annotators), study.annotator_codes, study.label_codes
+    shape, sizes = (2 * people, people), study.ratings_per_item
+    later = np.repeat(np.cumsum(sizes, dtype=np.int32), sizes) - np.arange(1, study.n_ratings + 1, dtype=np.int32)
+    counts, first, gap = sparse.csr_array(shape), np.flatnonzero(later), 1
+    # Each rating meets the one `gap` places after it, so the pairs are never all in memory.
+    while len(first):
+        second = first + gap
+        counts = counts + tally(who[first] + people * (label[first] != label[second]), who[second], shape)
+        first, gap = first[later[first] > gap], gap + 1
+    return counts[:people] + counts[people:], counts[people:]
+
+
+def against_the_rest(study: Study, compared: Comparisons, *, whole: bool = False) -> pd.DataFrame:
     """Every annotator's confusion with the others at once, as codes: annotator, given, others, items.
 
-    An item counts once for each of its annotators, shared out among the other people's labels.
+    An item counts once for each of its annotators, shared out among the other people's labels. These are
+    classes or, with `whole`, answers as they were given.
     """
-    if whole := study.taken_from:
-        answers = against_the_rest(whole)
-        pair, given, others = whole.cells(answers["given"].to_numpy(), answers["others"].to_numpy())
-        cells = answers.iloc[pair].assign(given=given, others=others)
-        return cells.groupby(["annotator", "given", "others"], as_index=False)[["items"]].sum()
-    n_labels = len(study.labels)
-    keys, rows = np.unique(study.annotator_codes.astype(np.int64) * n_labels + study.label_codes, return_inverse=True)
-    weights = ratio(1, study.ratings_per_item - 1)[study.item_codes]
-    with_everyone = tally(rows, study.item_codes, (len(keys), study.n_items), weights) @ study.votes
-    met = (with_everyone - tally(rows, study.label_codes, (len(keys), n_labels), weights)).tocoo()
-    annotator, given = np.divmod(keys[met.row], n_labels)
+    case, given, others, items = compared.case, compared.own[compared.case], compared.other, compared.weight
+    if not whole and study.in_classes is not study:
+        entry, given, others = study.cells(given, others)
+        case, items = case[entry], items[entry]
+    size = len(study.labels if whole else study.in_classes.labels)
+    rows, keys = compared.group[case].astype(np.int64) * size + given, np.arange(0)
+    if is_large := compared.n_groups * size > len(rows):
+        rows, keys = pd.factorize(rows, sort=True)
+    met = tally(rows, others, (len(keys) if is_large else compared.n_groups * size, size), items).tocoo()
+    annotator, given = np.divmod(keys[met.row] if is_large else met.row, size)
     table = pd.DataFrame({"annotator": annotator, "given": given, "others": met.col, "items": met.data.round(6)})
     return table[table["items"] > 0]

@@ -18,6 +18,7 @@ from agreement.phrases import count, figure, level, quote, span
 from agreement.study import Study
 
 _MOST_TO_REMATCH = 40
+_VOTES, _RATINGS = "votes", "ratings"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +64,7 @@ class Estimator:
         self.options = options
         self._growth = growth
         self._known: dict[str, Estimate] = {}
-        self._bootstraps: dict[str | None, Bootstrap | None] = {}
+        self._bootstraps: dict[str, Bootstrap | None] = {}
 
     def estimate(self, name: str) -> Estimate:
         if name not in self._known:
@@ -105,15 +106,20 @@ class Estimator:
         return np.concatenate([one.by_group(name, np.zeros(one.study.n_items, dtype=np.int64), 1) for one in rest])
 
     def _bootstrap(self, coefficient: Coefficient) -> Bootstrap:
-        bootstrap = self._on(coefficient.units)
+        bootstrap = self._on(self._basis(coefficient))
         assert bootstrap
         return bootstrap
 
-    def _on(self, name: str | None) -> Bootstrap | None:
+    def _basis(self, coefficient: Coefficient) -> str:
+        return coefficient.units or (
+            _VOTES if coefficient.is_anonymous and len(self.study.annotators) > 2 else _RATINGS
+        )
+
+    def _on(self, name: str) -> Bootstrap | None:
         """None if there are no such units."""
         if name not in self._bootstraps:
-            if name is None:
-                self._bootstraps[name] = Bootstrap(self.study, self.options, self._growth)
+            if name in (_VOTES, _RATINGS):
+                self._bootstraps[name] = Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
             elif len((units := units_of(self.study, name)).items):
                 self._bootstraps[name] = Bootstrap(units.study, self.options, self._growth, units.items, units.heft)
         return self._bootstraps.setdefault(name, None)
@@ -125,7 +131,7 @@ class Estimator:
             return reason
         return (
             None
-            if self._on(coefficient.units)
+            if self._on(self._basis(coefficient))
             else "On the shared items there are no marks, or no matches, to measure."
         )
 
@@ -146,7 +152,7 @@ class Estimator:
             if coefficient.formula is kappas.light
             else "The items do not differ in their mean score, so there is nothing to tell apart."
         )
-        return self._result(coefficient, self._one_label or reason, outcome, 0, error)
+        return self._result(coefficient, (np.isnan(outcome.value[0]) and self._one_label) or reason, outcome, 0, error)
 
     @cached_property
     def _one_label(self) -> str | None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Sparse, pairs_within, ratio, scale_rows, tally
+from agreement.arrays import Floats, Sparse, by_sorted_rows, pairs_within, ratio, scale_rows, tally
 from agreement.measures.distances import Distance, LabelDistance, Nominal
 from agreement.measures.formula import Formula, as_terms, chance_corrected, quotient
 from agreement.measures.patterns import Patterns
@@ -59,16 +59,15 @@ def fleiss(distance: Distance) -> Formula:
 
 def conger(distance: Distance) -> Formula:
     patterns = distance.patterns
-    n_ratings, n_annotators = len(patterns.label), patterns.n_annotators
-    ratings = distance.summary(tally(np.arange(n_ratings), patterns.label, (n_ratings, patterns.n_labels))).tocoo()
-    width = ratings.shape[1]
-    margins = tally(
-        patterns.pattern[ratings.row],
-        patterns.annotator[ratings.row].astype(np.int64) * width + ratings.col,
-        (len(patterns), n_annotators * width),
-        ratings.data,
+    n_annotators = patterns.n_annotators
+    of_labels = distance.summary(sparse.eye_array(patterns.n_labels).tocsr())
+    width = of_labels.shape[1]
+    margins = by_sorted_rows(
+        patterns.sizes, patterns.annotator * patterns.n_labels + patterns.label, n_annotators * patterns.n_labels
     )
-    rated = tally(patterns.pattern, patterns.annotator, (len(patterns), n_annotators))
+    if not isinstance(distance, Nominal):
+        margins = sparse.csr_array(margins @ sparse.kron(sparse.eye_array(n_annotators), of_labels, format="csr"))
+    rated = by_sorted_rows(patterns.sizes, patterns.annotator, n_annotators)
 
     def disagreement(shared: Floats, apart: Floats, rated: Floats, margins: Floats) -> tuple[Floats, Floats]:
         own = margins.reshape(-1, n_annotators, width) * ratio(1, rated)[..., None]

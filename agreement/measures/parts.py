@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, ranges, ratio, sums, tally
+from agreement.arrays import Floats, Ints, entry_rows, looked_up, ranges, ratio, sums, tally
 from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
 from agreement.measures.patterns import Patterns
@@ -26,19 +26,19 @@ def without_each(study: Study, patterns: Patterns, coefficient: Coefficient) -> 
     people = len(study.annotators)
     if people < 3:
         return np.full(people, np.nan)
-    if not coefficient.name.startswith(("fleiss", "krippendorff")):
+    if not coefficient.is_anonymous:
         parts = (Patterns.of(study.keep_ratings(study.annotator_codes != code)) for code in range(people))
         return np.concatenate([_values(coefficient.build(part), part.items[None]) for part in parts])
     # These ignore who gave a label, so leaving someone out only swaps each of their items for a smaller one.
-    _, dropped, smaller = np.unique(patterns.pattern * patterns.n_labels + patterns.label, True, True)
-    both = patterns.followed_by(_without(patterns, dropped))
-    weights = patterns.items[patterns.pattern]
-    swaps = tally(
-        np.tile(patterns.annotator, 2),
-        np.concatenate([patterns.pattern, len(patterns) + smaller]),
-        (people, len(both)),
-        np.concatenate([-weights, weights * patterns.shared[patterns.pattern]]),
-    )
+    assert patterns.of_items is not None
+    votes, own = patterns.votes, patterns.of_items[study.item_codes]
+    entries = sparse.csr_array((np.arange(votes.nnz, dtype=np.float64), votes.indices, votes.indptr), votes.shape)
+    smaller = looked_up(entries, own, study.label_codes).astype(np.int32)
+    # Anonymous patterns are sorted by label, so each entry of `votes` is a run of ratings.
+    both = patterns.followed_by(_without(patterns, (np.cumsum(votes.data) - 1).astype(np.int64)))
+    dropped, holders = tally(study.annotator_codes, smaller, (people, votes.nnz)), entry_rows(votes)
+    lost = dropped @ tally(np.arange(votes.nnz), holders, (votes.nnz, len(patterns)), -1)
+    swaps = sparse.hstack([lost, dropped @ sparse.diags_array(patterns.shared[holders] * 1.0)], format="csr")
     values = _values(coefficient.build(both), swaps, both.items)
     if coefficient.name.startswith("krippendorff"):
         # Alpha draws its chance pairs without replacement, from fewer ratings now.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
 from agreement.kinds import LabelSets
 from agreement.study import Study
 
@@ -28,21 +28,30 @@ class Patterns:
     sets: LabelSets | None = None
 
     @classmethod
-    def of(cls, study: Study) -> "Patterns":
+    def of(cls, study: Study, *, anonymous: bool = False) -> "Patterns":
+        """Anonymous patterns are far fewer, as they ignore who gave which label. Their annotators mean nothing."""
         sizes = study.ratings_per_item
         starts = np.cumsum(sizes) - sizes
         # Labels are ranked among those in use, so that declaring an unused one moves no interval.
         rank = np.cumsum(study.ratings_per_label > 0)
-        cells = (study.annotator_codes.astype(np.int64) << 32) + rank[study.label_codes]
+        if anonymous:
+            hashes = pd.util.hash_array(rank)[study.label_codes]
+        else:
+            hashes = pd.util.hash_array((study.annotator_codes.astype(np.int64) << 32) + rank[study.label_codes])
         # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
-        fingerprints = np.add.reduceat(pd.util.hash_array(cells), starts)
-        _, first, of_items, items = np.unique(fingerprints, True, True, True)
+        of_items, _ = pd.factorize(np.add.reduceat(hashes, starts), sort=True)
+        items = np.bincount(of_items)
+        first = np.empty(len(items), dtype=np.int64)
+        first[of_items] = np.arange(study.n_items)
         ratings = ranges(starts[first], sizes[first])
-        scores = study.scores
+        scores, pattern = study.scores, np.repeat(np.arange(len(first), dtype=np.int32), sizes[first])
+        who, label = study.annotator_codes[ratings], study.label_codes[ratings]
+        if anonymous:
+            who, label = ranges(0 * first, sizes[first]), np.sort(pattern * np.int64(len(scores)) + label) % len(scores)
         return cls(
-            pattern=np.repeat(np.arange(len(first)), sizes[first]),
-            annotator=study.annotator_codes[ratings],
-            label=study.label_codes[ratings],
+            pattern=pattern,
+            annotator=who,
+            label=label,
             items=items,
             n_annotators=len(study.annotators),
             # Smoothing needs a second label to disagree about.
@@ -80,7 +89,7 @@ class Patterns:
     @cached_property
     def votes(self) -> Sparse:
         """Patterns by labels: how many annotators gave each."""
-        return tally(self.pattern, self.label, (len(self), self.n_labels))
+        return by_sorted_rows(self.sizes, self.label, self.n_labels)
 
     def labels_from(self, annotator: int) -> Sparse:
         """Patterns by labels: the label that one annotator gave, on shared items."""

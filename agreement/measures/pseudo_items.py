@@ -52,7 +52,7 @@ def pseudo_items(
 
 
 def _spread_of_labels(patterns: Patterns) -> Ints:
-    used = np.unique(patterns.label)
+    used = np.flatnonzero(np.bincount(patterns.label))
     if len(used) == 1:
         return np.union1d(used, np.abs(used - 1))
     return used[np.unique(np.linspace(0, len(used) - 1, _MOST_LABELS).round().astype(np.int64))]

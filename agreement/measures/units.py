@@ -35,7 +35,7 @@ def units_of(study: Study, name: str) -> Units:
     first, second = study.label_codes[left], study.label_codes[right]
     if isinstance(kind, Boxes) and name == "overlaps":
         return _overlaps(kind, first, second, study.item_codes[left])
-    rule = kind.loose if isinstance(kind, Boxes) else name
+    rule = kind.loose if name in ("detections", "matches") else name
     pair, rows, columns = kind.cells(first, second, kind.pairing(rule, blind=name in ("boundaries", "detections")))
     keep = np.maximum(rows, columns) < len(kind.classes) - (name == "matches")
     return Units(

@@ -54,11 +54,15 @@ def shape(label: object) -> Record:
 
 
 def as_text(value: object) -> str:
+    if type(value) is str and value.isascii():
+        return value
+    if type(value) is int:
+        return str(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else str(value)
+    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, (dict, list)) else str(value)
     # JSON can spell half of a surrogate pair, which no page or file can hold.
     return text if text.isascii() else text.encode(errors="replace").decode()
 
@@ -71,6 +75,8 @@ def as_answer(value: object) -> str:
 
 
 def label_set(members: Iterable[object]) -> str:
+    if type(members) is list and len(members) == 1 and type(members[0]) is str:
+        return as_text(members[0]) if members[0].strip() else ""
     labels = {PATH_SEPARATOR.join(map(as_text, one)) if isinstance(one, list) else as_text(one) for one in members}
     return SET_SEPARATOR.join(sorted(label for label in labels if label.strip()))
 

@@ -11,6 +11,7 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
 from agreement.readers import compound, labels, repeats
+from agreement.readers.columns import looked_up_by_id, places_in
 from agreement.readers.doubts import doubts_about
 from agreement.readers.export import CONTROL_TASK, PREDICTION, Remarks
 from agreement.readers.scales import LabelScale, settle_scale
@@ -67,12 +68,13 @@ def _control_tasks(sifted: Sifted) -> Study | None:
 
 def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
     annotators = labels.natural_order(list(answers["annotator"].unique()))
-    ids = pd.Series(answers["item"].unique(), dtype=str).sort_values()
+    appearances, distinct = pd.factorize(answers["item"])
+    by_id = distinct.argsort()
     # Shorter ids first puts 2 before 10.
-    items = pd.Index(ids.iloc[np.argsort(ids.str.len().to_numpy(), kind="stable")])
-    item_codes = items.get_indexer(pd.Index(answers["item"]))
-    annotator_codes = pd.Index(annotators).get_indexer(pd.Index(answers["annotator"]))
-    order = np.lexsort((annotator_codes, item_codes))
+    by_id = by_id[np.argsort(distinct.str.len().to_numpy(np.int32)[by_id], kind="stable")]
+    items, item_codes = distinct.take(by_id), np.argsort(by_id).astype(np.int32)[appearances]
+    annotator_codes = places_in(annotators, answers["annotator"])
+    order = np.argsort(item_codes.astype(np.int64) * len(annotators) + annotator_codes, kind="stable")
     content, kind = sifted.ratings.content, None
     if sifted.compound:
         writer = compound.Writer(sifted, remarks)
@@ -81,12 +83,15 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         codes = pd.Series(pd.Index(kind.answers).get_indexer(pd.Index(written)))
         scale = LabelScale(cast(Scale, sifted.compound), kind.answers, None, codes)
         gold = (
-            None if sifted.gold is None else writer.gold(sifted.gold.reindex(items).fillna("")).reset_index(drop=True)
+            None
+            if sifted.gold is None or sifted.gold.empty
+            else writer.gold(sifted.gold.reindex(items).fillna("")).reset_index(drop=True)
         )
         remarks.warnings += compound.unseen_texts(sifted, len(items), len(annotators))
     else:
         scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
         gold = _gold(sifted, items, scale.labels)
+    is_ticked = sifted.ratings.export.gold_is_an_answer and not sifted.options.gold_from
     times = dates_of(answers["time"], remarks.notes) if "time" in answers else None
     seconds = durations_of(answers["seconds"]) if "seconds" in answers else None
     return Study(
@@ -101,11 +106,12 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         label_values=scale.values,
         times=None if times is None else times[order],
         seconds=None if seconds is None else seconds[order],
+        is_gold=answers["gold"].ne("").to_numpy()[order] if is_ticked and gold is not None else None,
         skips=_skips(sifted, annotators),
-        content=None if content is None else content.reindex(items).fillna("").reset_index(drop=True),
+        content=None if content is None else looked_up_by_id(content.to_frame(), items).iloc[:, 0],
         gold=gold,
         kind=kind,
-        metadata=sifted.ratings.fields.reindex(items).fillna("").reset_index(drop=True),
+        metadata=looked_up_by_id(sifted.ratings.fields, items),
         sampling=sifted.options.sampling,
         repeats=sifted.options.repeats,
         excluded={reason: len(sifted.left_out[reason]) for reason in sorted(sifted.left_out)},
@@ -116,11 +122,13 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
 
 def _skips(sifted: Sifted, annotators: list[str]) -> dict[str, int]:
     """Skips are left out before names are tidied, so theirs are tidied here."""
+    if "skipped" not in sifted.left_out:
+        return {}
     rows = sifted.ratings.by_question[sifted.question]
     renames = {sifted.key(old): new for old, new in (sifted.options.rename_annotators or {}).items()}
     known = {sifted.key(name): name for name in annotators}
     skips: Counter[str] = Counter()
-    for name, number in Counter(rows["annotator"].loc[sifted.left_out.get("skipped", rows.index[:0])]).items():
+    for name, number in Counter(rows["annotator"].loc[sifted.left_out["skipped"]]).items():
         renamed = renames.get(sifted.key(name), name)
         skips[known.get(sifted.key(renamed), renamed)] += number
     return dict(skips)

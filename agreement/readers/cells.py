@@ -9,6 +9,8 @@ from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 from python_calamine import CalamineWorkbook
 
 from agreement.errors import InputError
@@ -25,7 +27,7 @@ _EXTRA_CELLS_ADVICE = "A separator inside a cell needs quotes around the cell; s
 def from_text(text: str) -> pd.DataFrame:
     if "\0" in text:
         raise InputError("It is not a text file, or it is damaged. Export it again as CSV, TSV, xlsx or JSON.")
-    text = text.replace("\r\r\n", "\n")
+    text = text.replace("\r\r\n", "\n") if "\r" in text else text
     separators = _SEPARATORS
     if declared := re.match(r'"?sep=([\t -!#-~])"?[^\r\n]*(\r\n|[\r\n])', text, re.IGNORECASE):
         # An empty line in its place keeps the row numbers.
@@ -37,15 +39,44 @@ def from_text(text: str) -> pd.DataFrame:
     widths = [_lines(text)[0].count(literal) + 1] if literal else samples[separator]
     if max(widths, default=0) > _MOST_COLUMNS:
         raise InputError(f"It has over {_MOST_COLUMNS:,} columns, the limit. Save it with a row per rating.")
+    width, pads = max(widths, default=1) or 1, _pads_cells(text, separator)
+    cells = None if literal or pads else _regular_rows(text, separator, width)
+    cells = _numbered(_any_rows(text, separator, width, pads, bool(literal)) if cells is None else cells)
+    if '"' in text and len(cells) < text.count("\n"):
+        _refuse_stray_quote(text, separator)
+    _refuse_overflow(cells, widths)
+    if "'" in text and re.search(_FORMULA_GUARD, text):
+        cells = cells.apply(lambda column: column.str.replace(f"^{_FORMULA_GUARD}", r"\1", regex=True))
+    return cells
+
+
+def _regular_rows(text: str, separator: str, width: int) -> pd.DataFrame | None:
+    """Arrow is ten times as fast as pandas, but takes only rows of one width, and overlooks a quote left open."""
+    if '"' in text and text.count('"') % 2:
+        return None
+    names = list(map(str, range(width)))
     try:
-        cells = pd.read_csv(
+        table = arrow_csv.read_csv(
+            pa.BufferReader(text.encode()),
+            arrow_csv.ReadOptions(column_names=names, block_size=2**24),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+        )
+    except (pa.ArrowException, UnicodeError):
+        return None
+    return pd.DataFrame({place: pd.array(column, dtype="str") for place, column in enumerate(table.columns)})
+
+
+def _any_rows(text: str, separator: str, width: int, pads: bool, literal: bool) -> pd.DataFrame:
+    try:
+        return pd.read_csv(
             io.StringIO(text),
             sep=separator,
-            names=range(max(widths, default=1) or 1),
+            names=range(width),
             dtype=str,
             na_filter=False,
             skip_blank_lines=False,
-            skipinitialspace=_pads_cells(text, separator),
+            skipinitialspace=pads,
             quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
             low_memory=False,
         )
@@ -55,13 +86,6 @@ def from_text(text: str) -> pd.DataFrame:
         row = re.search(r"starting at row (\d+)", str(error))
         place = f" in row {int(row[1]) + 1}" if row else ""
         raise InputError(f"A quote opens{place} and never closes; it may be cut short. Export it again.") from error
-    cells = _numbered(cells)
-    if len(cells) < text.count("\n"):
-        _refuse_stray_quote(text, separator)
-    _refuse_overflow(cells, widths)
-    if "'" in text and re.search(_FORMULA_GUARD, text):
-        cells = cells.apply(lambda column: column.str.replace(f"^{_FORMULA_GUARD}", r"\1", regex=True))
-    return cells
 
 
 def _lines(text: str) -> list[str]:
@@ -71,7 +95,8 @@ def _lines(text: str) -> list[str]:
 def _quotes_are_literal(text: str, separator: str) -> bool:
     """Every line is a whole row, yet a cell opens with a quote that its line never closes."""
     mark = re.escape(separator)
-    if '"' not in text or not re.search(f'(?m)(^|{mark})"[^"\\n]*\\n', text):
+    # Starting at the quote lets the search leap from one to the next.
+    if separator not in text[:_SAMPLE_CHARACTERS] or not re.search(f'"(?<![^\\n{mark}]")[^"\\n]*\\n', text):
         return False
     widths = {line.count(separator) for line in _lines(text)}
     return len(widths) == 1 and widths != {0}
@@ -85,6 +110,8 @@ def _refuse_stray_quote(text: str, separator: str) -> None:
         for _ in rows:
             start = rows.line_num + 1
     except csv.Error as error:
+        if "end of data" in str(error):
+            raise InputError(f"A quote opens in line {start} and never closes. Export it again.") from error
         if "expected after" in str(error) and rows.line_num > start:
             raise InputError(
                 f"A quote opens in line {start} and runs on to line {rows.line_num}, swallowing the rows between. "
@@ -157,6 +184,9 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
     columns = {}
     for position, (name, values) in enumerate(frame.items()):
+        if isinstance(values.dtype, pd.StringDtype):
+            columns[position] = pd.concat([pd.Series([as_answer(name)]), values.astype(str)], ignore_index=True)
+            continue
         codes, distinct = pd.factorize(values.map(as_answer, na_action="ignore") if values.dtype == object else values)
         # The header is the last entry but one, and a missing value's code of -1 takes the last.
         texts = pd.Series([*map(as_answer, distinct), as_answer(name), ""], dtype=str)

@@ -8,6 +8,7 @@ from agreement.phrases import count, listing, quote
 from agreement.readers.document import Document
 from agreement.readers.export import Export
 from agreement.readers.formats import MARK_FREE_TEXT, Format, format_of
+from agreement.readers.memory import without_collection
 from agreement.readers.options import ReadOptions
 from agreement.readers.reasons import in_words
 from agreement.readers.tables import reader, selection
@@ -44,6 +45,7 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
     return export, companions
 
 
+@without_collection()
 def _read_format(tool: Format, documents: list[Document], export: Export) -> None:
     export.part, export.row, known = export.part_of[documents[0]], 0, len(export.answer_frames)
     try:

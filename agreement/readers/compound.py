@@ -5,9 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
+from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.kinds import NOTHING, Boxes, Kind, LabelSets, Regions, Spans
 from agreement.kinds.kind import Part
@@ -49,7 +51,7 @@ class Writer:
         self._edits = {sifted.key(old): new.strip() for old, new in (options.rename_labels or {}).items()}
         self._edits |= dict.fromkeys(map(sifted.key, options.drop_labels or ()), "")
         self._spellings: dict[str, str] = {}
-        self._in_utf16: dict[int, bool] = {}
+        self._in_utf16: dict[tuple[int, str], bool] = {}
         self._lost: Counter[str] = Counter()
 
     def answers(self, rows: pd.DataFrame) -> "pd.Series[str]":
@@ -62,8 +64,12 @@ class Writer:
         self._settle_spellings(pd.Series([mark["label"] for own in marks for mark in own]))
         if self.texts is not None:
             self._settle_counting(rows, marks)
-        places = zip(marks, rows["item"], rows["part"], strict=True)
-        written = pd.Series([self._regions(own, item, part) for own, item, part in places], rows.index, dtype=str)
+        places = zip(marks, rows["item"], zip(rows["part"], rows["annotator"], strict=True), strict=True)
+        written = pd.Series(
+            [self._regions(own, item, self._in_utf16.get(source, False)) for own, item, source in places],
+            rows.index,
+            dtype=str,
+        )
         if not self._spellings:
             raise InputError(f"Nobody marked anything for the question {quote(self._sifted.question)}.")
         if self._lost:
@@ -76,9 +82,9 @@ class Writer:
         """By item."""
         if self._sifted.compound == "multilabel":
             return cells.map(lambda cell: cell and self._set(self._members(cell, edit=True))).astype(str)
-        part = next(iter(self._in_utf16), 0)
+        usual = 2 * sum(self._in_utf16.values()) > len(self._in_utf16)
         written = [
-            self._regions(self._marks(cell), str(item), part) if cell[:2] in ("[]", "[{") else ""
+            self._regions(self._marks(cell), str(item), usual) if cell[:2] in ("[]", "[{") else ""
             for item, cell in cells.items()
         ]
         return pd.Series(written, cells.index, dtype=str)
@@ -134,16 +140,23 @@ class Writer:
 
     def _settle_counting(self, rows: pd.DataFrame, marks: list[list[Record]]) -> None:
         texts, documents = list(map(self._text, rows["item"])), self._sifted.ratings.export.documents
-        verdicts = {
-            int(str(part)): offsets.counts_in_utf16([marks[at] for at in places], [texts[at] for at in places])
-            for part, places in rows.groupby("part").indices.items()
+
+        def verdict(chosen: Ints) -> bool | None:
+            return offsets.counts_in_utf16([marks[at] for at in chosen], [texts[at] for at in chosen])
+
+        # A model's answers may be counted otherwise than the people's in the same file.
+        sources: dict[Any, Any] = rows.groupby(["part", "annotator"]).indices
+        parts: dict[Any, Any] = rows.groupby("part").indices
+        own = {source: verdict(places) for source, places in sources.items()}
+        verdicts = {part: verdict(places) for part, places in parts.items()}
+        self._in_utf16 = {
+            source: bool(verdicts[source[0]] if found is None else found) for source, found in own.items()
         }
-        self._in_utf16 = {part: bool(verdict) for part, verdict in verdicts.items()}
-        if twice := [documents[part].name for part, verdict in verdicts.items() if verdict]:
+        if twice := [documents[part].name for part, found in verdicts.items() if found]:
             self._remarks.notes.append(
                 f"In {quoted(twice)}, an emoji counts as two characters. The offsets were converted."
             )
-        if unsure := [documents[part].name for part, verdict in verdicts.items() if verdict is None]:
+        if unsure := [documents[part].name for part, found in verdicts.items() if found is None]:
             self._remarks.warnings.append(
                 f"Nothing in {quoted(unsure)} shows if an emoji counts as one character or two. It was taken as one."
             )
@@ -151,9 +164,9 @@ class Writer:
     def _text(self, item: str) -> str:
         return "" if self.texts is None else str(self.texts.get(item, ""))
 
-    def _regions(self, marks: list[Record], item: str, part: int) -> str:
+    def _regions(self, marks: list[Record], item: str, in_utf16: bool) -> str:
         text = self._text(item)
-        marks = offsets.from_utf16(marks, text) if self._in_utf16.get(part) else marks
+        marks = offsets.from_utf16(marks, text) if in_utf16 else marks
         parts = [found for mark in marks if (found := self._span(mark, text) if "start" in mark else self._box(mark))]
         self._lost += Counter({"repeat another and count once": len(parts) - len(set(parts))})
         return Regions.written(parts)

@@ -67,7 +67,7 @@ class Document:
                 "It has one column. Ratings need columns for item, annotator and label, or a column per annotator, "
                 "separated by commas, semicolons, tabs or bars."
             )
-        rows = self.cells.drop(index=list(self._no_data))
+        rows = self.cells.iloc[1:] if len(self._no_data) == 1 else self.cells.drop(index=list(self._no_data))
         if rows.empty:
             raise InputError("It has a header and no rows under it. Export it again.")
         return rows.set_axis(grid.column_names(self.cells), axis=1)
@@ -78,8 +78,10 @@ class Document:
 
     def as_typed(self, position: int) -> "pd.Series[str]":
         """A column of the table with its spaces kept, so that merging them can be listed or switched off."""
-        typed = self.untrimmed[self.cells.columns[position]].loc[self.table.index]
-        return typed.where(self.table.iloc[:, position] != "", "")
+        typed, rows, tidy = self.untrimmed[self.cells.columns[position]], self.table.index, self.table.iloc[:, position]
+        typed = typed.loc[rows[0] : rows[-1]]
+        typed = typed if len(typed) == len(rows) else typed.loc[rows]
+        return tidy if typed.eq(tidy).all() else typed.where(tidy != "", "")
 
     @property
     def seems_cut_short(self) -> bool:
@@ -159,7 +161,7 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
         if data[257:262] == b"ustar":
             raise InputError("It is a tar archive. Unpack it and load the folder, or pack it as a zip.")
         text = source.text(encoding)
-        if not text.strip():
+        if not text or text.isspace():
             raise InputError("It is empty. Export it again.")
         if records.is_json(text):
             return [_of_records(name, records.from_json(text))]

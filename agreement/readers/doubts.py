@@ -31,7 +31,7 @@ def doubts_about(study: Study) -> Iterator[str]:
     if study.is_ordered:
         yield from _missing_codes(study)
         return
-    if len(uses) == 1 and study.excluded.get("blank"):
+    if len(uses) == 1 and not study.kind and study.excluded.get("blank"):
         yield f"The only label is {quoted(uses)}, and blanks are left out. If a blank means no, give blanks a label."
     if usual_order(list(uses)) and not study.kind:
         yield "The labels look ordered, and were read as unordered. On an ordinal scale near misses earn credit."
@@ -55,7 +55,7 @@ def _about_annotators(study: Study) -> Iterator[str]:
             f"Counted among the annotators: {quoted(verdicts)}. A verdict drawn from the others overstates "
             "agreement, so drop any that is one."
         )
-    if 0 < len(models := list(filter(_MODEL.search, study.annotators))) < len(study.annotators):
+    if 0 < len(models := named_like_models(study)) < len(study.annotators):
         yield (
             f"Counted among the annotators: {quoted(models)}. Agreement with a model evaluates the model, "
             "so mark any that is one."
@@ -68,6 +68,10 @@ def _about_annotators(study: Study) -> Iterator[str]:
     if alone.any():
         names = quoted(study.annotators[code] for code in np.flatnonzero(alone))
         yield f"Nobody else uses any label of {names}. If they spell the same labels differently, rename them."
+
+
+def named_like_models(study: Study) -> list[str]:
+    return list(filter(_MODEL.search, study.annotators))
 
 
 def _missing_codes(study: Study) -> Iterator[str]:

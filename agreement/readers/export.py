@@ -49,13 +49,15 @@ class Export:
         self.kinds: dict[str, Kind] = {}
         # A table of spans has no row for a text that someone read and left unmarked.
         self.lists_only_marks = False
+        # The gold is one of the answers, ticked as such.
+        self.gold_is_an_answer = False
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
         self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []
         self.item_frames: list[pd.DataFrame] = []
         self.part = self.row = 0
         self._rows: list[tuple[Any, ...]] = []
-        self._submissions: list[tuple[tuple[Any, ...], frozenset[str]]] = []
+        self._submissions: list[tuple[tuple[Any, ...], list[str]]] = []
         self._questions: dict[str, None] = {}
         self._items: dict[tuple[int, str], dict[str, str]] = {}
 
@@ -92,15 +94,16 @@ class Export:
     ) -> None:
         """One submission. Unless it is `partial`, the questions that it lacks count as left blank."""
         item, about = _name(item), (as_text(annotator), as_text(time), as_text(seconds), left_out)
-        asked = set()
+        asked = []
         for key, answer in answers.items():
             question, own_item = self._placed(key, item)
-            asked.add(question)
-            self._note_kind(question, answer)
-            right = (gold or {}).get(question, "")
-            self._rows.append((self.part, self.row, own_item, *about, question, _cell(answer), _cell(right)))
+            asked.append(question)
+            if question not in self._questions or type(answer) is not str:
+                self._note_kind(question, answer)
+            right = _cell(gold.get(question, "")) if gold else ""
+            self._rows.append((self.part, self.row, own_item, *about, question, _cell(answer), right))
         if not partial and left_out != PREDICTION:
-            self._submissions.append(((self.part, self.row, item, *about), frozenset(asked)))
+            self._submissions.append(((self.part, self.row, item, *about), asked))
 
     def skip(self, reason: Unused) -> None:
         self.unused.append((self.part, self.row, reason))
@@ -135,7 +138,8 @@ class Export:
         """Ends one format's records. Marking nothing is an answer; choosing nothing is a blank."""
         empty = {name: "" if self.kinds.get(name, "free text") == "free text" else "[]" for name in self._questions}
         for submission, asked in self._submissions:
-            self._rows += [(*submission, name, empty[name], "") for name in empty if name not in asked]
+            if lacking := empty.keys() - asked:
+                self._rows += [(*submission, name, empty[name], "") for name in empty if name in lacking]
             if not empty:
                 self.unused.append((submission[0], submission[1], "not_annotated"))
         if self._rows:

@@ -18,9 +18,16 @@ _SUMMARY_ROW = re.compile(
 
 def trimmed(raw: pd.DataFrame) -> pd.DataFrame:
     """Without surrounding spaces, empty rows or empty columns."""
-    cells = pd.DataFrame({name: values.str.strip() for name, values in raw.items()}, index=raw.index)
-    filled = cells.ne("")
-    return cells.loc[filled.any(axis=1), filled.any(axis=0)]
+    cells = pd.DataFrame({name: _stripped(values) for name, values in raw.items()}, index=raw.index)
+    filled = cells.ne("").to_numpy(dtype=bool)
+    rows, columns = filled.any(axis=1), filled.any(axis=0)
+    return cells if rows.all() and columns.all() else cells.iloc[np.flatnonzero(rows), np.flatnonzero(columns)]
+
+
+def _stripped(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """The very same column if it needs no change, which spares a copy in memory."""
+    stripped = cells.str.strip()
+    return cells if stripped.eq(cells).all() else stripped
 
 
 def without_title(cells: pd.DataFrame) -> pd.DataFrame:
@@ -40,7 +47,8 @@ def without_title(cells: pd.DataFrame) -> pd.DataFrame:
 def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:
     """The header, its repeats and any closing totals, each with what it is."""
     header, rows = cells.iloc[0], cells.iloc[1:]
-    found: dict[int, Unused] = dict.fromkeys(rows.index[rows.eq(header).all(axis=1)], "repeated_header")
+    alike = rows.iloc[np.flatnonzero(rows.iloc[:, 0] == header.iloc[0])]
+    found: dict[int, Unused] = dict.fromkeys(alike.index[alike.eq(header).all(axis=1)], "repeated_header")
     while len(rows) > 1 and _ends_in_a_summary(rows):
         found[rows.index[-1]], rows = "summary_row", rows.iloc[:-1]
     return found | {cells.index[0]: "header"}

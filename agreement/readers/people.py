@@ -8,6 +8,7 @@ from agreement.phrases import quote, quoted
 from agreement.readers.export import Export
 
 # What a tool calls its only user, when each annotator runs their own copy.
+_FIRST_ROWS = 1000
 _DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
 # `ana_round1` and `ana_2024-03-01` are both Ana.
 _OCCASION = re.compile(r"(?i)[ _.-]*((?<![a-z])(round|batch|week|day|part|wave|pass|v)[ _-]?\d+|\d{4}-?\d\d-?\d\d)")
@@ -19,6 +20,10 @@ def nameless_parts(export: Export, answers: pd.DataFrame) -> list[int]:
     """The parts whose annotator may have to come from their path."""
     if export.options.annotator_from in ("file", "folder"):
         return list(answers["part"].unique())
+    # A lone file whose first rows name two people needs no further look.
+    first = answers.head(_FIRST_ROWS)
+    if len(export.formats) == 1 and first["annotator"][first["left_out"] == ""].nunique() > 1:
+        return []
     counted = answers[answers["left_out"].isin(["", "blank", "skipped"])]
     names = counted.groupby("part")["annotator"].agg(["nunique", "first"])
     alone = names.loc[names["nunique"] == 1, "first"]

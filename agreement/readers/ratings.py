@@ -1,15 +1,18 @@
 """All the files as one table of answers, with items matched and annotators named."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import count, quote, quoted
 from agreement.readers import content, people
 from agreement.readers.collecting import collect
+from agreement.readers.columns import constant
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
 from agreement.readers.joining import Joiner
@@ -37,6 +40,8 @@ class Ratings:
 
     @cached_property
     def by_question(self) -> dict[str, pd.DataFrame]:
+        if len(questions := self.answers["question"].unique()) == 1:
+            return {questions[0]: self.answers}
         return {str(name): rows for name, rows in self.answers.groupby("question", sort=False)}
 
 
@@ -45,12 +50,11 @@ def read_ratings(
 ) -> Ratings:
     export, found = collect(documents, options)
     answers = _answers(export)
-    places = pd.MultiIndex.from_frame(answers[["part", "item"]].drop_duplicates())
+    places = _places(answers)
     fields = _fields(export, places)
 
     nameless = people.nameless_parts(export, answers)
-    teams = answers.loc[~answers["part"].isin(nameless) & (answers["left_out"] == ""), ["part", "annotator"]]
-    own_teams = len(export.formats) > 1 and not teams.drop_duplicates().duplicated("annotator").any()
+    own_teams = len(export.formats) > 1 and _has_own_teams(answers, nameless)
     join = Joiner(export, answers, fields, own_teams=own_teams).join()
     if join.by != ("id",):
         rows = places.get_indexer(pd.MultiIndex.from_frame(answers[["part", "item"]]))
@@ -75,8 +79,14 @@ def read_ratings(
             text = values.reindex(fields.index).fillna("" if text is None else text)
             texts = text.to_frame()
         else:
+            export.gold_is_an_answer = False
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
     return Ratings(export, answers, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None, texts)
+
+
+def _has_own_teams(answers: pd.DataFrame, nameless: Collection[int]) -> bool:
+    teams = answers.loc[~answers["part"].isin(nameless) & (answers["left_out"] == ""), ["part", "annotator"]]
+    return not teams.drop_duplicates().duplicated("annotator").any()
 
 
 def _answers(export: Export) -> pd.DataFrame:
@@ -91,12 +101,22 @@ def _answers(export: Export) -> pd.DataFrame:
             {name: spellings[spelling_key(name)] for name in answers["question"].unique()}
         )
     if "left_out" not in answers:
-        answers["left_out"] = ""
+        answers["left_out"] = constant("", answers.index)
     texts = answers.columns.drop(["part", "row"])
     answers[texts] = answers[texts].fillna("").astype(str)
     if export.options.keep_control_tasks:
         answers["left_out"] = answers["left_out"].replace(CONTROL_TASK, "")
     return answers
+
+
+def _places(answers: pd.DataFrame) -> pd.MultiIndex:
+    """Each part's items, as they first appear."""
+    parts = answers["part"]
+    if parts.iloc[0] != parts.iloc[-1]:
+        return pd.MultiIndex.from_frame(answers[["part", "item"]].drop_duplicates())
+    items = pd.Index(answers["item"].unique())
+    codes: list[Any] = [np.zeros(len(items), dtype=np.int8), np.arange(len(items))]
+    return pd.MultiIndex([pd.Index(parts.iloc[:1]), items], codes, names=["part", "item"], verify_integrity=False)
 
 
 def _fields(export: Export, places: pd.MultiIndex) -> pd.DataFrame:
@@ -130,7 +150,7 @@ def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
 
 def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], export: Export) -> pd.DataFrame:
     """A row per final item, without the fields that differ from one file's copy to another's."""
-    if ids.is_unique:
+    if len(ids.unique()) == len(ids):
         return fields.set_axis(pd.Index(ids))
     by_item = fields.mask(fields == "").groupby(ids.to_numpy(), sort=False)
     varying = [

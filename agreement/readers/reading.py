@@ -51,8 +51,10 @@ class Reading:
     def _asked(self) -> list[str]:
         """The questions that someone answered. One that only a model or a draft has is none."""
         answers = self.ratings.answers
-        answered = answers[(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
-        return list(answered["question"].unique()) or list(self.ratings.by_question)[:1]
+        if len(self.ratings.by_question) == 1:
+            return list(self.ratings.by_question)
+        answered = answers["question"][(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
+        return list(answered.unique()) or list(self.ratings.by_question)[:1]
 
     @cached_property
     def named(self) -> str | None:

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from agreement.errors import InputError
 from agreement.readers import cells
 from agreement.readers.answers import Record
+from agreement.readers.memory import without_collection
 from agreement.readers.tables import headers
 from agreement.readers.unpacking import MOST_UNPACKED_MEGABYTES
 
@@ -22,6 +24,7 @@ def is_json(text: str) -> bool:
     return bool(_JSON_START.match(text))
 
 
+@without_collection()
 def from_json(text: str) -> dict[int, Any]:
     """The members of one array by position, or else each value by the line that it starts on."""
     decoder, values, line, position = json.JSONDecoder(strict=False), {}, 1, 0
@@ -44,7 +47,6 @@ def from_json(text: str) -> dict[int, Any]:
 
 def from_parquet(data: bytes) -> pd.DataFrame | dict[int, Any]:
     """A grid of cells or, if any column is nested, records."""
-    import pyarrow as pa
     from pyarrow import parquet
 
     try:

@@ -1,5 +1,6 @@
 """Which of an annotator's answers to one item counts."""
 
+import numpy as np
 import pandas as pd
 
 from agreement.readers.times import readings_of
@@ -9,7 +10,10 @@ KEY = ["item", "annotator"]
 
 def repeated(answers: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     """The answers that share an item and annotator, oldest first, and whether times rather than rows say so."""
-    repeats = answers[answers.duplicated(KEY, keep=False)]
+    (items, _), (people, names) = (pd.factorize(answers[name]) for name in KEY)
+    keys = items * len(names) + people
+    ordered = np.sort(keys)
+    repeats = answers[np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]])]
     if repeats.empty or "time" not in repeats:
         return repeats, False
     readings = (pd.Series(times, repeats.index) for times in readings_of(repeats["time"], answers["time"]))

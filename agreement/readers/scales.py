@@ -9,6 +9,7 @@ import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
+from agreement.readers.columns import places_in
 from agreement.readers.export import Remarks
 from agreement.readers.labels import (
     are_numbers,
@@ -79,7 +80,7 @@ def settle_scale(
     if declared:
         codes = _place_in_order(answers, declared, keys)
     else:
-        codes = pd.Series(pd.Index(labels).get_indexer(pd.Index(merged)), index=answers.index)
+        codes = pd.Series(places_in(labels, merged), index=answers.index)
     values = as_numbers(pd.Index(labels, dtype=str)) if numeric else None
     if values is not None and scale == "nominal" and len(labels) > 2 and not options.scale:
         remarks.warnings.append(
@@ -120,7 +121,7 @@ def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str,
         raise InputError("The order has an empty entry.")
     if unlisted := [label for label in answers.unique() if keys[label] not in position]:
         raise InputError(f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}.")
-    return answers.map({label: position.get(key) for label, key in keys.items()}).astype(np.int64)
+    return pd.Series(np.take([position[key] for key in keys.values()], places_in(list(keys), answers)), answers.index)
 
 
 def _refuse_ambiguous_commas(numbers: list[str]) -> None:

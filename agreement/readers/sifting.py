@@ -44,6 +44,11 @@ class Sifted:
         self.compound = self._compound()
         if with_models:
             self.answers = self._with_predictions()
+        if self.compound and (unopened := self.answers["left_out"] == "blank").any():
+            if options.blank_label:
+                self._set("left_out", self.answers["left_out"].mask(unopened, ""))
+            else:
+                self._warn_of_unseen(int(unopened.sum()))
         for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
             self._leave_out(reason, self.answers["left_out"] == reason)
         if options.blank_label and (blank := self.answers["answer"] == "").any():
@@ -53,7 +58,9 @@ class Sifted:
             self._keep_empty_sets()
         self._leave_out("blank", self._is_blank())
         for column in ("item", "annotator"):
-            if lost := self._leave_out(f"no_{column}", self.answers[column].str.strip() == ""):
+            if lost := self._leave_out(
+                f"no_{column}", self.answers[column].eq("") | self.answers[column].str.isspace()
+            ):
                 self.remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
         if self.answers["annotator"].nunique() > MOST_ANNOTATORS:
             raise InputError(
@@ -81,7 +88,7 @@ class Sifted:
             raise InputError(f"The answers to {quote(self.question)} are not {options.scale}. {how}".strip())
         if options.scale or options.order:
             return "multilabel" if options.scale == "multilabel" else None
-        given = pd.Series(self.answers["answer"][self.answers["left_out"] == ""].unique(), dtype=str)
+        given = pd.Series(self.answers["answer"].where(self.answers["left_out"] == "", "").unique(), dtype=str)
         return "multilabel" if self._rolled_up(given).str.contains(SET_SEPARATOR, regex=False).any() else None
 
     def _keep_empty_sets(self) -> None:
@@ -91,14 +98,18 @@ class Sifted:
             return
         blanks = count(int(blank.sum()), "blank answer")
         if any(one.layout != "long" for one in self.ratings.export.mappings):
-            self.remarks.warnings.append(
-                f"{blanks} left out as not seen. If a blank means that no label applies, set it to mean {NOTHING}."
-            )
+            self._warn_of_unseen(int(blank.sum()))
         else:
             self._set("answer", self.answers["answer"].mask(blank, NOTHING))
             self.remarks.warnings.append(
                 f"{blanks} read as saying that no label applies. If they are skips, drop the label {NOTHING}."
             )
+
+    def _warn_of_unseen(self, blanks: int) -> None:
+        self.remarks.warnings.append(
+            f"{count(blanks, 'blank answer')} left out as not seen. If a blank means that no label applies, set it to "
+            f"mean {NOTHING}."
+        )
 
     def _rolled_up(self, cells: "pd.Series[str]") -> "pd.Series[str]":
         if not (depth := self.options.depth):
@@ -168,6 +179,10 @@ class Sifted:
 
         def edited(cell: str) -> str:
             members = [cell] if self.key(cell) in new or kind != "label" else cell.split(SET_SEPARATOR)
+            if kind == "label" and self.options.depth:
+                members = [
+                    one if self.key(one) in new else labels.rolled_up(one, self.options.depth) for one in members
+                ]
             met.update(map(self.key, members))
             return SET_SEPARATOR.join(dict.fromkeys(filter(None, (new.get(self.key(one), one) for one in members))))
 
@@ -181,7 +196,13 @@ class Sifted:
         if done := [f"{quote(old)} to {quote(name)}" for old, name in renames.items() if self.key(old) in met]:
             self.remarks.notes.append(f"Renamed {listing(done, 20)}, in {count(changed, 'rating')}.")
         if gone := [name for name in drops if self.key(name) in met]:
-            self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, and with it {count(dropped, 'rating')}.")
+            emptied = kind == "label" and self.compound and not dropped
+            effect = (
+                "from each set, and one left empty still counts"
+                if emptied
+                else f"and with it {count(dropped, 'rating')}"
+            )
+            self.remarks.notes.append(f"Dropped the {kind} {quoted(gone, 20)}, {effect}.")
         if absent := [name for name in (*renames, *drops) if self.key(name) not in met]:
             self.remarks.warnings.append(f"There is no {kind} {quoted(absent)} to rename or drop.")
 

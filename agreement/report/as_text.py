@@ -69,7 +69,11 @@ def _headline_notes(summary: Summary) -> Iterator[str]:
         yield f"Band: {summary.band(headline)}. {summary.advice}"
         yield f"Why this coefficient: {summary.headline_reason}"
     if (raw := summary.coefficients.get("percent_agreement")) and not raw.undefined:
-        credit = f"; with partial credit, {percent(headline.observed)}" if study.is_ordered or study.kind else ""
+        credit = (
+            f"; with partial credit, {percent(headline.observed)}"
+            if headline.observed > raw.value + 1e-9 and (study.is_ordered or study.kind)
+            else ""
+        )
         chance = f"{credit}; by chance, {percent(headline.chance)}" if not math.isnan(headline.chance) else ""
         yield f"Raw agreement: {percent(raw.value)}{chance}."
     if common := sorted(summary.classes, key=lambda result: -result.prevalence):

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 import pandas as pd
-import xlsxwriter
 
 from agreement.errors import InputError
 
@@ -18,6 +17,8 @@ _CHOICES = "choices"
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], *, labels: Sequence[str] = ()) -> bytes:
     """With `labels`, the first sheet's label column offers them in a drop-down."""
+    import xlsxwriter  # slow to import, and most commands write no workbook
+
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         # A fixed date keeps the bytes the same for the same tables.

@@ -49,7 +49,7 @@ def judges_text(judged: Sequence[Judgement], humans: Analysis) -> str:
         )
         for one in judged
     ]
-    header = ("model", "verdict", "winning rate", "advantage", "constant's", "agreement", "unanswered")
+    header = ("model", "verdict", "winning rate", "advantage", "baseline", "agreement", "unanswered")
     recalls = pd.DataFrame({shorten(one.model, 14): one.per_class["recall"] for one in judged[:6]})
     recall = columns(
         ("label", *recalls.columns),
@@ -62,7 +62,8 @@ def judges_text(judged: Sequence[Judgement], humans: Analysis) -> str:
                 f"At epsilon {judged[0].epsilon:g}",
                 [
                     columns(header, rows),
-                    f"Agreement is {judged[0].agreement.title.lower()}.",
+                    "The advantage is how often it does at least as well as a human. The baseline is the same for one constant "
+                    f"answer. Agreement: {judged[0].agreement.title}.",
                     among_humans(humans.headline),
                 ],
             ),

@@ -31,8 +31,20 @@ class Report:
     unmeasured: Sequence[Unmeasured]
 
 
+@dataclass(frozen=True)
+class Origin:
+    """What a report needs to know of the files: what to call them, and every name in their paths."""
+
+    title: str
+    names: frozenset[str]
+
+    @classmethod
+    def of(cls, files: Files) -> "Origin":
+        return cls(files.name, frozenset(name for one in files.documents for name in (one.name, *one.path)))
+
+
 def report_on(
-    files: Files,
+    origin: Origin,
     analyses: Sequence[Analysis],
     bands: BandsName,
     unmeasured: Sequence[Unmeasured] = (),
@@ -41,10 +53,9 @@ def report_on(
 ) -> Report:
     if pseudonymise:
         pseudonyms = pseudonyms_for([one.study for one in analyses])
-        places = {part for document in files.documents for part in (document.name, *document.path)}
-        analyses = [Analysis(pseudonymised(one.study, pseudonyms, places), one.options) for one in analyses]
+        analyses = [Analysis(pseudonymised(one.study, pseudonyms, origin.names), one.options) for one in analyses]
         unmeasured = [replace(one, per_annotator={}, items=0, reason="It could not be measured.") for one in unmeasured]
-    return Report("" if pseudonymise else files.name, [summary_of(one, bands) for one in analyses], unmeasured)
+    return Report("" if pseudonymise else origin.title, [summary_of(one, bands) for one in analyses], unmeasured)
 
 
 def key_table(studies: Sequence[Study]) -> pd.DataFrame:

@@ -32,7 +32,7 @@ class Team:
 
     @cached_property
     def confusions(self) -> pd.DataFrame:
-        return against_the_rest(self.study.in_classes)
+        return against_the_rest(self.study, self.comparisons)
 
     @cached_property
     def agreement(self) -> pd.DataFrame:

@@ -21,7 +21,11 @@ class Gold:
 
     def __init__(self, study: Study, confidence: float) -> None:
         self._whole, self._confidence, self._tail = study, confidence, (1 - confidence) / 2
-        self._parts = [part for part in (study, study.control) if part and part.has_gold.any()]
+        self._parts = [
+            scored
+            for part in (study, study.control)
+            if part and part.gold is not None and (scored := _scored(part)).n_ratings
+        ]
 
     @property
     def exists(self) -> bool:
@@ -52,7 +56,7 @@ class Gold:
     @cached_property
     def study(self) -> Study:
         """The items that have gold, with every gold label among the labels."""
-        parts = [part.keep_ratings(part.has_gold[part.item_codes]) for part in self._parts]
+        parts = self._parts
         golds = [part.gold for part in parts if part.gold is not None]
         # Control tasks are read apart from the rest, and so may be spelled in another case.
         gold = pd.concat(golds, ignore_index=True)
@@ -121,8 +125,9 @@ class Gold:
     @cached_property
     def per_class(self) -> pd.DataFrame:
         """By label: precision and recall over all ratings, each with its _low and _high, and gold items."""
-        study, (items, gold, given), shape = self.study, self._cells, (self.study.n_items, len(self.classes))
-        right = tally(items, gold, shape, gold == given)
+        study, shape = self.study, (self.study.n_items, len(self.classes))
+        rating, gold, given = study.cells(study.gold_codes[study.item_codes], study.label_codes, strict=True)
+        right = tally(study.item_codes[rating], gold, shape, gold == given)
         truths = replace(study, label_codes=study.gold_codes[study.item_codes]).in_classes.votes
         shares = {
             name: clustered_share(
@@ -174,6 +179,14 @@ class Gold:
                 "ratings": study.ratings_per_item[items],
             }
         )
+
+
+def _scored(study: Study) -> Study:
+    """The ratings on gold items, but for the gold itself, and for marking nothing where the gold marks nothing."""
+    keep = study.has_gold[study.item_codes] & (True if study.is_gold is None else ~study.is_gold)
+    if study.regions:
+        keep &= ~(study.is_empty & (study.gold_codes[study.item_codes] == study.label_codes))
+    return study.keep_ratings(keep)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -54,10 +54,13 @@ class Panel:
         if not 0 <= epsilon < 1:
             raise InputError(f"Epsilon must be from 0 to under 1, such as 0.15, not {epsilon}.")
         if study.with_models is None:
-            raise InputError("No annotator is marked as a model, and the export has no predictions.")
+            raise InputError("No annotator is marked as a model, and this question has no predictions.")
         self._all, self._models, self._epsilon, self._confidence = study.with_models, study.models, epsilon, confidence
-        self._humans = self._all.keep_ratings(~np.isin(self._all.annotators, study.models)[self._all.annotator_codes])
-        self._test = alt_test.AltTest(self._humans, epsilon)
+        self._team = self._all.keep_ratings(~np.isin(self._all.annotators, study.models)[self._all.annotator_codes])
+        self._seat(self._team)
+
+    def _seat(self, humans: Study) -> None:
+        self._humans, self._test = humans, alt_test.AltTest(humans, self._epsilon)
 
     def ranked(self, models: Collection[str] = ()) -> list[Judgement]:
         """By advantage, and then by agreement."""
@@ -65,7 +68,13 @@ class Panel:
         return sorted(judged, key=lambda one: tuple(-np.nan_to_num([one.advantage, one.agreement.value], nan=-2)))
 
     def judge(self, model: str) -> Judgement:
-        answers, test = self._answers_of(model), self._test
+        unanswered = int((self._answers_of(model, self._team) == _UNANSWERED).sum())
+        if kind := self._all.regions:
+            # To mark nothing, where nobody else did, is no sign of skill.
+            team, given = self._team, self._answers_of(model, self._team)
+            marked = team.items_holding(~team.is_empty) | np.array([*map(bool, kind.parts), False])[given]
+            self._seat(team.keep_ratings(marked[team.item_codes]) if marked.any() else team)
+        answers, test = self._answers_of(model, self._humans), self._test
         answered, constant = answers != _UNANSWERED, test.best_constant
         own, baseline = test.run(answers), test.run(np.where(answered, constant, _UNANSWERED))
         compared = self._against_everyone(answers)
@@ -85,23 +94,28 @@ class Panel:
             epsilon=self._epsilon,
             winning_rate=own.winning_rate,
             advantage=own.advantage,
-            baseline_label=self._all.labels[constant],
+            baseline_label=self._constant,
             baseline_winning_rate=baseline.winning_rate,
             baseline_advantage=baseline.advantage,
             agreement=replace(agreement, value=value, low=low, high=high, undefined=undefined),
             raw_agreement=raw,
-            unanswered=int((~answered).sum()),
+            unanswered=unanswered,
             per_human=own.per_human,
             per_class=self._recall(compared, answered),
         )
 
-    def _answers_of(self, model: str) -> Ints:
+    @property
+    def _constant(self) -> str:
+        label = self._test.best_constant
+        return self._all.kind.caption(label) if self._all.kind else self._all.labels[label]
+
+    def _answers_of(self, model: str, humans: Study) -> Ints:
         """For each of the humans' items."""
         answers, study = np.full(self._all.n_items, _UNANSWERED), self._all
         if model in study.annotators:
             own = study.ratings_from(model)
             answers[study.item_codes[own]] = study.label_codes[own]
-        return np.asarray(answers[study.items.get_indexer(self._humans.items)])
+        return np.asarray(answers[study.items.get_indexer(humans.items)])
 
     def _against_everyone(self, answers: Ints) -> Comparisons:
         answered = answers != _UNANSWERED
@@ -113,7 +127,7 @@ class Panel:
     def _recall(self, compared: Comparisons, answered: np.ndarray) -> pd.DataFrame:
         """Of the humans' uses of each label on the items that the model answered, the share that it matched."""
         humans, labels = self._humans, self._all.in_classes.labels
-        entry, rows, columns = self._all.cells(compared.other, compared.own[compared.case])
+        entry, rows, columns = self._all.cells(compared.other, compared.own[compared.case], strict=True)
         ratings = compared.weight * humans.ratings_per_item[answered][compared.case]
         matched = sums(rows, ratings[entry] * (rows == columns), len(labels))
         classes = self._all.in_classes
@@ -126,7 +140,7 @@ class Panel:
         return table[uses > 0]
 
     def _verdict(self, answers: Ints, own: alt_test.Result, baseline: alt_test.Result) -> tuple[Outcome, str]:
-        tested, label = len(own.per_human), quote(self._all.labels[self._test.best_constant])
+        tested, label = len(own.per_human), quote(self._constant)
         if not tested:
             return (
                 "inconclusive",
@@ -134,7 +148,7 @@ class Panel:
             )
         score = f"It is shown to do as well as {int(own.per_human['replaceable'].sum()):,} of {count(tested, 'human')}"
         if own.winning_rate < _PASSING:
-            return "fail", f"{score}, and it takes half."
+            return "fail", f"{score}, and passing needs at least half."
         if own.advantage <= baseline.advantage:
             return "fail", f"{score}, but always answering {label} does as well."
         if baseline.winning_rate >= _PASSING and not own.beats(baseline):

@@ -20,7 +20,8 @@ def uploader() -> None:
     def receive(key: str) -> None:
         if files := st.session_state[key]:
             sources = [Source(file.name, file.getvalue()) for file in files]
-            state.upload(sources, ReadOptions(encoding=encoding or None), add=adding)
+            with st.spinner("Reading", show_time=True):
+                state.upload(sources, ReadOptions(encoding=encoding or None), add=adding)
 
     dropping, options = st.columns([5, 1], vertical_alignment="center")
     with options.popover("Options", width="stretch"):

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from agreement.report.reviews import REPORT_WRITERS, ReportFormat, key_table, report_on
+from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
 from agreement.ui import display
 from agreement.ui.batch import View
 from agreement.ui.session import session
@@ -22,7 +22,7 @@ def buttons(view: View) -> None:
         return
 
     def written(kind: ReportFormat) -> bytes:
-        return REPORT_WRITERS[kind](report_on(batch.reading.files, [view], bands, pseudonymise=hidden))
+        return REPORT_WRITERS[kind](report_on(Origin.of(batch.reading.files), [view], bands, pseudonymise=hidden))
 
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         hidden = st.toggle(

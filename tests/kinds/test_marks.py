@@ -127,19 +127,20 @@ def test_box_matching_against_brute_force(seed, threshold, folder):
         ]
         for _ in range(2)
     )
-    matches = []
+    matches, labelled = [], 0
     for one, other in zip(first, second, strict=True):
         ways = [
             [(a, b) for a, b in zip(one, order, strict=False) if b and iou(a, b) >= threshold]
             for order in set(permutations(other + [None] * len(one), len(one)))
         ]
+        labelled += max(sum(a[4] == b[4] for a, b in way) for way in ways)
         matches += max(ways, key=lambda way: (len(way), sum(iou(*pair) for pair in way)))
     study = agreement.read(folder({"ana.json": coco(first), "bo.json": coco(second)}), iou=threshold)
     boxes, labels = sum(map(len, first + second)), [[box[4] for box in side] for side in zip(*matches, strict=True)]
     assert values_of(study) == pytest.approx(
         {
             "detection_f1": 2 * len(matches) / boxes,
-            "box_f1": 2 * sum(one[4] == other[4] for one, other in matches) / boxes,
+            "box_f1": 2 * labelled / boxes,
             "mean_iou": np.mean([iou(*pair) for pair in matches]),
             "box_label_kappa": cohen_kappa_score(*labels),
         }
@@ -172,3 +173,16 @@ def test_terms_bind_spans(floor, status, command, save):
 )
 def test_doubtful_marks_are_counted(rows, said, save):
     assert said in " ".join(agreement.read(save(HEADER + rows)).warnings)
+
+
+def test_marking_nothing_together_earns_no_credit(save):
+    rows = "0,a,x,0,3\n0,b,x,4,6\n0,gold,x,8,9\n0,m,,,\n"
+    rows += "".join(f"{item},{name},,,\n" for item in range(1, 40) for name in ("a", "b", "gold", "m"))
+    study = agreement.read(save(HEADER + rows), models=["m"])
+    assert agreement.per_annotator(study)["value"].tolist() == agreement.pairwise(study)["value"].tolist() * 2 == [0, 0]
+    assert (agreement.against_gold(study).accuracy.value, agreement.judge(study, "m").agreement.value) == (0, 0)
+
+
+def test_a_place_that_all_marked_differently_is_unresolved(save):
+    rows = "1,a,x,0,7\n1,b,x,0,3\n1,c,x,4,7\n2,a,x,0,7\n2,b,x,0,7\n2,c,x,4,7\n2,c,x,10,12\n"
+    assert agreement.consensus(agreement.read(save(HEADER + rows)))["label"].tolist() == ["", '[[0,7,"x"]]']

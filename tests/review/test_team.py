@@ -1,6 +1,7 @@
 """Annotators, gold, slices and changes, against other packages and plain loops."""
 
 import itertools
+import json
 
 import numpy as np
 import pandas as pd
@@ -144,3 +145,12 @@ def test_batches_that_cannot_be_compared_say_so():
     assert warnings[0] is None
     assert "label mix moved" in warnings[1]
     assert "running export" in warnings[2]
+
+
+def test_ground_truth_is_not_scored_against_itself(save):
+    answers = [
+        {"completed_by": who, "ground_truth": who == 1, "result": [{"from_name": "q", "value": {"choices": [label]}}]}
+        for who, label in enumerate("xxy", 1)
+    ]
+    study = agreement.read(save(json.dumps([{"id": 1, "data": {}, "annotations": answers}]), "export.json"))
+    assert (study.n_ratings, agreement.against_gold(study).per_annotator["accuracy"].to_dict()) == (3, {"2": 1, "3": 0})

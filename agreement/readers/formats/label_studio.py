@@ -20,7 +20,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(documents: Sequence[Document], export: Export) -> None:
-    edited = 0
+    edited, export.gold_is_an_answer = 0, True
     for task in export.walk(documents):
         item = task.get("id", export.row)
         export.describe(item, {**task["data"], **(task.get("meta") or {})})
@@ -45,7 +45,13 @@ def read(documents: Sequence[Document], export: Export) -> None:
         for draft in _records(task.get("drafts")):
             export.add(item, _person(draft.get("user"))[1], _answers(draft), left_out="draft")
         for prediction in _records(task.get("predictions")):
-            export.add(item, prediction.get("model_version") or "model", _answers(prediction), left_out=PREDICTION)
+            version = as_text(prediction.get("model_version"))
+            export.add(
+                item,
+                f"model {version}" if version[:1].isdigit() else version or "model",
+                _answers(prediction),
+                left_out=PREDICTION,
+            )
     if edited:
         export.remarks.warnings.append(
             f"{count(edited, 'annotation')} last saved by someone other than the author. "
@@ -61,13 +67,17 @@ def _answers(annotation: Record) -> dict[str, Answer]:
     values = defaultdict(list)
     for result in annotation.get("result") or ():
         if "from_name" in result:  # a relation between two regions has none
-            size = {name: result[name] for name in ("original_width", "original_height") if name in result}
-            values[result["from_name"]].append((result.get("value") or {}) | size)
+            value = result.get("value") or {}
+            if "original_width" in result:
+                value = value | {name: result[name] for name in ("original_width", "original_height") if name in result}
+            values[result["from_name"]].append(value)
     return {question: answer_of(own) for question, own in values.items()}
 
 
 def answer_of(values: Sequence[Record]) -> Answer:
     """One question's answer, from the `value` of each of its results."""
+    if len(values) == 1 and len(values[0]) == 1 and type(choices := values[0].get("choices")) is list:
+        return label_set(choices)
     # A choice made about one region of an item carries that region's position.
     if any(not _REGION_KEYS.isdisjoint(value) for value in values):
         return Regions(map(_region, values))
@@ -104,4 +114,4 @@ def _person(user: object) -> tuple[str, str]:
     """A user's id and name. An export gives either the id alone or the whole record."""
     if isinstance(user, dict):
         return as_text(user.get("id")), as_text(user.get("email") or user.get("id"))
-    return as_text(user), as_text(user)
+    return (name := as_text(user)), name

@@ -40,9 +40,10 @@ def ids_of(table: pd.DataFrame, item: str, header_row: int) -> "pd.Series[str]":
 
 
 def _tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
-    ids = cells.str.replace("\xa0", " ")
+    ids = cells if cells.str.isascii().all() else cells.str.replace("\xa0", " ")
     # A script that met a blank id writes all the others as decimals.
-    return ids.str.removesuffix(".0") if ids.str.fullmatch(r"([0-9]+\.0)?").all() else ids
+    decimal = all(some.str.fullmatch(r"([0-9]+\.0)?").all() for some in (ids.head(100), ids))
+    return ids.str.removesuffix(".0") if decimal else ids
 
 
 def filled_down(ids: "pd.Series[str]", annotators: "pd.Series[str]", remarks: Remarks) -> "pd.Series[str]":

@@ -7,6 +7,7 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
 from agreement.readers.answers import span
+from agreement.readers.columns import constant
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS, Export, Remarks
 from agreement.readers.labels import spelling_key, whole_number
@@ -48,12 +49,12 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
             f"Every row counts, whatever {quoted(suspect)} says. Remove rejected, skipped and control rows first."
         )
 
-    asked = _question_column(table[spare], ids + "\n" + rows["annotator"], export.remarks)
+    asked = _question_column(table[spare], ids, people, export.remarks)
     offsets = _span_columns(table[spare]) if mapping.layout == "long" else []
     if mapping.layout == "long":
         _warn_of_other_labels(table[spare], table[columns.answers[0].name], export.remarks)
     for column in columns.answers:
-        answers = rows.assign(answer=typed(column.name), question=column.question)
+        answers = rows.assign(answer=typed(column.name), question=constant(column.question, rows.index))
         if column.annotator or column.annotator_column:
             answers["annotator"] = column.annotator or typed(str(column.annotator_column))
         if column.item:
@@ -67,7 +68,7 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
     described = [
         name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
     ]
-    if not columns.answers[0].item:
+    if described and not columns.answers[0].item:
         # Spans count from the very start of a text, blank or not.
         untrimmed = {name: typed(name).str.rstrip() for name in headers.named_as("text", described) if offsets}
         export.item_frames.append(_item_fields(table[described].assign(**untrimmed), ids, export))
@@ -78,6 +79,8 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
 
 def _warn_of_other_labels(spare: pd.DataFrame, labels: "pd.Series[str]", remarks: Remarks) -> None:
     """A second opinion or a correction may sit beside the column that was read."""
+    if spare.columns.empty:
+        return
     values = Values(labels)
     names = (name for name in spare.columns if not values.numbers or headers.mentions("label", name))
     if alike := [name for name in names if not headers.is_verdict(name) and values.like(Values(spare[name]))]:
@@ -93,9 +96,15 @@ def _rating_columns(spare: pd.DataFrame, *, one_question: bool) -> dict[str, str
     return found
 
 
-def _question_column(spare: pd.DataFrame, ratings: "pd.Series[str]", remarks: Remarks) -> str | None:
+def _question_column(
+    spare: pd.DataFrame, ids: "pd.Series[str]", people: "pd.Series[str]", remarks: Remarks
+) -> str | None:
     asked = next(
-        (name for name in headers.named_as("question", list(spare.columns)) if varies_within(ratings, spare[name])),
+        (
+            name
+            for name in headers.named_as("question", list(spare.columns))
+            if varies_within(ids + "\n" + people, spare[name])
+        ),
         None,
     )
     if asked:

@@ -4,11 +4,12 @@ import re
 import statistics
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from agreement.readers.labels import NUMBER_GAPS, as_number, is_number, spelling_key
 
-_LONGEST_LABEL = 80
+_LONGEST_LABEL, _FIRST_ROWS = 80, 2000
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
 
 
@@ -17,7 +18,7 @@ class Values:
 
     def __init__(self, cells: "pd.Series[str]") -> None:
         uses: Counter[str] = Counter()
-        for cell, number in Counter(cells[cells != ""].head(5000).tolist()).items():
+        for cell, number in Counter(_first_filled(cells).tolist()).items():
             uses[spelling_key(cell)] += number
         self.shares = {key: number / uses.total() for key, number in uses.items()}
         keys = [key for key in uses if key not in NUMBER_GAPS]
@@ -47,12 +48,18 @@ class Values:
         return max(sum(side.shares[key] for key in common) for side in (self, other)) >= 0.5
 
 
+def _first_filled(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.iloc[np.flatnonzero(cells != "")[:5000]] if len(cells) else cells
+
+
 def often_match(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
     """Two people's labels do. Two columns of names do not, since nobody takes both seats."""
     return bool((first.eq(second) & first.ne("")).mean() > 0.1)
 
 
 def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:
+    if len(cells) > 10 * _FIRST_ROWS and varies_within(groups.head(_FIRST_ROWS), cells.head(_FIRST_ROWS)):
+        return True
     filled = pd.DataFrame({"group": groups, "cell": cells})[cells != ""]
     variants = filled.drop_duplicates()
     variants = variants[variants["group"].isin(variants["group"][variants.duplicated("group")].head(500))]
@@ -61,7 +68,7 @@ def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:
 
 def are_free_text(answers: "pd.Series[str]") -> bool:
     """Long answers that seldom repeat were typed. Sets and taxonomy paths are long too, and were chosen."""
-    given = answers[answers != ""].head(5000)
+    given = _first_filled(answers)
     if len(given) < 6 or given.str.contains(r"\|| > ").mean() > 0.2:
         return False
     least_distinct = 0.6 if len(given) >= 20 else 0.9

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import bdtr
 
-from agreement.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums, tally
-from agreement.measures.confusion import label_counts, shared_item_counts
+from agreement.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums
+from agreement.measures.confusion import label_counts, pair_counts
 from agreement.phrases import count, listing, quoted
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 from agreement.study import Study
@@ -56,16 +55,9 @@ class _Pairs:
     """Arrays have an entry for each pair that shares an item. Those with two rows have one for each member."""
 
     def __init__(self, study: Study) -> None:
-        self._study, people = study, len(study.annotators)
-        shared = sparse.triu(shared_item_counts(study), 1).tocoo()
-        self._members = np.array([shared.row, shared.col])
-        cells = entry_rows(study.votes) * len(study.labels) + study.votes.indices
-        cell = np.searchsorted(cells, study.item_codes.astype(np.int64) * len(study.labels) + study.label_codes)
-        gave = tally(cell, study.annotator_codes, (len(cells), people))
-        self.items = shared.data.astype(np.int64)
-        self.differing = self.items - looked_up(sparse.csr_array(gave.T @ gave), shared.row, shared.col).astype(
-            np.int64
-        )
+        shared, differing = pair_counts(study)
+        self._study, self._members = study, np.array([entry_rows(shared), shared.indices])
+        self.items, self.differing = shared.data.astype(np.int64), looked_up(differing, *self._members).astype(np.int64)
         # Of each member with everyone outside the pair, and of the outsiders among themselves.
         (self._outside, self._among), (missed, missed_among) = map(self._around, (self.items, self.differing))
         self._rate, self._rate_among = ratio(missed, self._outside), ratio(missed_among, self._among)

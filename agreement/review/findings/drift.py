@@ -25,7 +25,7 @@ def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]
     study = peers.study
     if len(study.annotators) < 3 or not len(peers.person):
         return
-    times = _times(None if study.times is None else study.times[study.compared])
+    times = _times(None if study.times is None else study.times[study.telling])
     order = np.arange(len(peers.person)) if times is None else _by_time(times)
     changes = _changes(peers.person, order, peers.score, peers.apart, _among_others(peers, order))
     risk = np.where(np.isin(study.annotators, list(flagged)), _RISK_IF_FLAGGED, PER_CHECK_RISK / max(len(changes), 1))
@@ -54,7 +54,7 @@ def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]
 
 def team_drift(peers: Peers) -> Iterator[Finding]:
     """Only with real times: files are often sorted by class or by source, which is no drift."""
-    study, shared = peers.study, peers.study.ratings_per_item > 1
+    study, shared = peers.study, peers.study.items_holding(peers.study.telling)
     if not shared.any() or (times := _times(study.item_times[shared])) is None:
         return
     apart = sums(peers.item, peers.apart / peers.size, study.n_items)[shared]
@@ -118,28 +118,34 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
     n_groups = int(group.max()) + 1
     # NumPy sorts 16-bit numbers by counting.
     order = order[np.argsort(group[order].astype(np.min_scalar_type(n_groups)), kind="stable")]
-    group, score, apart, among = group[order], score[order], apart[order], among[order]
-    sizes = np.bincount(group, minlength=n_groups)
+    sizes = np.bincount(group[order], minlength=n_groups)
     starts = np.cumsum(sizes) - sizes
-    cell = group * _PARTS + (np.arange(len(group)) - starts[group]) * _PARTS // sizes[group]
-    centred = score - ratio(sums(group, score, n_groups), sizes)[group]
+    edges = -(-sizes[:, None] * np.arange(_PARTS + 1) // _PARTS)
+    # Whatever is not in `order` falls in a cell of its own, after the others.
+    cell = np.full(len(group), n_groups * _PARTS)
+    cell[order] = np.repeat(np.arange(n_groups * _PARTS), np.diff(edges).ravel())
 
-    def before_and_after(amounts: Floats) -> Floats:
-        running = sums(cell, amounts, n_groups * _PARTS).reshape(n_groups, _PARTS).cumsum(axis=1)
+    def by_part(amounts: Floats | Mask) -> Floats:
+        return sums(cell, amounts, n_groups * _PARTS + 1)[:-1].reshape(n_groups, _PARTS)
+
+    centred = score - ratio(by_part(score).sum(axis=1), sizes)[group]
+
+    def before_and_after(parts: Floats) -> Floats:
+        running = parts.cumsum(axis=1)
         return np.array([running[:, :-1], running[:, -1:] - running[:, :-1]])
 
-    items, total = before_and_after(np.ones(len(group))), before_and_after(centred)[0]
+    items, total = before_and_after(np.diff(edges) * 1.0), before_and_after(by_part(centred))[0]
     moments = (
-        ratio(sums(group, amounts, n_groups), sizes)[:, None]
+        ratio(by_part(amounts).sum(axis=1), sizes)[:, None]
         for amounts in (centred * centred, centred * centred * centred)
     )
     variance, third = moments_of_a_draw(items[0], sizes[:, None] * 1.0, *moments)
     luck = 2 * _INDEPENDENT_TURNS * chance_of_exceeding(np.abs(total), variance, np.sign(total) * third)
-    known = before_and_after(np.isfinite(among) * 1.0)
-    others = np.diff(ratio(before_and_after(np.nan_to_num(among)), known), axis=0)[0] + np.where(
-        known.min(axis=0) > 0, 0, np.nan
-    )
-    means, rows = ratio(before_and_after(apart), items), np.flatnonzero(sizes >= _FEWEST_ITEMS)
+    known = before_and_after(by_part(np.isfinite(among)))
+    others = np.diff(ratio(before_and_after(by_part(np.where(np.isnan(among), 0, among))), known), axis=0)[
+        0
+    ] + np.where(known.min(axis=0) > 0, 0, np.nan)
+    means, rows = ratio(before_and_after(by_part(apart)), items), np.flatnonzero(sizes >= _FEWEST_ITEMS)
     best = ratio(total**2, variance)[rows].argmax(axis=1)
     columns = {
         "luck": luck,

@@ -21,7 +21,7 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     if study.regions:
         return
     if study.kind:  # the one answer is then a whole set
-        cells = against_the_rest(study)
+        cells = against_the_rest(study, analysis.team.comparisons, whole=True)
     own = cells.groupby(["annotator", "given"], as_index=False)[["items"]].sum()
     own["total"] = own.groupby("annotator")["items"].transform("sum").round()
     theirs = cells.groupby(["annotator", "others"])["items"].sum().rename("theirs")

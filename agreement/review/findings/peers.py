@@ -15,7 +15,7 @@ class Peers:
         self.person, self.apart = self.comparisons.group, self.comparisons.apart
         # What the tests add up. Squared distances would let a few far misses drown the rest.
         self.score = np.sqrt(self.apart.clip(0)) if study.is_ordered else self.apart
-        self.item = study.item_codes[study.compared]
+        self.item = study.item_codes[study.telling]
         self.size = study.ratings_per_item[self.item]
 
     @property

@@ -29,7 +29,7 @@ def no_overlap(analysis: Analysis) -> Iterator[Finding]:
 
 def single_label(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    used = np.unique(study.label_codes[study.compared])
+    used = np.flatnonzero(np.bincount(study.label_codes[study.compared]))
     if len(used) == 1 and not study.regions:
         label = study.labels[used[0]]
         yield Finding(

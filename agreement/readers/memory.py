@@ -1,0 +1,28 @@
+"""Keeping Python's and Arrow's memory managers out of the way of large files."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyarrow as pa
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """JSON makes millions of objects and no cycles, and Python would keep searching them all for one."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This moves them to the oldest generation without a look.
+        gc.freeze()
+        gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
+def release_memory() -> None:
+    """Arrow keeps what it has freed for itself, where NumPy cannot use it."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()

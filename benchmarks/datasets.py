@@ -1,0 +1,87 @@
+"""Seeded synthetic exports of any size."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv, parquet
+
+
+def ratings(items: int, per_item: int, annotators: int, classes: int) -> pd.DataFrame:
+    """A long table of categoricals. People know an item's class 80% of the time, and otherwise guess."""
+    rng, shape = np.random.default_rng(0), (items, per_item)
+    steps = rng.integers(1, max(annotators // per_item, 1) + 1, shape)
+    who = (rng.integers(annotators, size=(items, 1)) + steps.cumsum(axis=1)) % annotators
+    labels = np.where(
+        rng.random(shape) < 0.8, rng.integers(classes, size=(items, 1)), rng.integers(classes, size=shape)
+    )
+    columns = {
+        "item": (np.repeat(np.arange(items), per_item), items),
+        "annotator": (who.ravel(), annotators),
+        "label": (labels.ravel(), classes),
+    }
+    return pd.DataFrame(
+        {
+            name: pd.Categorical.from_codes(codes, f"{name}_" + pd.RangeIndex(size).astype(str))
+            for name, (codes, size) in columns.items()
+        }
+    )
+
+
+def save(frame: pd.DataFrame, path: Path) -> Path:
+    table = pa.Table.from_pandas(frame, preserve_index=False).cast(pa.schema(dict.fromkeys(frame, pa.large_string())))
+    if path.suffix == ".parquet":
+        parquet.write_table(table, path)
+    else:
+        csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
+    return path
+
+
+def save_label_studio(path: Path, megabytes: int) -> Path:
+    """Tasks with three annotations each, and the fields that Label Studio writes."""
+    rng, size = np.random.default_rng(0), 0
+    tasks: list[str] = []
+    words = re.findall("[a-z]+", "my order never came and the invoice was late so please refund it")
+    while size < megabytes * 10**6:
+        number, truth = len(tasks) + 1, int(rng.integers(10))
+        stamp = f"2026-03-{2 + number % 5:02}T{number % 24:02}:{number % 60:02}:00.{number % 10**6:06}Z"
+        annotations: list[object] = [
+            {
+                "id": 3 * number + seat,
+                "completed_by": (number + 7 * seat) % 40 + 1,
+                "result": [
+                    {
+                        "id": f"{number:08x}{seat}",
+                        "type": "choices",
+                        "value": {"choices": [f"topic {truth if rng.random() < 0.8 else rng.integers(10)}"]},
+                        "origin": "manual",
+                        "to_name": "text",
+                        "from_name": "topic",
+                    }
+                ],
+                "was_cancelled": False,
+                "ground_truth": False,
+                "created_at": stamp,
+                "updated_at": stamp,
+                "draft_created_at": None,
+                "lead_time": round(rng.lognormal(3, 0.5), 3),
+                "prediction": {},
+                "result_count": 1,
+                "unique_id": f"{number:032x}{seat}",
+                "task": number,
+                "project": 1,
+                "updated_by": (number + 7 * seat) % 40 + 1,
+                "parent_prediction": None,
+                "parent_annotation": None,
+            }
+            for seat in range(3)
+        ]
+        data = {"text": " ".join(rng.choice(words, 30))}
+        task = {"id": number, "annotations": annotations, "drafts": [], "predictions": [], "data": data, "meta": {}}
+        tasks.append(json.dumps(task | {"created_at": stamp, "updated_at": stamp, "project": 1}))
+        size += len(tasks[-1]) + 1
+    path.write_text(f"[{','.join(tasks)}]", encoding="utf-8")
+    return path

@@ -1,0 +1,155 @@
+"""Times Agreement and its peers side by side on seeded data, with peak memory. It needs Linux and the benchmark extra.
+
+python -m benchmarks.speed [kappa report tenfold wide label_studio dawid_skene browser uploads]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pandas as pd
+
+import agreement
+from agreement.measures.dawid_skene import log_odds
+from benchmarks import datasets, in_browser
+
+_RESAMPLES, _ITERATIONS = 2000, 20
+
+
+def _seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The best of several, since all noise is delay."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _process(*arguments: object, repeats: int = 2) -> tuple[float, float]:
+    """The seconds and peak gigabytes of a whole Python process."""
+    peaks = []
+
+    def run() -> None:
+        # A fork would be charged with this process's own memory.
+        command = [sys.executable, "-c", _MEASURED, sys.executable, *map(str, arguments)]
+        peaks.append(int(subprocess.check_output(command)) / 1e6)
+
+    return _seconds(run, repeats), max(peaks)
+
+
+_MEASURED = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def _report(path: Path, repeats: int = 2) -> tuple[float, float]:
+    return _process("-m", "agreement", "report", path, "--format", "json", repeats=repeats)
+
+
+def _row(work: str, ours: tuple[float, float], peer: str, theirs: tuple[float, float]) -> str:
+    return f"{work}: {ours[0]:.1f} s, {ours[1]:.2f} GB; {peer} {theirs[0]:.1f} s, {theirs[1]:.2f} GB; {ours[0] / theirs[0]:.1f} times"
+
+
+def _export(folder: Path, name: str, items: int, annotators: int = 500, classes: int = 20) -> Path:
+    path = folder / name
+    return path if path.exists() else datasets.save(datasets.ratings(items, 5, annotators, classes), path)
+
+
+def kappa(folder: Path) -> Iterator[str]:
+    import interrater
+    from scipy.stats import bootstrap
+    from sklearn.metrics import cohen_kappa_score
+
+    frame = datasets.ratings(100_000, 2, 2, 10)
+    study, wide = agreement.read(frame), frame.pivot(index="item", columns="annotator", values="label").astype(str)
+    codes = tuple(pd.Categorical(wide[name]).codes for name in wide)
+    semantics = interrater.RatingsSemantics.build_from_dict(
+        {"raters": 2, "categories": {"kind": "unordered", "names": list(study.labels)}}
+    )
+    cleaned = interrater.RatingsCleaner(wide.reset_index(drop=True), semantics).ratings
+    config = interrater.CohenKappaConfig(n_resamples=_RESAMPLES, random_state=0, ci_method="percentile")
+    peers = {
+        "SciPy around scikit-learn": lambda: bootstrap(
+            codes,
+            cohen_kappa_score,
+            paired=True,
+            vectorized=False,
+            n_resamples=_RESAMPLES,
+            batch=50,
+            method="percentile",
+        ),
+        "interrater": lambda: interrater.CohenKappaAnalyzer(cleaned, config).estimate(),
+    }
+    ours = _seconds(lambda: agreement.cohen_kappa(study, resamples=_RESAMPLES), 5)
+    for name, work in peers.items():
+        theirs = _seconds(work)
+        yield f"Cohen's kappa: {ours:.4f} s; {name} {theirs:.1f} s; {theirs / ours:,.0f} times faster"
+
+
+def report(folder: Path) -> Iterator[str]:
+    path = _export(folder, "5m.csv", 1_000_000)
+    yield _row(
+        "5 million rows",
+        _report(path),
+        "read_csv",
+        _process("-c", f"import pandas; pandas.read_csv({str(path)!r}, dtype=str)"),
+    )
+
+
+def tenfold(folder: Path) -> Iterator[str]:
+    base = _report(_export(folder, "5m.csv", 1_000_000))
+    for name in ("50m.csv", "50m.parquet"):
+        yield _row(name, _report(_export(folder, name, 10_000_000), repeats=1), "5 million rows", base)
+        (folder / name).unlink()
+
+
+def wide(folder: Path) -> Iterator[str]:
+    base = _report(_export(folder, "1m.csv", 200_000))
+    yield _row("1,000 classes", _report(_export(folder, "classes.csv", 200_000, classes=1000)), "20 classes", base)
+    yield _row("10,000 annotators", _report(_export(folder, "crowd.csv", 200_000, 10_000)), "500 annotators", base)
+
+
+def label_studio(folder: Path) -> Iterator[str]:
+    path = datasets.save_label_studio(folder / "tasks.json", 200)
+    yield _row(
+        "200 MB of Label Studio",
+        _report(path),
+        "json.load",
+        _process("-c", f"import json; json.load(open({str(path)!r}))"),
+    )
+
+
+def dawid_skene(folder: Path) -> Iterator[str]:
+    from crowdkit.aggregation import DawidSkene
+
+    frame = datasets.ratings(100_000, 5, 500, 10).astype(str)
+    study, renamed = agreement.read(frame), frame.rename(columns={"item": "task", "annotator": "worker"})
+    ours = _seconds(lambda: log_odds(study, _ITERATIONS), 3)
+    theirs = _seconds(lambda: DawidSkene(n_iter=_ITERATIONS, tol=float("-inf")).fit(renamed))
+    yield f"Dawid-Skene: {ours:.2f} s; crowd-kit {theirs:.1f} s; {theirs / ours:.0f} times faster"
+
+
+def browser(folder: Path) -> Iterator[str]:
+    seconds = in_browser.clicks(_export(folder, "1m.csv", 200_000))
+    yield "In the browser: " + ", ".join(f"{step} {taken:.1f} s" for step, taken in seconds.items())
+
+
+def uploads(folder: Path) -> Iterator[str]:
+    sizes = in_browser.memory_over_uploads(_export(folder, "1m.csv", 200_000))
+    yield "The server's GB after each upload: " + " ".join(f"{size:.2f}" for size in sizes)
+
+
+if __name__ == "__main__":
+    parts = {
+        part.__name__: part for part in (kappa, report, tenfold, wide, label_studio, dawid_skene, browser, uploads)
+    }
+    print(f"{os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or parts:
+            for line in parts[name](Path(scratch)):
+                print(line, flush=True)
