@@ -52,7 +52,8 @@ def _report(path: Path, repeats: int = 2) -> tuple[float, float]:
 
 
 def _row(work: str, ours: tuple[float, float], peer: str, theirs: tuple[float, float]) -> str:
-    return f"{work}: {ours[0]:.1f} s, {ours[1]:.2f} GB; {peer} {theirs[0]:.1f} s, {theirs[1]:.2f} GB; {ours[0] / theirs[0]:.1f} times"
+    both = (f"{seconds:.1f} s, {gigabytes:.2f} GB" for seconds, gigabytes in (ours, theirs))
+    return f"{work}: {f'; {peer} '.join(both)}; {ours[0] / theirs[0]:.1f} times"
 
 
 def _export(folder: Path, name: str, items: int, annotators: int = 500, classes: int = 20) -> Path:
@@ -68,9 +69,7 @@ def kappa(folder: Path) -> Iterator[str]:
     frame = datasets.ratings(100_000, 2, 2, 10)
     study, wide = agreement.read(frame), frame.pivot(index="item", columns="annotator", values="label").astype(str)
     codes = tuple(pd.Categorical(wide[name]).codes for name in wide)
-    semantics = interrater.RatingsSemantics.build_from_dict(
-        {"raters": 2, "categories": {"kind": "unordered", "names": list(study.labels)}}
-    )
+    semantics = interrater.RatingsSemantics(2, interrater.UnorderedCategories(list(study.labels)))
     cleaned = interrater.RatingsCleaner(wide.reset_index(drop=True), semantics).ratings
     config = interrater.CohenKappaConfig(n_resamples=_RESAMPLES, random_state=0, ci_method="percentile")
     peers = {

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
-from agreement.ui import data_summary, intake, labelling, mapping, navigation, saved_work
+from agreement.ui import data_summary, intake, labelling, mapping, navigation, saved_work, tidying
 from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -82,7 +82,7 @@ with st.container():
 mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)
-    labelling.tidying(batch, selection.question)
+    tidying.panel(batch, selection.question)
 for sentence in view.study.filters if view else ():
     st.caption(f":material/filter_alt: {plain(sentence)}")
 data_summary.preview(batch, view)

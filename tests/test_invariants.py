@@ -142,3 +142,13 @@ def test_continuous_intervals_cover_the_truth_without_being_swamped():
     results = [agreement.icc(score_coverage.sample(0.98, 30, 4, rng), resamples=500) for _ in range(100)]
     assert np.mean([one.low <= 0.98 <= one.high for one in results]) >= 0.9
     assert np.median([one.low for one in results]) > 0.9
+
+
+def test_linearised_intervals_match_resampled_ones(monkeypatch):
+    study = agreement.read(synthetic_ratings(0, items=3000, raters=30, labels=20, gaps=0.88))
+    resampled = agreement.conger_kappa(study)
+    monkeypatch.setattr("agreement.measures.bootstrap._MANY_ITEMS", 1000)
+    linearised = agreement.conger_kappa(study)
+    assert linearised != resampled
+    assert linearised.value == pytest.approx(resampled.value, abs=1e-11)
+    assert (linearised.low, linearised.high) == pytest.approx((resampled.low, resampled.high), abs=0.003)

@@ -7,7 +7,7 @@ from agreement.study import Study
 
 # An annotator's table starts from this many imaginary items of each class, so that few ratings cannot make it extreme.
 _PRIOR_ITEMS = 2.0
-_MOST_ITERATIONS, _SETTLED = 50, 1e-5
+_MOST_ITERATIONS = 50
 _MOST_CELLS = 100_000_000
 
 
@@ -23,6 +23,8 @@ def log_odds(study: Study, iterations: int | None = None) -> Floats:
     cells = study.annotator_codes.astype(np.int64) * size + given
     answers = tally(study.item_codes, cells, (study.n_items, people * size)).astype(np.float32)
     truth = (study.votes[:, used].astype(np.float32).toarray() / study.ratings_per_item[:, None]).astype(np.float32)
+    # A small study can creep for many rounds before it finds its answer. A large one does not.
+    settled = np.clip(study.n_ratings * 1e-9, 1e-5, 1e-3)
     before: Floats = np.zeros(1)
     for _ in range(iterations or _MOST_ITERATIONS):
         counts = (answers.T @ truth).reshape(people, size, size).astype(np.float64)
@@ -30,7 +32,7 @@ def log_odds(study: Study, iterations: int | None = None) -> Floats:
         odds = answers @ np.log(_chances(counts)).reshape(-1, size).astype(np.float32)
         odds += np.log(mix)
         odds -= odds.max(axis=1, keepdims=True)
-        if iterations is None and np.abs(counts - before).sum() < _SETTLED * study.n_ratings:
+        if iterations is None and np.abs(counts - before).sum() < settled * study.n_ratings:
             break
         truth, before = np.exp(odds, out=truth), counts
         truth /= (truth @ np.ones(size, np.float32))[:, None]

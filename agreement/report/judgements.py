@@ -62,8 +62,8 @@ def judges_text(judged: Sequence[Judgement], humans: Analysis) -> str:
                 f"At epsilon {judged[0].epsilon:g}",
                 [
                     columns(header, rows),
-                    "The advantage is how often it does at least as well as a human. The baseline is the same for one constant "
-                    f"answer. Agreement: {judged[0].agreement.title}.",
+                    "The advantage is how often it does at least as well as a human. The baseline is the same "
+                    f"for one constant answer. Agreement: {judged[0].agreement.title}.",
                     among_humans(humans.headline),
                 ],
             ),

@@ -64,7 +64,8 @@ def overlap_table(study: Study, most_annotators: int) -> pd.DataFrame:
     """The items shared by each pair of the busiest annotators."""
     people = _largest(np.bincount(study.annotator_codes), most_annotators)
     names = [study.annotators[code] for code in people]
-    return pd.DataFrame(shared_item_counts(study)[people][:, people].toarray(), index=names, columns=names)
+    part = study.keep_ratings(np.isin(study.annotator_codes, people))
+    return pd.DataFrame(shared_item_counts(part).toarray(), index=names, columns=names)
 
 
 def cell_table(cells: Sparse, rows: Sequence[str], columns: Sequence[str], header: Sequence[str]) -> pd.DataFrame:

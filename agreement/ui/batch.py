@@ -30,7 +30,7 @@ from agreement.review.slices import Slices, slicings
 from agreement.study import Study
 from agreement.ui.contract import Contract
 
-_VIEWS_KEPT = 4
+_VIEWS_KEPT, _MOST_PAIRED = 4, 24
 _MOST_TABLES_SHOWN = 200
 _SYNTHETIC = "This is a synthetic example: its texts, annotators and labels were generated."
 
@@ -71,7 +71,9 @@ class View(Analysis):
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        return pair_table(self.study, self.options.confidence)
+        """Among the busiest annotators."""
+        shown = np.isin(self.study.annotator_codes, self.team.busiest(_MOST_PAIRED))
+        return pair_table(self.study.keep_ratings(shown), self.options.confidence)
 
     def judged(self, epsilon: float) -> list[Judgement]:
         if epsilon not in self._judged:

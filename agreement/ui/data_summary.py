@@ -72,9 +72,8 @@ def _with_unique_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def files(batch: Batch) -> None:
-    table = file_table(batch.reading.ratings)
-    if len(table) > 1:
-        display.table(table, "files")
+    if len(batch.reading.files.documents) > 1:
+        display.table(file_table(batch.reading.ratings), "files")
 
 
 def downloads(batch: Batch) -> None:

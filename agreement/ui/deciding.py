@@ -1,103 +1,22 @@
 """The queue in which a lead decides disputed items, one at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
 
 from agreement.arrays import Ints
-from agreement.errors import InputError
 from agreement.phrases import count, listing, quote, shorten
 from agreement.readers.labels import is_number
-from agreement.review.decisions import Ruling, as_stored, in_force
 from agreement.review.disagreements import ItemVotes
-from agreement.ui.batch import Batch, View
+from agreement.ui.batch import View
+from agreement.ui.desk import Desk
 from agreement.ui.items import cards
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 # Without S and U, which skip and undo, and C and R, which are Streamlit's.
 _DIGITS, _LETTERS = "1234567890", "QWETYIOPADFGHJKLZXVB"
-
-
-@dataclass
-class _Place:
-    """Where this tab is in the queue."""
-
-    # Decisions up to this one were there before the tab, and so may be its own from before a reload.
-    inherited: int
-    uploaded: list[int] = field(default_factory=list)
-    undone: Ruling | None = None
-    skipped: list[str] = field(default_factory=list)
-    made: list[int] = field(default_factory=list)
-    # An item to show before the rest: one just undone, or one chosen to be decided again.
-    first: str | None = None
-
-
-class Desk:
-    """The decisions on the question in view."""
-
-    def __init__(self, view: View) -> None:
-        self._state = session()
-        assert self._state.batch
-        self.batch: Batch = self._state.batch
-        self.whole = self.batch.study(view.study.name)
-        self._store = self._state.keeper.rulings(self.batch, self.whole.name)
-        self.stored = self._store.latest()
-        self.rulings = in_force(self.stored, self.batch.reading, self.whole.name)
-        self.place: _Place = st.session_state.setdefault(
-            f"place {self.batch.id} {self.whole.name}",
-            _Place(max((one.number for one in self.stored.values()), default=0)),
-        )
-
-    def record(self, rulings: Iterable[Ruling]) -> tuple[int, list[str]]:
-        """Gives the number stored, and the items that stand decided otherwise."""
-        # One that is not in force is no obstacle.
-        astray = {item: one.number for item, one in self.stored.items() if item not in self.rulings}
-        given = (replace(one, replaces=astray.get(one.item, one.replaces)) for one in rulings)
-        own = {one.item: one for one in as_stored(given, self.batch.reading, self.whole.name)}
-        stored, standing = self._store.record(own.values())
-        self.place.made += [one.number for one in stored]
-        return len(stored), [one.item for one in standing if one.label != own[one.item].label]
-
-    def decide(self, item: str, label: str, reason: str) -> None:
-        seen = self.stored[item].number if item in self.stored else 0
-        try:
-            _, differing = self.record([Ruling(item=item, label=label, reason=reason.strip(), replaces=seen)])
-        except InputError as error:
-            self._state.notices.append(f"That decision is not saved. {error}")
-            return
-        self.place.first = item if differing else None
-        if differing:
-            self._state.notices.append(
-                f"Another tab decided item {quote(item)} first. That stands unless you decide it again."
-            )
-
-    def skip(self, item: str) -> None:
-        self.place.skipped.append(item)
-        self.place.first = None
-
-    @property
-    def last(self) -> Ruling | None:
-        own = set(self.place.made)
-        latest = list(self.rulings.values())[::-1]
-        return next((one for one in latest if one.number in own or one.number <= self.place.inherited), None)
-
-    def undo(self, ruling: Ruling) -> None:
-        try:
-            if not self._store.undo(ruling):
-                self._state.notices.append("Another tab has changed that decision, so it is not undone.")
-        except InputError as error:
-            self._state.notices.append(str(error))
-        self.place.first, self.place.undone = ruling.item, ruling
-
-    def undo_upload(self) -> None:
-        uploaded, self.place.uploaded = set(self.place.uploaded), []
-        try:
-            self._store.undo(*(one for one in self.stored.values() if one.number in uploaded))
-        except InputError as error:
-            self._state.notices.append(str(error))
 
 
 def queue(view: View, items: Ints) -> None:

@@ -15,11 +15,19 @@ _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHan
 
 
 def chart(figure: Figure, description: str) -> None:
-    st.plotly_chart(figure, config=_CHART_CONFIG, alt=description)
+    st.plotly_chart(_themed(figure), config=_CHART_CONFIG, alt=description)
 
 
 def clickable_chart(figure: Figure, description: str, key: str) -> None:
-    st.plotly_chart(figure, config=_CHART_CONFIG, alt=description, key=key, on_select="rerun", selection_mode="points")
+    st.plotly_chart(
+        _themed(figure), config=_CHART_CONFIG, alt=description, key=key, on_select="rerun", selection_mode="points"
+    )
+
+
+def _themed(figure: Figure) -> Figure:
+    """Plotly would pick a heatmap's text colour as if its tints were solid."""
+    colour = "#F2F3F5" if st.context.theme.type == "dark" else "#262730"
+    return figure.update_traces(textfont_color=colour, selector={"type": "heatmap"})
 
 
 def clicked_cell(key: str) -> tuple[int, int] | None:

@@ -11,7 +11,7 @@ from agreement.review.consensus import ConsensusMethod
 from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
 from agreement.ui import attachments, display, saved_work
 from agreement.ui.batch import View
-from agreement.ui.deciding import Desk
+from agreement.ui.desk import Desk
 from agreement.ui.session import session
 from agreement.ui.text import plain
 

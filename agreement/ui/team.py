@@ -8,6 +8,7 @@ from agreement.phrases import count, duration, figure, level, percent, quote, sh
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, ORANGE
 from agreement.report.reviews import coaching_sheet
+from agreement.review.annotators import pair_table
 from agreement.review.findings import flags_of
 from agreement.review.findings.people import FLAGS
 from agreement.review.profile import Profile
@@ -18,7 +19,7 @@ from agreement.ui.guard import needs
 from agreement.ui.items import item_list
 from agreement.ui.text import plain
 
-_MOST_PLOTTED, _MOST_IN_A_HEATMAP, _FEWEST_SHARED = 30, 24, 20
+_MOST_PLOTTED, _FEWEST_SHARED = 30, 20
 
 
 def everyone(view: View) -> None:
@@ -140,7 +141,10 @@ def pairs(view: View) -> None:
         table = view.pairs
     except InputError as error:
         needs(str(error))
-    names = [view.study.annotators[code] for code in view.team.busiest(_MOST_IN_A_HEATMAP)]
+    if table.empty:
+        needs("The busiest annotators have no item in common. Choose others in the sidebar.")
+    paired = {*table["first"], *table["second"]}
+    names = [name for name in view.study.annotators if name in paired]
     fewest = st.number_input(
         "Grey out pairs with fewer shared items than",
         1,
@@ -164,6 +168,10 @@ def pairs(view: View) -> None:
     st.caption(
         f"{view.team.title} for each pair: blue above 0.5, orange below. Grey cells give their shared items. "
         "Point at a cell for its interval."
-        + (f" The {len(names)} busiest annotators are shown." if len(names) < len(view.study.annotators) else "")
+        + (
+            f" The {len(names)} busiest are shown; the download has all."
+            if len(names) < len(view.study.annotators)
+            else ""
+        )
     )
-    display.download(lambda: table, "pairs")
+    display.download(lambda: pair_table(view.study, view.options.confidence), "pairs")

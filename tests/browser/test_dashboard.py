@@ -149,3 +149,18 @@ def test_addresses_are_fetched_only_with_previews_on(visitor, address, save):
     with visitor.page.expect_request(picture):
         visitor.page.get_by_text("Image and audio previews").click()
     expect(visitor.page.locator(".item img")).to_be_visible()
+
+
+def test_five_visitors_at_once_each_get_their_own(browser, visitor, address, save):
+    visitors = [visitor, *(type(visitor)(browser.new_page()) for _ in range(4))]
+    for one in visitors:
+        one.open(address)
+    for number, one in enumerate(visitors, 5):
+        table = f",a,b\na,{10 * number},{100 - 10 * number}\nb,{100 - 10 * number},{10 * number}\n"
+        one.page.locator("input[type=file]").first.set_input_files(save(table, f"{number}/export.csv"))
+    for one in visitors:
+        one.page.get_by_role("button", name="See the results").click()
+    for number, one in enumerate(visitors, 5):
+        expect(one.page.get_by_test_id("stMetricValue").first).to_have_text(f"{number / 5 - 1:.2f}")
+    for one in visitors[1:]:
+        one.page.close()

@@ -43,12 +43,7 @@ def heatmap(
     shown = [_cell_text(value, shares) for value in cells.ravel()]
     escaped = [safe(name, 60) for name in names]
     if roomy:
-        # As annotations, since Plotly fades a trace's own text once one of its points is clicked.
-        style = {"showarrow": False, "font": {"size": 15 if size <= 10 else 11, "weight": 600}}
-        filled = np.flatnonzero(cells > 0).tolist()
-        chart.update_layout(
-            annotations=[{"x": at % size, "y": at // size, "text": shown[at], **style} for at in filled]
-        )
+        _write(chart, np.where(cells > 0, np.reshape(shown, cells.shape), ""), 15 if size <= 10 else 11, 600)
     return chart.add_scatter(
         x=columns.tolist(),
         y=rows.tolist(),
@@ -59,6 +54,19 @@ def heatmap(
             for row, column, text in zip(rows, columns, shown, strict=True)
         ],
         hoverinfo="text",
+    )
+
+
+def _write(chart: Figure, texts: np.ndarray, size: int, weight: int = 400) -> None:
+    """On a clear heatmap, since a scatter's text fades once a point is clicked, and annotations are slow."""
+    chart.add_heatmap(
+        z=np.zeros(texts.shape),
+        text=texts.tolist(),
+        texttemplate="%{text}",
+        textfont={"size": size, "weight": weight},
+        colorscale=[[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]],
+        showscale=False,
+        hoverinfo="skip",
     )
 
 
@@ -94,7 +102,7 @@ def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figu
         [0.501, translucent(BLUE, 0.1)],
         [1, translucent(BLUE, 0.7)],
     ]
-    return chart.add_heatmap(
+    chart.add_heatmap(
         z=np.where(shown, values, np.nan),
         zmin=0,
         zmax=1,
@@ -103,19 +111,10 @@ def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figu
         hoverinfo="text",
         hoverongaps=False,
         **common,
-    ).update_layout(
-        annotations=[
-            {
-                "x": column,
-                "y": row,
-                "text": figure(values[row, column]) if shown[row, column] else f"({items[row, column]:,})",
-                "opacity": 1 if shown[row, column] else 0.5,
-                "showarrow": False,
-                "font": {"size": 13 if size < 16 else 9},
-            }
-            for row, column in np.argwhere(items).tolist()
-        ]
     )
+    counts = np.where(items > 0, np.vectorize("({:,})".format)(items), "")
+    _write(chart, np.where(shown, np.vectorize(figure)(values), counts), 13 if size < 16 else 9)
+    return chart
 
 
 def _cell_text(value: float, shares: bool) -> str:

@@ -9,8 +9,8 @@ from agreement.arrays import Floats, Ints, Mask, ratio, sums, tally
 from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
 from agreement.measures.metrics import noun_of
 from agreement.measures.mixes import mix_shift
-from agreement.phrases import count, figure, quote, quoted
-from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.phrases import count, figure, quote
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
 
 _PARTS, _FEWEST_ITEMS, _SMALLEST_CHANGE, _SMALLEST_TEAM_CHANGE = 8, 40, 0.2, 0.15
@@ -42,7 +42,7 @@ def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]
     when = (
         f"item {quote(study.items[peers.item[turn]])}, in the order of ids" if times is None else _moment(times[turn])
     )
-    also = f" The same goes for {quoted(names[1:])}." if names[1:] else ""
+    also = same_for(names[1:])
     yield Finding(
         code="annotator_drift",
         title=f"The work of {quote(names[0])} got {_direction(change)} partway through",

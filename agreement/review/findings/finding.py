@@ -1,6 +1,9 @@
 """One thing that a reader of the batch should know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from agreement.phrases import quoted
 
 # The chance that luck alone raises a check somewhere in a batch. The six checks on people share 5%.
 PER_CHECK_RISK = 0.05 / 6
@@ -20,3 +23,7 @@ class Finding:
     @property
     def message(self) -> str:
         return f"{self.title}. {self.evidence} {self.action}"
+
+
+def same_for(others: Sequence[str]) -> str:
+    return f" The same goes for {quoted(others)}." if others else ""

@@ -9,7 +9,7 @@ from scipy.special import bdtrc, ndtr
 from agreement.measures.confusion import against_the_rest
 from agreement.phrases import count, percent, quote, quoted
 from agreement.review.analysis import Analysis
-from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 
 _FEWEST_ITEMS = 10
 _ONE_LABEL_SHARE = 0.98
@@ -63,7 +63,7 @@ def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
         # Two people who mirror each other give no clue to which of them is the wrong way round.
         mirrored = len(study.annotators) == 2
         who = f"One of {quoted(names)}" if mirrored else quote(names[0])
-        also = f" The same goes for {quoted(names[1:])}." if names[1:] and not mirrored else ""
+        also = "" if mirrored else same_for(names[1:])
         yield Finding(
             code="swapped_labels",
             title=f"{who} seems to have swapped {quoted(labels)}",

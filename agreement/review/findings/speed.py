@@ -8,9 +8,9 @@ from scipy.special import bdtrc
 
 from agreement.arrays import ratio, sums
 from agreement.measures.metrics import noun_of
-from agreement.phrases import count, duration, quote, quoted
+from agreement.phrases import count, duration, quote
 from agreement.review.analysis import Analysis
-from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 
 _FEWEST_TIMED, _TIMES_FASTER, _ON_THE_SAME_ITEMS = 10, 3, 2
 # Paces differ widely in a crowd, so there it also takes this many robust standard deviations.
@@ -49,7 +49,7 @@ def implausible_speed(analysis: Analysis) -> Iterator[Finding]:
         title=f"{quote(names[0])} answers far faster than the rest",
         evidence=f"Their median is {duration(np.exp(medians[flagged[0]]))} over "
         f"{count(int(answers[flagged[0]]), 'answer')}, where the others take {duration(np.exp(usual))}.{agreement}"
-        + (f" The same goes for {quoted(names[1:])}." if names[1:] else ""),
+        + same_for(names[1:]),
         action="Try a few items at that pace yourself, and check a sample of their work.",
         annotators=names,
     )

@@ -10,7 +10,7 @@ from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
 from agreement.measures.metrics import noun_of
 from agreement.phrases import count, quote, quoted
 from agreement.review.analysis import Analysis
-from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
 
 _FEWEST_ITEMS, _SMALLEST_GAP = 10, 0.1
@@ -84,7 +84,7 @@ def _partner_shares(peers: Peers, names: list[str]) -> Floats:
 
 def _weak_annotator(analysis: Analysis, names: tuple[str, ...]) -> Finding:
     own = analysis.team.estimate(names[0])
-    also = f" The same goes for {quoted(names[1:])}." if names[1:] else ""
+    also = same_for(names[1:])
     return Finding(
         code="weak_annotator",
         title=f"{quote(names[0])} differs from the rest by more than chance",
