@@ -36,7 +36,7 @@ def save(frame: pd.DataFrame, path: Path) -> Path:
     if path.suffix == ".parquet":
         parquet.write_table(table, path)
     else:
-        csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
+        csv.write_csv(table, path, csv.WriteOptions(quoting_style="none", quoting_header="none"))
     return path
 
 

@@ -69,7 +69,7 @@ def kappa(folder: Path) -> Iterator[str]:
     frame = datasets.ratings(100_000, 2, 2, 10)
     study, wide = agreement.read(frame), frame.pivot(index="item", columns="annotator", values="label").astype(str)
     codes = tuple(pd.Categorical(wide[name]).codes for name in wide)
-    semantics = interrater.RatingsSemantics(2, interrater.UnorderedCategories(list(study.labels)))
+    semantics = interrater.RatingsSemantics(list(wide), interrater.UnorderedCategories(list(study.labels)))
     cleaned = interrater.RatingsCleaner(wide.reset_index(drop=True), semantics).ratings
     config = interrater.CohenKappaConfig(n_resamples=_RESAMPLES, random_state=0, ci_method="percentile")
     peers = {

@@ -11,7 +11,7 @@ from agreement.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
-from agreement.measures.pseudo_items import pseudo_items
+from agreement.measures.pseudo_items import pseudo_items, pseudo_weights
 from agreement.study import Study
 
 Term = Floats | Sparse
@@ -80,19 +80,19 @@ class Bootstrap:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _smoothed(
-        self, formula: Formula, terms: Sequence[Term], pseudo_terms: Sequence[Term], pseudo_weights: Floats
+        self, formula: Formula, terms: Sequence[Term], pseudo_terms: Sequence[Term], imagined: Floats
     ) -> Outcome:
         unit_terms = self._by_unit(terms)
         value, observed, chance = self._estimate(formula, unit_terms)
         draws: tuple[list[Floats], ...] = ([], [])
         for rows, sums in _sums(self._weights, unit_terms):
-            for side, weights in zip(draws, pseudo_weights, strict=True):
+            for side, weights in zip(draws, imagined, strict=True):
                 smoothed = (real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True))
                 side.append(formula.value(*smoothed))
         return self._outcome(value, observed, chance, [np.concatenate(side) for side in draws])
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def _linearised(self, formula: Formula, pseudo_weights: Floats) -> Outcome:
+    def _linearised(self, formula: Formula, imagined: Floats) -> Outcome:
         """On many items a resample moves the sums so little that each block's effect can be worked out just once."""
         blocks = self._dealt(_FEW_BLOCKS)
         blocks = sparse.csr_array(
@@ -108,7 +108,7 @@ class Bootstrap:
         weights = self._rng(_WEIGHTS).standard_gamma(self._growth, (self.options.resamples, _FEW_BLOCKS))
         value, observed, chance = _estimate(formula, totals)
         moved = value + (weights / self._growth - 1) @ (effects - effects.mean())
-        return self._outcome(value, observed, chance, moved + pseudo_weights @ pseudo_effects / self._growth)
+        return self._outcome(value, observed, chance, moved + imagined @ pseudo_effects / self._growth)
 
     def _outcome(
         self, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
@@ -177,6 +177,8 @@ class Bootstrap:
         _, multiplicity = self._units
         rng, resamples, total = self._rng(_WEIGHTS), self.options.resamples, multiplicity.sum()
         if self.options.is_smoothed:
+            if (multiplicity * self._growth == 1).all():
+                return rng.standard_exponential((resamples, len(multiplicity)))
             return rng.standard_gamma(multiplicity * self._growth, (resamples, len(multiplicity)))
         return rng.multinomial(int(total), multiplicity / total, resamples).astype(np.float64)
 
@@ -185,7 +187,7 @@ class Bootstrap:
         pseudo, mass = pseudo_items(
             self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
         )
-        return pseudo, rng.standard_gamma(mass[:, None], (2, self.options.resamples, len(pseudo)))
+        return pseudo, pseudo_weights(mass, self.options.resamples, rng)
 
     @cached_property
     def _smoothing(self) -> tuple[Patterns, Floats]:

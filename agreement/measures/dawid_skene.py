@@ -31,7 +31,7 @@ def log_odds(study: Study, iterations: int | None = None) -> Floats:
         mix = (np.ones(len(truth), np.float32) @ truth + 1) / (len(truth) + size)
         odds = answers @ np.log(_chances(counts)).reshape(-1, size).astype(np.float32)
         odds += np.log(mix)
-        odds -= odds.max(axis=1, keepdims=True)
+        odds -= _row_maxima(odds)[:, None]
         if iterations is None and np.abs(counts - before).sum() < settled * study.n_ratings:
             break
         truth, before = np.exp(odds, out=truth), counts
@@ -48,3 +48,8 @@ def _chances(counts: Floats) -> Floats:
     mistakes = ratio(team * (1 - right), (team * (1 - right)).sum(axis=0))
     smoothed = counts + _PRIOR_ITEMS * (accuracy * right + (1 - accuracy) * mistakes)
     return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True))
+
+
+def _row_maxima(table: Floats) -> Floats:
+    """`max(axis=1)` is slow on short rows."""
+    return np.maximum.reduceat(table.ravel(), np.arange(0, table.size, table.shape[1]))

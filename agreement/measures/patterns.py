@@ -34,10 +34,14 @@ class Patterns:
         starts = np.cumsum(sizes) - sizes
         # Labels are ranked among those in use, so that declaring an unused one moves no interval.
         rank = np.cumsum(study.ratings_per_label > 0)
-        if anonymous:
-            hashes = pd.util.hash_array(rank)[study.label_codes]
+        seats = 1 if anonymous else len(study.annotators)
+        if seats * len(rank) <= study.n_ratings:  # then there are fewer cells to hash than ratings
+            cells = pd.util.hash_array(((np.arange(seats)[:, None] << 32) + rank).ravel())
+            hashes = cells[study.label_codes if anonymous else study.annotator_codes * len(rank) + study.label_codes]
         else:
-            hashes = pd.util.hash_array((study.annotator_codes.astype(np.int64) << 32) + rank[study.label_codes])
+            hashes = pd.util.hash_array(
+                (study.annotator_codes.astype(np.int64) * (not anonymous) << 32) + rank[study.label_codes]
+            )
         # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
         of_items, _ = pd.factorize(np.add.reduceat(hashes, starts), sort=True)
         items = np.bincount(of_items)

@@ -67,7 +67,8 @@ def _control_tasks(sifted: Sifted) -> Study | None:
 
 
 def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
-    annotators = labels.natural_order(list(answers["annotator"].unique()))
+    names = sifted.distinct("annotator") if answers is sifted.answers else list(answers["annotator"].unique())
+    annotators = labels.natural_order(names)
     appearances, distinct = pd.factorize(answers["item"])
     by_id = distinct.argsort()
     # Shorter ids first puts 2 before 10.

@@ -52,14 +52,14 @@ def from_text(text: str) -> pd.DataFrame:
 
 def _regular_rows(text: str, separator: str, width: int) -> pd.DataFrame | None:
     """Arrow is ten times as fast as pandas, but takes only rows of one width, and overlooks a quote left open."""
-    if '"' in text and text.count('"') % 2:
+    if (has_quotes := '"' in text) and text.count('"') % 2:
         return None
     names = list(map(str, range(width)))
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(text.encode()),
             arrow_csv.ReadOptions(column_names=names, block_size=2**24),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
         )
     except (pa.ArrowException, UnicodeError):

@@ -47,7 +47,7 @@ def without_title(cells: pd.DataFrame) -> pd.DataFrame:
 def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:
     """The header, its repeats and any closing totals, each with what it is."""
     header, rows = cells.iloc[0], cells.iloc[1:]
-    alike = rows.iloc[np.flatnonzero(rows.iloc[:, 0] == header.iloc[0])]
+    alike = rows[again] if (again := rows.iloc[:, 0] == header.iloc[0]).any() else rows.iloc[:0]
     found: dict[int, Unused] = dict.fromkeys(alike.index[alike.eq(header).all(axis=1)], "repeated_header")
     while len(rows) > 1 and _ends_in_a_summary(rows):
         found[rows.index[-1]], rows = "summary_row", rows.iloc[:-1]

@@ -40,8 +40,8 @@ class Ratings:
 
     @cached_property
     def by_question(self) -> dict[str, pd.DataFrame]:
-        if len(questions := self.answers["question"].unique()) == 1:
-            return {questions[0]: self.answers}
+        if self.answers["question"].eq(first := self.answers["question"].iloc[0]).all():
+            return {first: self.answers}
         return {str(name): rows for name, rows in self.answers.groupby("question", sort=False)}
 
 

@@ -13,7 +13,8 @@ def repeated(answers: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     (items, _), (people, names) = (pd.factorize(answers[name]) for name in KEY)
     keys = items * len(names) + people
     ordered = np.sort(keys)
-    repeats = answers[np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]])]
+    twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    repeats = answers[np.isin(keys, twice)] if len(twice) else answers.iloc[:0]
     if repeats.empty or "time" not in repeats:
         return repeats, False
     readings = (pd.Series(times, repeats.index) for times in readings_of(repeats["time"], answers["time"]))

@@ -36,6 +36,7 @@ class Sifted:
         self.answers = ratings.by_question[question]
         if controls:
             self.answers = self.answers[self.answers["left_out"] == CONTROL_TASK].assign(left_out="")
+        self._distinct: dict[str, list[str]] = {}
         self.left_out: dict[str, pd.Index[int]] = {}
         self.key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
         # Of each repeated rating, the answer that the other rule would count.
@@ -43,13 +44,13 @@ class Sifted:
 
         self.compound = self._compound()
         if with_models:
-            self.answers = self._with_predictions()
+            self.answers, self._distinct = self._with_predictions(), {}
         if self.compound and (unopened := self.answers["left_out"] == "blank").any():
             if options.blank_label:
                 self._set("left_out", self.answers["left_out"].mask(unopened, ""))
             else:
                 self._warn_of_unseen(int(unopened.sum()))
-        for reason in sorted(set(self.answers["left_out"].unique()) - {""}):
+        for reason in sorted(set(self.distinct("left_out")) - {""}):
             self._leave_out(reason, self.answers["left_out"] == reason)
         if options.blank_label and (blank := self.answers["answer"] == "").any():
             self._set("answer", self.answers["answer"].mask(blank, options.blank_label))
@@ -62,7 +63,7 @@ class Sifted:
                 f"no_{column}", self.answers[column].eq("") | self.answers[column].str.isspace()
             ):
                 self.remarks.warnings.append(f"{count(lost, 'rating')} left out for having no {column}.")
-        if self.answers["annotator"].nunique() > MOST_ANNOTATORS:
+        if len(self.distinct("annotator")) > MOST_ANNOTATORS:
             raise InputError(
                 f"There are over {MOST_ANNOTATORS:,} annotators, the limit. Check which column holds them."
             )
@@ -76,7 +77,8 @@ class Sifted:
         self.models = self._models(keep=with_models)
         if self.compound not in ("spans", "boxes"):
             self._edit("answer", "label", options.rename_labels or {}, options.drop_labels or ())
-            self._set("answer", self._rolled_up(self.answers["answer"]))
+            if options.depth:
+                self._set("answer", self._rolled_up(self.answers["answer"]))
         self._drop_repeats()
 
     def _compound(self) -> str | None:
@@ -88,7 +90,9 @@ class Sifted:
             raise InputError(f"The answers to {quote(self.question)} are not {options.scale}. {how}".strip())
         if options.scale or options.order:
             return "multilabel" if options.scale == "multilabel" else None
-        given = pd.Series(self.answers["answer"].where(self.answers["left_out"] == "", "").unique(), dtype=str)
+        if not any(SET_SEPARATOR in answer for answer in self.distinct("answer")):
+            return None
+        given = pd.Series(self.answers["answer"][self.answers["left_out"] == ""].unique(), dtype=str)
         return "multilabel" if self._rolled_up(given).str.contains(SET_SEPARATOR, regex=False).any() else None
 
     def _keep_empty_sets(self) -> None:
@@ -130,7 +134,7 @@ class Sifted:
         if not self.options.models:
             return []
         rows, marked = self.ratings.by_question[self.question], set(map(labels.spelling_key, self.options.models))
-        models = [name for name in self.answers["annotator"].unique() if labels.spelling_key(name) in marked]
+        models = [name for name in self.distinct("annotator") if labels.spelling_key(name) in marked]
         known = set(map(labels.spelling_key, [*models, *rows["annotator"].unique()]))
         if absent := [name for name in self.options.models if labels.spelling_key(name) not in known]:
             self.remarks.warnings.append(f"There is no annotator {quoted(absent)} to mark as a model.")
@@ -139,18 +143,24 @@ class Sifted:
             self._leave_out("model", self.answers["annotator"].isin(models))
         return models
 
+    def distinct(self, column: str) -> list[str]:
+        if column not in self._distinct:
+            self._distinct[column] = list(self.answers[column].unique())
+        return self._distinct[column]
+
     def _set(self, column: str, cells: "pd.Series[str]") -> None:
+        self._distinct.pop(column, None)
         self.answers = self.answers.assign(**{column: cells})
 
     def _leave_out(self, reason: str, rows: "pd.Series[bool]") -> int:
         if lost := int(rows.sum()):
             self.left_out[reason] = self.answers.index[rows].append(self.left_out.get(reason, []))
-            self.answers = self.answers[~rows]
+            self.answers, self._distinct = self.answers[~rows], {}
         return lost
 
     def _is_blank(self) -> "pd.Series[bool]":
         """`NA` and the like are missing among numbers, or when a declared order omits them; otherwise labels."""
-        distinct = pd.Index(self.answers["answer"].unique(), dtype=str)
+        distinct = pd.Index(self.distinct("answer"), dtype=str)
         bare = distinct.str.strip().str.lower()
         declared = {labels.spelling_key(str(label)) for label in self.options.order or self.ratings.export.labels or ()}
         renamed, dropped = (
@@ -210,7 +220,7 @@ class Sifted:
         """By item. An annotator who serves as gold is no longer one of the team."""
         rows, fields, wanted = self.ratings.by_question[self.question], self.ratings.fields, self.options.gold_from
         stated = rows[rows["gold"] != ""].drop_duplicates("item").set_index("item")["gold"] if "gold" in rows else None
-        names = list(self.answers["annotator"].unique())
+        names = self.distinct("annotator")
         if wanted:
             chosen = [name for name in names if labels.spelling_key(name) == labels.spelling_key(wanted)]
         else:
@@ -236,7 +246,7 @@ class Sifted:
 
     def _drop_verdicts(self) -> None:
         """Rows by `gold` or `consensus` are nobody's own work, unless the user has named them as a rater."""
-        names = self.answers["annotator"].unique()
+        names = self.distinct("annotator")
         verdicts = sorted(name for name in names if headers.is_only_a_verdict(name))
         if verdicts and len(names) - len(verdicts) >= 2 and not (self.options.raters or self.options.sheets):
             self._leave_out("not_an_annotator", self.answers["annotator"].isin(verdicts))

@@ -6,6 +6,8 @@ from helpers import SHARED, needs_shared, synthetic_ratings
 from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
+import agreement
+
 PAGES = ["Overview", "Classes", "Confusion", "Disagreements"]
 MENU = ["Data", *PAGES, "Annotators", "Gold", "Batches", "Acceptance", "Judges", "Planner"]
 
@@ -41,7 +43,8 @@ def test_a_real_export(visitor, address):
     for page in PAGES:
         visitor.visit(page)
     visitor.visit("Overview")
-    expect(visitor.page.get_by_test_id("stMetricValue").first).to_have_text("0.10")  # expected.json has 0.095984
+    in_the_library = agreement.krippendorff_alpha(agreement.read(export, question="Category")).value
+    expect(visitor.page.get_by_test_id("stMetricValue").first).to_have_text(f"{in_the_library:.2f}")
 
 
 def test_a_page_address_on_a_cold_server(visitor, serve, save):

@@ -4,12 +4,11 @@ import re
 import statistics
 from collections import Counter
 
-import numpy as np
 import pandas as pd
 
 from agreement.readers.labels import NUMBER_GAPS, as_number, is_number, spelling_key
 
-_LONGEST_LABEL, _FIRST_ROWS = 80, 2000
+_LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
 
 
@@ -49,7 +48,8 @@ class Values:
 
 
 def _first_filled(cells: "pd.Series[str]") -> "pd.Series[str]":
-    return cells.iloc[np.flatnonzero(cells != "")[:5000]] if len(cells) else cells
+    head = cells.head(_SAMPLED)
+    return head if head.ne("").all() else cells[cells != ""].head(_SAMPLED)
 
 
 def often_match(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
