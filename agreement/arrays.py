@@ -78,6 +78,8 @@ def sums(groups: Ints, amounts: Floats | Ints | Mask, size: int = 0) -> Floats:
 
 def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
     """The entry at each (row, column). A dense copy is the faster way until the matrix is much the larger."""
-    if not len(rows) or matrix.shape[0] * matrix.shape[1] <= 4 * len(rows):
-        return np.asarray(matrix.toarray()[rows, columns]) if len(rows) else np.zeros(0)
+    if not len(rows):
+        return np.zeros(0)
+    if matrix.shape[0] * matrix.shape[1] <= 4 * len(rows):
+        return matrix.toarray().take(np.multiply(rows, matrix.shape[1], dtype=np.int64) + columns)
     return np.asarray(matrix[rows, columns])

@@ -11,7 +11,8 @@ from agreement.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
-from agreement.measures.pseudo_items import pseudo_items, pseudo_weights
+from agreement.measures.pseudo_items import pseudo_items
+from agreement.measures.weights import gamma_weights, tiny_gamma_weights
 from agreement.study import Study
 
 Term = Floats | Sparse
@@ -65,7 +66,7 @@ class Bootstrap:
         if self._is_large and sum(term.shape[1] for term in formula.terms) > _WIDE:
             return self._linearised(formula, weights)
         terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
-        return self._smoothed(formula, terms, pseudo_terms, self._heft * weights)
+        return self._smoothed(formula, terms, [self._heft * term for term in pseudo_terms], weights)
 
     def per_class(self, build: Callable[[Patterns], Formula]) -> Outcome:
         """For a formula with a column per class. Each is smoothed on its own two-class problem."""
@@ -80,7 +81,7 @@ class Bootstrap:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _smoothed(
-        self, formula: Formula, terms: Sequence[Term], pseudo_terms: Sequence[Term], imagined: Floats
+        self, formula: Formula, terms: Sequence[Term], pseudo_terms: Sequence[Term], imagined: Sequence[Floats]
     ) -> Outcome:
         unit_terms = self._by_unit(terms)
         value, observed, chance = self._estimate(formula, unit_terms)
@@ -92,13 +93,13 @@ class Bootstrap:
         return self._outcome(value, observed, chance, [np.concatenate(side) for side in draws])
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def _linearised(self, formula: Formula, imagined: Floats) -> Outcome:
+    def _linearised(self, formula: Formula, imagined: Sequence[Floats]) -> Outcome:
         """On many items a resample moves the sums so little that each block's effect can be worked out just once."""
         blocks = self._dealt(_FEW_BLOCKS)
         blocks = sparse.csr_array(
             (blocks.data, blocks.indices, blocks.indptr), (_FEW_BLOCKS, formula.terms[0].shape[0])
         )
-        real = [(blocks @ term).toarray() for term in formula.terms]
+        real = [_dense_product(blocks, term) for term in formula.terms]
         totals = [term.sum(axis=0, keepdims=True) for term in real]
         pseudo = [term[len(self.patterns) :].toarray() for term in formula.terms]
         effects, pseudo_effects = (
@@ -108,7 +109,8 @@ class Bootstrap:
         weights = self._rng(_WEIGHTS).standard_gamma(self._growth, (self.options.resamples, _FEW_BLOCKS))
         value, observed, chance = _estimate(formula, totals)
         moved = value + (weights / self._growth - 1) @ (effects - effects.mean())
-        return self._outcome(value, observed, chance, moved + imagined @ pseudo_effects / self._growth)
+        draws = (moved + side @ pseudo_effects / self._growth for side in imagined)
+        return self._outcome(value, observed, chance, draws)
 
     def _outcome(
         self, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
@@ -177,25 +179,23 @@ class Bootstrap:
         _, multiplicity = self._units
         rng, resamples, total = self._rng(_WEIGHTS), self.options.resamples, multiplicity.sum()
         if self.options.is_smoothed:
-            if (multiplicity * self._growth == 1).all():
-                return rng.standard_exponential((resamples, len(multiplicity)))
-            return rng.standard_gamma(multiplicity * self._growth, (resamples, len(multiplicity)))
+            return gamma_weights(multiplicity * self._growth, resamples, rng)
         return rng.multinomial(int(total), multiplicity / total, resamples).astype(np.float64)
 
-    def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, Floats]:
+    def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, list[Floats]]:
         rng = self._rng(_PSEUDO)
         pseudo, mass = pseudo_items(
             self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
         )
-        return pseudo, pseudo_weights(mass, self.options.resamples, rng)
+        return pseudo, [tiny_gamma_weights(side, self.options.resamples, rng) for side in mass]
 
     @cached_property
-    def _smoothing(self) -> tuple[Patterns, Floats]:
+    def _smoothing(self) -> tuple[Patterns, list[Floats]]:
         pseudo, weights = self._pseudo_items(two_class=False)
         return self.patterns.followed_by(pseudo), weights
 
     @cached_property
-    def _two_class_smoothing(self) -> tuple[Patterns, Floats]:
+    def _two_class_smoothing(self) -> tuple[Patterns, list[Floats]]:
         return self._pseudo_items(two_class=True)
 
 
@@ -216,6 +216,10 @@ def _fastest_form(term: Term) -> Term:
     if isinstance(term, np.ndarray) or term.nnz * 30 < term.shape[0] * term.shape[1]:
         return term
     return term.toarray()
+
+
+def _dense_product(left: Sparse, term: Sparse) -> Floats:
+    return np.asarray(left @ term.toarray() if term.shape[1] == 1 else (left @ term).toarray())
 
 
 def _split(term: Sparse, rows: int) -> tuple[Term, Term]:

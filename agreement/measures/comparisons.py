@@ -86,7 +86,9 @@ class Comparisons:
 
     def table(self, confidence: float) -> pd.DataFrame:
         """By group: value, low, high, items and raw_agreement."""
-        matches = self._mean(self._by_case(self.own[self.case] == self.other))
+        matches = self._mean(
+            self._by_case(self.own[self.case] == self.other) if self.metric.is_graded else 1 - self.apart
+        )
         low, high = self._limits((1 - confidence) / 2)
         raw = np.where(self.sizes > 0, matches.round(12), np.nan)
         return pd.DataFrame({"value": self.kappa, "low": low, "high": high, "items": self.sizes, "raw_agreement": raw})

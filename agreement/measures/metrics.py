@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, Sparse, looked_up, ratio
+from agreement.arrays import Floats, Ints, Sparse, looked_up, ratio, scale_rows
 from agreement.kinds import Kind
 from agreement.study import Study
 
@@ -20,7 +20,7 @@ class Metric:
 
     def to_mixes(self, counts: Sparse, rows: Ints, labels: Ints) -> Floats:
         """Each label's mean distance from a draw from its row of `counts`."""
-        return 1 - ratio(looked_up(counts, rows, labels), counts.sum(axis=1)[rows])
+        return 1 - looked_up(scale_rows(counts, ratio(1, counts.sum(axis=1))), rows, labels)
 
 
 class _Squared(Metric):

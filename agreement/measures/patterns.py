@@ -34,16 +34,15 @@ class Patterns:
         starts = np.cumsum(sizes) - sizes
         # Labels are ranked among those in use, so that declaring an unused one moves no interval.
         rank = np.cumsum(study.ratings_per_label > 0)
-        seats = 1 if anonymous else len(study.annotators)
+        people, seats = (0, 1) if anonymous else (study.annotator_codes.astype(np.int64), len(study.annotators))
         if seats * len(rank) <= study.n_ratings:  # then there are fewer cells to hash than ratings
             cells = pd.util.hash_array(((np.arange(seats)[:, None] << 32) + rank).ravel())
-            hashes = cells[study.label_codes if anonymous else study.annotator_codes * len(rank) + study.label_codes]
+            hashes = cells.take(people * len(rank) + study.label_codes)
         else:
-            hashes = pd.util.hash_array(
-                (study.annotator_codes.astype(np.int64) * (not anonymous) << 32) + rank[study.label_codes]
-            )
+            hashes = pd.util.hash_array((people << 32) + rank[study.label_codes])
         # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
-        of_items, _ = pd.factorize(np.add.reduceat(hashes, starts), sort=True)
+        running = np.cumsum(hashes, out=hashes).take(starts + sizes - 1)
+        of_items, _ = pd.factorize(np.diff(running, prepend=np.uint64(0)), sort=True)
         items = np.bincount(of_items)
         first = np.empty(len(items), dtype=np.int64)
         first[of_items] = np.arange(study.n_items)

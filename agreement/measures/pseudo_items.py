@@ -14,7 +14,6 @@ _MEASUREMENT_MASSES = {"smoothed": ((0.0, 0.15), (0.8, 0.0)), "strict": ((0.0, 0
 _MOST_LABELS = 12
 # With more than two annotators, shapes repeat so that the seats and the dissent are shared round.
 _FEWEST_SHAPES = 36
-_NEGLIGIBLE = 1e-4
 
 
 def pseudo_items(
@@ -50,19 +49,6 @@ def pseudo_items(
         scores=np.arange(2.0) if two_class else patterns.scores,
     )
     return pseudo, mass
-
-
-def pseudo_weights(mass: Floats, resamples: int, rng: np.random.Generator) -> Floats:
-    """Gamma(mass) draws, by limit, resample and pseudo-item.
-
-    Gamma(a) is Gamma(a + 1) times U ** (1 / a), and for a small mass that factor is nearly always next to nothing.
-    """
-    uniform = rng.random((len(mass), resamples, mass.shape[1]), dtype=np.float32)
-    drawn = np.flatnonzero(uniform > (_NEGLIGIBLE**mass).astype(np.float32)[:, None])
-    shapes = np.broadcast_to(mass[:, None], uniform.shape).ravel()[drawn]
-    weights = np.zeros(uniform.size)
-    weights[drawn] = rng.standard_gamma(shapes + 1) * uniform.ravel()[drawn] ** (1 / shapes)
-    return weights.reshape(uniform.shape)
 
 
 def _spread_of_labels(patterns: Patterns) -> Ints:

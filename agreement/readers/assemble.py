@@ -11,7 +11,7 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
 from agreement.readers import compound, labels, repeats
-from agreement.readers.columns import looked_up_by_id, places_in
+from agreement.readers.columns import coded, looked_up_by_id, places_in
 from agreement.readers.doubts import doubts_about
 from agreement.readers.export import CONTROL_TASK, PREDICTION, Remarks
 from agreement.readers.scales import LabelScale, settle_scale
@@ -67,22 +67,23 @@ def _control_tasks(sifted: Sifted) -> Study | None:
 
 
 def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
-    names = sifted.distinct("annotator") if answers is sifted.answers else list(answers["annotator"].unique())
-    annotators = labels.natural_order(names)
-    appearances, distinct = pd.factorize(answers["item"])
+    (appearances, distinct), (people, names), (given, spellings) = (
+        sifted.coded(name) if answers is sifted.answers else coded(answers[name]) for name in (*repeats.KEY, "answer")
+    )
+    annotators = labels.natural_order(list(names))
     by_id = distinct.argsort()
     # Shorter ids first puts 2 before 10.
     by_id = by_id[np.argsort(distinct.str.len().to_numpy(np.int32)[by_id], kind="stable")]
     items, item_codes = distinct.take(by_id), np.argsort(by_id).astype(np.int32)[appearances]
-    annotator_codes = places_in(annotators, answers["annotator"])
+    annotator_codes = places_in(annotators, names)[people]
     order = np.argsort(item_codes.astype(np.int64) * len(annotators) + annotator_codes, kind="stable")
     content, kind = sifted.ratings.content, None
     if sifted.compound:
         writer = compound.Writer(sifted, remarks)
         written = writer.answers(answers)
         kind, content = compound.kind_of(sifted, written), content if writer.texts is None else writer.texts
-        codes = pd.Series(pd.Index(kind.answers).get_indexer(pd.Index(written)))
-        scale = LabelScale(cast(Scale, sifted.compound), kind.answers, None, codes)
+        given = pd.Index(kind.answers).get_indexer(pd.Index(written))
+        scale = LabelScale(cast(Scale, sifted.compound), kind.answers, None, np.arange(len(kind.answers)))
         gold = (
             None
             if sifted.gold is None or sifted.gold.empty
@@ -90,7 +91,7 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         )
         remarks.warnings += compound.unseen_texts(sifted, len(items), len(annotators))
     else:
-        scale = settle_scale(answers["answer"], sifted.options, _on_offer(sifted), remarks)
+        scale = settle_scale(pd.Series(np.bincount(given), spellings), sifted.options, _on_offer(sifted), remarks)
         gold = _gold(sifted, items, scale.labels)
     is_ticked = sifted.ratings.export.gold_is_an_answer and not sifted.options.gold_from
     times = dates_of(answers["time"], remarks.notes) if "time" in answers else None
@@ -103,7 +104,7 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         labels=scale.labels,
         item_codes=item_codes[order],
         annotator_codes=annotator_codes[order],
-        label_codes=scale.codes.to_numpy()[order],
+        label_codes=scale.codes[given[order]],
         label_values=scale.values,
         times=None if times is None else times[order],
         seconds=None if seconds is None else seconds[order],

@@ -14,6 +14,12 @@ def constant(text: str, index: "pd.Index[int]") -> "pd.Series[str]":
     return pd.Series(pa.repeat(pa.scalar(text, pa.large_string()), len(index)), index, dtype=str)
 
 
+def coded(cells: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
+    """Each cell's place among the distinct texts, and those texts in the order in which they appear."""
+    encoded = compute.dictionary_encode(pa.table({"cells": cells})["cells"]).combine_chunks()
+    return np.asarray(encoded.indices), pd.Index(encoded.dictionary, dtype=str)
+
+
 def places_in(known: "Sequence[str] | pd.Index[str]", cells: "pd.Series[str] | pd.Index[str]") -> Ints:
     """Each cell's position among the distinct `known`, or -1."""
     wanted, among = (pa.array(pd.Index(texts, dtype=str), pa.large_string()) for texts in (cells, known))

@@ -17,7 +17,7 @@ from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import offsets
 from agreement.readers.answers import SET_SEPARATOR, Record, embedded
 from agreement.readers.export import Remarks
-from agreement.readers.labels import merge_spellings, rolled_up
+from agreement.readers.labels import merged_spellings, rolled_up
 from agreement.readers.sifting import Sifted
 
 MOST_SETS, MOST_MARKS, MOST_CLASSES = 10_000, 3000, 10_000
@@ -112,8 +112,8 @@ class Writer:
         return [one for one in members if one not in ("", NOTHING)]
 
     def _settle_spellings(self, labels: "pd.Series[str]") -> None:
-        merged = merge_spellings(labels.astype(str), self._sifted.key, "label", self._remarks.notes)
-        self._spellings = {self._sifted.key(label): label for label in merged.unique()}
+        merged = merged_spellings(labels.astype(str).value_counts(), self._sifted.key, "label", self._remarks.notes)
+        self._spellings = {self._sifted.key(label): label for label in merged.values()}
 
     def _spelled(self, label: str) -> str:
         return self._spellings.get(self._sifted.key(label), label)

@@ -85,11 +85,10 @@ def _loose_key(label: str) -> object:
     return as_number(label) if is_number(label) else label_key(label)
 
 
-def merge_spellings(
-    cells: "pd.Series[str]", key: Callable[[str], Hashable], kind: str, notes: list[str]
-) -> "pd.Series[str]":
-    """Each cell in the most common spelling of its key. The merges are added to `notes`."""
-    uses = cells.value_counts()
+def merged_spellings(
+    uses: "pd.Series[int]", key: Callable[[str], Hashable], kind: str, notes: list[str]
+) -> dict[str, str]:
+    """For each text in the index, the most used spelling of its key. The merges are added to `notes`."""
     spellings = defaultdict(list)
     for _, spelling in sorted(zip(-uses.to_numpy(), uses.index, strict=True)):
         spellings[key(spelling)].append(spelling)
@@ -103,4 +102,4 @@ def merge_spellings(
             merges.append(f"{listing(others, 4)} into {quote(kept[group[0]])}")
     if merges:
         notes.append(f"Spellings of one {kind} were merged: {listing(merges, 20)}.")
-    return cells.map(kept).astype(str) if any(old != new for old, new in kept.items()) else cells
+    return kept

@@ -37,9 +37,11 @@ def nameless_parts(export: Export, answers: pd.DataFrame) -> list[int]:
 
 def name_after_paths(export: Export, answers: pd.DataFrame, parts: list[int]) -> "pd.Series[str] | None":
     """Each row's annotator, given the final item ids. None if the names in the files stand."""
+    if not parts:
+        return None
     own = answers[answers["part"].isin(parts) & (answers["answer"] != "")]
     logins = sorted(set(own["annotator"][own["left_out"] == ""]) - {""})
-    if not parts or (logins and export.options.annotator_from is None and not _are_different_people(own)):
+    if logins and export.options.annotator_from is None and not _are_different_people(own):
         return None
     names = _names(export, own[["part", "item"]].drop_duplicates(), parts)
     working = [names[part] for part in own["part"].unique()]

@@ -66,7 +66,11 @@ def read_ratings(
         fields["batch file"] = [documents[part].name for part in places.get_level_values("part")]
 
     shown = _content_columns(fields, options)
-    fields = _merged(fields, join.ids, shown, export)
+    is_one_list = len(export.formats) == 1 and join.by == ("id",)
+    if is_one_list or len(join.ids.unique()) == len(join.ids):
+        fields = fields.set_axis(pd.Index(join.ids))
+    else:
+        fields = _merged(fields, join.ids, shown, export)
     text = content.shown(fields, shown) if shown else None
     texts = fields[shown]
     for role, document in (found | companions).items():
@@ -150,8 +154,6 @@ def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
 
 def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], export: Export) -> pd.DataFrame:
     """A row per final item, without the fields that differ from one file's copy to another's."""
-    if len(ids.unique()) == len(ids):
-        return fields.set_axis(pd.Index(ids))
     by_item = fields.mask(fields == "").groupby(ids.to_numpy(), sort=False)
     varying = [
         name for name in fields.columns if name not in (*shown, "batch file") and by_item[name].nunique().gt(1).any()

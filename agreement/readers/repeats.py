@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from agreement.arrays import Ints
 from agreement.readers.times import readings_of
 
 KEY = ["item", "annotator"]
 
 
-def repeated(answers: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
+def repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, bool]:
     """The answers that share an item and annotator, oldest first, and whether times rather than rows say so."""
-    (items, _), (people, names) = (pd.factorize(answers[name]) for name in KEY)
-    keys = items * len(names) + people
+    keys = (items.astype(np.int64) << 32) + people
     ordered = np.sort(keys)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     repeats = answers[np.isin(keys, twice)] if len(twice) else answers.iloc[:0]

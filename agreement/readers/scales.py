@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
 from agreement.readers.columns import places_in
@@ -18,7 +19,7 @@ from agreement.readers.labels import (
     exact_key,
     is_number,
     label_key,
-    merge_spellings,
+    merged_spellings,
     natural_order,
     spelling_key,
 )
@@ -45,14 +46,16 @@ class LabelScale:
     scale: Scale
     labels: tuple[str, ...]
     values: tuple[float, ...] | None
-    codes: "pd.Series[int]"  # each answer's place in `labels`
+    codes: Ints  # each distinct answer's place in `labels`
 
 
 def settle_scale(
-    answers: "pd.Series[str]", options: ReadOptions, on_offer: tuple[str, ...] | None, remarks: Remarks
+    uses: "pd.Series[int]", options: ReadOptions, on_offer: tuple[str, ...] | None, remarks: Remarks
 ) -> LabelScale:
+    """`uses` counts each distinct answer."""
+    answers: list[str] = uses.index.tolist()
     declared = [str(label).strip() for label in options.order or on_offer or ()]
-    spellings = [*answers.unique(), *declared]
+    spellings = [*answers, *declared]
     scale = options.scale or ("ordinal" if options.order else "nominal")
     if not (options.scale or declared) and _are_measurements(spellings):
         scale = "interval"
@@ -68,8 +71,8 @@ def settle_scale(
     else:
         key = label_key if options.merge_spellings else exact_key
     keys = {spelling: key(spelling) for spelling in spellings}
-    merged = merge_spellings(answers, key, "label", remarks.notes)
-    seen = natural_order(list(merged.unique()))
+    merged = merged_spellings(uses, key, "label", remarks.notes)
+    seen = natural_order(list(dict.fromkeys(merged.values())))
     labels = declared or seen
     if len(labels) > most:
         raise _too_many(len(labels), scale)
@@ -77,10 +80,11 @@ def settle_scale(
         words = quoted(label for label in seen if not is_number(label))
         raise InputError(f"An ordered scale needs its labels in order. List them from low to high, or drop {words}.")
 
-    if declared:
-        codes = _place_in_order(answers, declared, keys)
-    else:
-        codes = pd.Series(places_in(labels, merged), index=answers.index)
+    codes = (
+        _place_in_order(answers, declared, keys)
+        if declared
+        else places_in(labels, pd.Index([merged[one] for one in answers]))
+    )
     values = as_numbers(pd.Index(labels, dtype=str)) if numeric else None
     if values is not None and scale == "nominal" and len(labels) > 2 and not options.scale:
         remarks.warnings.append(
@@ -113,15 +117,15 @@ def _number_key(number: str) -> str:
     return repr(as_number(number))
 
 
-def _place_in_order(answers: "pd.Series[str]", order: list[str], keys: dict[str, str]) -> "pd.Series[int]":
+def _place_in_order(answers: list[str], order: list[str], keys: dict[str, str]) -> Ints:
     position = {keys[label]: index for index, label in enumerate(order)}
     if twice := [label for index, label in enumerate(order) if position[keys[label]] != index]:
         raise InputError(f"The order lists {quoted(twice)} more than once.")
     if "" in order:
         raise InputError("The order has an empty entry.")
-    if unlisted := [label for label in answers.unique() if keys[label] not in position]:
+    if unlisted := [label for label in answers if keys[label] not in position]:
         raise InputError(f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}.")
-    return pd.Series(np.take([position[key] for key in keys.values()], places_in(list(keys), answers)), answers.index)
+    return np.array([position[keys[label]] for label in answers], dtype=np.int32)
 
 
 def _refuse_ambiguous_commas(numbers: list[str]) -> None:

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 
+import numpy as np
 import pandas as pd
 
+from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.kinds import NOTHING
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import labels, repeats
 from agreement.readers.answers import SET_SEPARATOR, label_set
+from agreement.readers.columns import coded
 from agreement.readers.export import CONTROL_TASK, PREDICTION
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
@@ -36,7 +39,7 @@ class Sifted:
         self.answers = ratings.by_question[question]
         if controls:
             self.answers = self.answers[self.answers["left_out"] == CONTROL_TASK].assign(left_out="")
-        self._distinct: dict[str, list[str]] = {}
+        self._coded: dict[str, tuple[Ints, pd.Index[str]]] = {}
         self.left_out: dict[str, pd.Index[int]] = {}
         self.key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
         # Of each repeated rating, the answer that the other rule would count.
@@ -44,7 +47,7 @@ class Sifted:
 
         self.compound = self._compound()
         if with_models:
-            self.answers, self._distinct = self._with_predictions(), {}
+            self.answers, self._coded = self._with_predictions(), {}
         if self.compound and (unopened := self.answers["left_out"] == "blank").any():
             if options.blank_label:
                 self._set("left_out", self.answers["left_out"].mask(unopened, ""))
@@ -69,9 +72,11 @@ class Sifted:
             )
         self._edit("annotator", "annotator", options.rename_annotators or {}, options.drop_annotators or ())
         name_key = labels.spelling_key if options.merge_spellings else labels.whole_number
-        self._set(
-            "annotator", labels.merge_spellings(self.answers["annotator"], name_key, "annotator", self.remarks.notes)
-        )
+        people, names = self.coded("annotator")
+        uses = pd.Series(np.bincount(people), names)
+        respelled = labels.merged_spellings(uses, name_key, "annotator", self.remarks.notes)
+        if any(old != new for old, new in respelled.items()):
+            self._set("annotator", self.answers["annotator"].map(respelled).astype(str))
         self.gold = self._gold()
         self._drop_verdicts()
         self.models = self._models(keep=with_models)
@@ -143,19 +148,22 @@ class Sifted:
             self._leave_out("model", self.answers["annotator"].isin(models))
         return models
 
+    def coded(self, column: str) -> tuple[Ints, "pd.Index[str]"]:
+        if column not in self._coded:
+            self._coded[column] = coded(self.answers[column])
+        return self._coded[column]
+
     def distinct(self, column: str) -> list[str]:
-        if column not in self._distinct:
-            self._distinct[column] = list(self.answers[column].unique())
-        return self._distinct[column]
+        return list(self.coded(column)[1])
 
     def _set(self, column: str, cells: "pd.Series[str]") -> None:
-        self._distinct.pop(column, None)
+        self._coded.pop(column, None)
         self.answers = self.answers.assign(**{column: cells})
 
     def _leave_out(self, reason: str, rows: "pd.Series[bool]") -> int:
         if lost := int(rows.sum()):
             self.left_out[reason] = self.answers.index[rows].append(self.left_out.get(reason, []))
-            self.answers, self._distinct = self.answers[~rows], {}
+            self.answers, self._coded = self.answers[~rows], {}
         return lost
 
     def _is_blank(self) -> "pd.Series[bool]":
@@ -255,7 +263,7 @@ class Sifted:
             )
 
     def _drop_repeats(self) -> None:
-        again, by_time = repeats.repeated(self.answers)
+        again, by_time = repeats.repeated(self.answers, *(self.coded(name)[0] for name in repeats.KEY))
         if again.empty:
             return
         latest = self.options.repeats == "latest"

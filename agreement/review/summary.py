@@ -1,6 +1,7 @@
 """A study's whole report as one frozen object, from which the text and the JSON are written."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Unpack
@@ -59,7 +60,11 @@ def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unp
 
 
 def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
-    findings = findings_of(analysis)
+    # NumPy lets go of the interpreter, so on a large study a second core halves the wait.
+    with ThreadPoolExecutor(1) as beside:
+        coefficients = beside.submit(lambda: analysis.coefficients)
+        beside.submit(lambda: analysis.team.without_each)
+        findings = findings_of(analysis)
     return Summary(
         study=analysis.study,
         headline=analysis.headline,
@@ -68,7 +73,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,
-        coefficients=MappingProxyType(analysis.coefficients),
+        coefficients=MappingProxyType(coefficients.result()),
         not_applicable=MappingProxyType(analysis.not_applicable),
         bands=bands,
         interval=analysis.options,
