@@ -86,14 +86,10 @@ class Team:
         )
 
     @cached_property
-    def without_each(self) -> Floats:
-        return self._estimator.without_each(choose_headline(self.study).name)
-
-    @cached_property
     def table(self) -> pd.DataFrame:
         study = self.study
         return self.agreement.assign(
-            team_without=self.without_each,
+            team_without=self._estimator.without_each(choose_headline(study).name),
             overused=self._leans(1),
             underused=self._leans(-1),
             ratings=np.bincount(study.annotator_codes),

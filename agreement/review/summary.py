@@ -60,10 +60,10 @@ def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unp
 
 
 def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
-    # NumPy lets go of the interpreter, so on a large study a second core halves the wait.
+    # NumPy lets go of the interpreter, so on a large study a second core cuts the wait by a third.
     with ThreadPoolExecutor(1) as beside:
         coefficients = beside.submit(lambda: analysis.coefficients)
-        beside.submit(lambda: analysis.team.without_each)
+        beside.submit(lambda: analysis.team.table)  # the reports all ask for it
         findings = findings_of(analysis)
     return Summary(
         study=analysis.study,

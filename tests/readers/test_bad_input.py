@@ -103,3 +103,8 @@ def test_one_unreadable_question_does_not_hide_the_others(command, save):
     report = json.loads(output)
     assert (status, report["questions"][0]["name"], report["unmeasured"][0]["name"]) == (0, "stars", "topic")
     assert "needs its labels in order" in notes
+
+
+def test_a_comma_that_could_mark_thousands(save):
+    with pytest.raises(agreement.InputError, match="could mark decimals or thousands"):
+        agreement.read(save("item;ana;bo\n1;1,250;900\n2;800;1,300\n"), scale="interval")
