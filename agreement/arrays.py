@@ -16,7 +16,7 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int], amounts: ArrayLike 
     """Add up `amounts` at each (row, column)."""
     if shape[0] * shape[1] <= len(rows):  # then counting into a dense table is quicker than sorting
         weights = None if np.ndim(amounts) == 0 and amounts == 1 else np.broadcast_to(amounts, rows.shape)
-        table = np.bincount(rows.astype(np.int64) * shape[1] + columns, weights, shape[0] * shape[1])
+        table = np.bincount(_cells(rows, columns, shape[1]), weights, shape[0] * shape[1])
         return sparse.csr_array(table.reshape(shape).astype(np.float64))
     data = np.broadcast_to(np.asarray(amounts, dtype=np.float64), rows.shape)
     return sparse.coo_array(
@@ -49,7 +49,9 @@ def entry_rows(matrix: Sparse) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Each `arange(start, start + length)`, end to end."""
     offsets = np.cumsum(lengths) - lengths
-    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths))
+    positions = np.repeat(starts - offsets, lengths)
+    positions += np.arange(len(positions), dtype=np.int32)
+    return np.asarray(positions)
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
@@ -81,5 +83,11 @@ def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
     if not len(rows):
         return np.zeros(0)
     if matrix.shape[0] * matrix.shape[1] <= 4 * len(rows):
-        return matrix.toarray().take(np.multiply(rows, matrix.shape[1], dtype=np.int64) + columns)
+        return matrix.toarray().take(_cells(rows, columns, matrix.shape[1]))
     return np.asarray(matrix[rows, columns])
+
+
+def _cells(rows: Ints, columns: Ints, width: int) -> Ints:
+    cells = np.multiply(rows, width, dtype=np.int64)
+    cells += columns
+    return cells

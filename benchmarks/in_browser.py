@@ -108,5 +108,5 @@ def memory_over_uploads(export: Path, uploads: int = 20) -> list[float]:
             other.unlink()
             for title in ("Overview", "Data"):
                 _timed(page, menu.get_by_text(title, exact=True).click)
-            sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server)])) / 1e6)
+            sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server)])) * 1024 / 1e9)
     return sizes

@@ -37,7 +37,7 @@ def _process(*arguments: object, repeats: int = 2) -> tuple[float, float]:
     def run() -> None:
         # A fork would be charged with this process's own memory.
         command = [sys.executable, "-c", _MEASURED, sys.executable, *map(str, arguments)]
-        peaks.append(int(subprocess.check_output(command)) / 1e6)
+        peaks.append(int(subprocess.check_output(command)) * 1024 / 1e9)
 
     return _seconds(run, repeats), max(peaks)
 

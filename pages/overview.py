@@ -7,6 +7,7 @@ from agreement.phrases import quote
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.analysis import meanwhile
 from agreement.ui import data_summary, display, headline, navigation, reports
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
@@ -30,7 +31,8 @@ if state.batch and state.selection and len(state.batch.questions) > 1:
     st.subheader(plain(f"Question {quote(study.name)}"), anchor=False)
     st.caption("Pick another in the sidebar.")
 
-headline.advice(view)
+with meanwhile(lambda: view.coefficients):
+    headline.advice(view)
 data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the files were read")

@@ -18,6 +18,8 @@ from agreement.phrases import count, figure, level, quote, span
 from agreement.study import Study
 
 _MOST_TO_REMATCH = 40
+# In a crowd, patterns that name the annotators are as large as the study, and few coefficients need them.
+_MOST_PATTERNS_KEPT = 500_000
 _VOTES, _RATINGS = "votes", "ratings"
 
 
@@ -117,12 +119,14 @@ class Estimator:
 
     def _on(self, name: str) -> Bootstrap | None:
         """None if there are no such units."""
-        if name not in self._bootstraps:
-            if name in (_VOTES, _RATINGS):
-                self._bootstraps[name] = Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
-            elif len((units := units_of(self.study, name)).items):
-                self._bootstraps[name] = Bootstrap(units.study, self.options, self._growth, units.items, units.heft)
-        return self._bootstraps.setdefault(name, None)
+        if bootstrap := self._bootstraps.get(name):
+            return bootstrap
+        if name in (_VOTES, _RATINGS):
+            bootstrap = Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
+        elif name not in self._bootstraps and len((units := units_of(self.study, name)).items):
+            bootstrap = Bootstrap(units.study, self.options, self._growth, units.items, units.heft)
+        self._bootstraps[name] = bootstrap
+        return bootstrap
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:
@@ -140,6 +144,8 @@ class Estimator:
             return self._result(coefficient, reason)
         bootstrap = self._bootstrap(coefficient)
         outcome = bootstrap.overall(coefficient.build)
+        if self._basis(coefficient) == _RATINGS and len(bootstrap.patterns) > _MOST_PATTERNS_KEPT:
+            self._bootstraps.pop(_RATINGS, None)
         if coefficient.units:
             return self._result(
                 coefficient, "All that is compared has one label, which leaves nothing to measure.", outcome

@@ -11,7 +11,7 @@ KEY = ["item", "annotator"]
 
 def repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, bool]:
     """The answers that share an item and annotator, oldest first, and whether times rather than rows say so."""
-    keys = (items.astype(np.int64) << 32) + people
+    keys = np.left_shift(items, 32, dtype=np.int64) + people
     ordered = np.sort(keys)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     repeats = answers[np.isin(keys, twice)] if len(twice) else answers.iloc[:0]

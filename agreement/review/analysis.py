@@ -1,5 +1,8 @@
 """Everything measured on one study, each part computed when first asked for and then kept."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 
 from agreement.measures.catalogue import COEFFICIENTS
@@ -91,3 +94,15 @@ class Analysis(Estimator):
         if family not in self._classes:
             self._classes[family] = class_results(self, self.confusion, family)
         return self._classes[family]
+
+
+@contextmanager
+def meanwhile(*parts: Callable[[], object]) -> Iterator[None]:
+    """Asks for parts of an analysis on a second core, so that they are ready afterwards.
+
+    A part that fails is not kept, and fails again for whoever asks next.
+    """
+    with ThreadPoolExecutor(1) as beside:
+        for part in parts:
+            beside.submit(part)
+        yield

@@ -13,6 +13,7 @@ from agreement.kinds import Kind
 from agreement.measures import dawid_skene
 from agreement.measures.majority import TIE, Majority
 from agreement.phrases import count, listing, quoted
+from agreement.readers.columns import places_in
 from agreement.review.decisions import Ruling, checked
 from agreement.study import Study
 
@@ -57,9 +58,11 @@ class Consensus:
         odds, votes, (_, columns) = dawid_skene.log_odds(study), study.votes, renumbered(study.votes.indices)
         # Only a label that somebody gave can win.
         rows, starts = entry_rows(votes), votes.indptr[:-1]
-        ranked = np.lexsort((-odds[rows, columns], rows))
-        best, second = ranked[starts], ranked[np.minimum(starts + 1, len(ranked) - 1)]
-        lead = odds[rows[best], columns[best]] - odds[rows[second], columns[second]]
+        given = odds[rows, columns]
+        most = np.maximum.reduceat(given, starts)
+        best = np.minimum.reduceat(np.where(given == most[rows], np.arange(len(given)), len(given)), starts)
+        given[best] = -np.inf
+        lead = most - np.maximum.reduceat(given, starts)
         needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS_TO_BREAK_A_TIE)
         tied = (self._majority.codes == TIE) & (lead < np.log(needed))
         chances = np.exp(odds / (1 + _LIKENESS * (study.ratings_per_item - 1))[:, None].astype(np.float32))
@@ -89,14 +92,14 @@ class Consensus:
         for column in ("label", "reason"):
             table.loc[ruled, column] = [getattr(rulings[item], column) for item in table["item"][ruled]]
         table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
-        final = pd.Index(study.labels).get_indexer(pd.Index(table["label"]))
+        final = places_in(study.labels, table["label"])
         votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
         return table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold)
 
     def remarks(self, table: pd.DataFrame) -> list[str]:
         """What the sources in `table` do not show."""
-        study, label, majority = self.study, table["label"].to_numpy(), self._majority.codes
-        overruled = (table["source"] == "vote") & (majority != TIE) & (label != np.take(study.labels, majority))
+        study, label, majority = self.study, table["label"], self._majority.codes
+        overruled = (table["source"] == "vote") & (majority != TIE) & (places_in(study.labels, label) != majority)
         found = [f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority."] * bool(
             self.weighs_votes and overruled.any()
         )

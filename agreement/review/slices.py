@@ -23,7 +23,7 @@ _DAY, _FIRST_MONDAY = 86_400, 4
 
 def slicings(study: Study) -> list[str]:
     """The ways of slicing that give two or more parts. A column called day or week stands for itself."""
-    dated = [period for period in PERIODS if len(np.unique(_first_days(study, period))) > 1] * (study.times is not None)
+    dated = [one for one in PERIODS if study.times is not None and len(np.unique(_first_days(study, one))) > 1]
     return list(dict.fromkeys([*dated, *study.metadata_values]))
 
 

@@ -1,7 +1,6 @@
 """A study's whole report as one frozen object, from which the text and the JSON are written."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Unpack
@@ -13,7 +12,7 @@ from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
-from agreement.review.analysis import Analysis
+from agreement.review.analysis import Analysis, meanwhile
 from agreement.review.findings import Finding, findings_of, flags_of
 from agreement.study import Repeats, Study
 
@@ -60,10 +59,7 @@ def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unp
 
 
 def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
-    # NumPy lets go of the interpreter, so on a large study a second core cuts the wait by a third.
-    with ThreadPoolExecutor(1) as beside:
-        coefficients = beside.submit(lambda: analysis.coefficients)
-        beside.submit(lambda: analysis.team.table)  # the reports all ask for it
+    with meanwhile(lambda: analysis.coefficients, lambda: analysis.team.table):
         findings = findings_of(analysis)
     return Summary(
         study=analysis.study,
@@ -73,7 +69,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,
-        coefficients=MappingProxyType(coefficients.result()),
+        coefficients=MappingProxyType(analysis.coefficients),
         not_applicable=MappingProxyType(analysis.not_applicable),
         bands=bands,
         interval=analysis.options,
