@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from agreement.machine import multiply_on_one_core
 from agreement.ui import navigation, saved_work, sidebar
 
 PAGES = Path(__file__).resolve().parent / "pages"
@@ -18,5 +19,6 @@ def main() -> None:
         page.run()
 
 
+multiply_on_one_core()
 # With a plain script, a cold server would run the file in pages/ alone and skip this one.
 app = st.App(main)

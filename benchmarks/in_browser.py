@@ -51,7 +51,7 @@ def dashboard(folder: Path) -> Iterator[tuple[Page, int]]:
             page = browser.new_page(viewport={"width": 1366, "height": 1100})
             page.goto(f"http://127.0.0.1:{port}")
             page.get_by_text("Or try an example").wait_for()
-            page.wait_for_timeout(2000)
+            page.wait_for_timeout(4000)  # as if choosing a file
             page.evaluate(_WATCH)
             yield page, server.pid
     finally:
@@ -63,7 +63,8 @@ def _answers(port: int) -> bool:
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _timed(page: Page, action: Callable[[], object], until: str = "") -> float:
+def _timed(page: Page, action: Callable[[], object], until: str = "", pause: int = 700) -> float:
+    page.wait_for_timeout(pause)
     before, start = page.evaluate("runs"), time.perf_counter()
     action()
     page.wait_for_function(f"runs > {before}", timeout=120_000)
@@ -71,7 +72,6 @@ def _timed(page: Page, action: Callable[[], object], until: str = "") -> float:
         page.get_by_text(until).first.wait_for(timeout=120_000)
         page.locator("[data-test-script-state=notRunning]").wait_for(timeout=120_000)
     seconds = time.perf_counter() - start
-    page.wait_for_timeout(700)
     assert not page.get_by_test_id("stException").count()
     return seconds
 
@@ -85,7 +85,7 @@ def clicks(export: Path) -> dict[str, float]:
     with dashboard(export.parent) as (page, _):
         seconds = {"upload to Overview": _upload(page, export)}
         seconds["upload to Overview"] += _timed(
-            page, page.get_by_role("button", name="See the results").click, "Findings"
+            page, page.get_by_role("button", name="See the results").click, "Findings", pause=0
         )
         for title, tabs in _CLICKS.items():
             seconds[title] = _timed(page, page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click)

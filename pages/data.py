@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
-from agreement.ui import data_summary, intake, labelling, mapping, navigation, saved_work, tidying
+from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
 from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -39,6 +39,7 @@ with tabs[2] if batch else st.container():
         st.header("Or try an example")
     intake.examples()
 if batch is None:
+    display.load_charting()
     st.stop()
 
 view, problem = None, batch.problem
@@ -48,6 +49,10 @@ if batch.questions:
         study, view = batch.study(selection.question), batch.view(selection)
     except InputError as error:
         problem = str(error)
+
+if view and st.session_state.get("looked ahead") != batch.upload_id:
+    st.session_state["looked ahead"] = batch.upload_id
+    view.look_ahead()
 
 # One container for any outcome keeps the controls below in place, and so in focus, between runs.
 with st.container():

@@ -11,6 +11,7 @@ from agreement.cli import accepting, judging, planning, reporting
 from agreement.cli.options import with_reading_options
 from agreement.cli.output import note
 from agreement.errors import InputError
+from agreement.machine import multiply_on_one_core
 from agreement.readers.options import ReadKeywords
 from agreement.report.as_html import installed_version
 from agreement.workspace.database import usual_path
@@ -69,6 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     commands = [command.callback.__name__ for command in app.registered_commands if command.callback]
     if not arguments or arguments[0] not in (*commands, "-h", "--help", "--version"):
         arguments = ["dashboard", *arguments]
+    multiply_on_one_core()
     try:
         app(arguments, prog_name="agreement")
     except InputError as error:

@@ -20,11 +20,11 @@ from agreement.cli.output import (
     write,
 )
 from agreement.errors import InputError
+from agreement.machine import release_memory, reuse_freed_memory
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
 from agreement.readers.api import only_study, open_reading
 from agreement.readers.files import Files
-from agreement.readers.memory import release_memory
 from agreement.readers.options import ReadKeywords
 from agreement.readers.settings import settings_text
 from agreement.report import sentences
@@ -57,6 +57,7 @@ def report(
     reading: ReadKeywords,
 ) -> None:
     """Print the headline, findings, classes, annotators and every coefficient, for each question."""
+    reuse_freed_memory()
     options = IntervalOptions(confidence, method, resamples, seed)
     output_format = format_for(output_format, output, REPORT_WRITERS)
     if output_format == "xlsx" and not output and sys.stdout.isatty():

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from agreement.errors import InputError
+from agreement.machine import without_collection
 from agreement.phrases import count, listing, quote
 from agreement.readers.document import Document
 from agreement.readers.export import Export
 from agreement.readers.formats import MARK_FREE_TEXT, Format, format_of
-from agreement.readers.memory import without_collection
 from agreement.readers.options import ReadOptions
 from agreement.readers.reasons import in_words
 from agreement.readers.tables import reader, selection

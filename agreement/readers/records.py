@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from agreement.errors import InputError
+from agreement.machine import without_collection
 from agreement.readers import cells
 from agreement.readers.answers import Record
-from agreement.readers.memory import without_collection
 from agreement.readers.tables import headers
 from agreement.readers.unpacking import MOST_UNPACKED_MEGABYTES
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from threading import Thread
 from uuid import uuid4
 
 import numpy as np
@@ -32,6 +33,8 @@ from agreement.ui.contract import Contract
 
 _VIEWS_KEPT, _MOST_PAIRED = 4, 24
 _MOST_TABLES_SHOWN = 200
+# Fewer ratings take no time, and more would hold too much memory if the mapping then changed.
+_WORTH_A_HEAD_START = range(100_000, 6_000_000)
 _SYNTHETIC = "This is a synthetic example: its texts, annotators and labels were generated."
 
 
@@ -64,6 +67,11 @@ class View(Analysis):
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         return findings_of(self)
+
+    def look_ahead(self) -> None:
+        """Starts on the Overview while the Data page is still being read."""
+        if self.study.n_ratings in _WORTH_A_HEAD_START:
+            Thread(target=lambda: (self.findings, self.coefficients), daemon=True).start()
 
     @cached_property
     def slices(self) -> dict[str, Slices]:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from agreement.report.as_csv import csv_bytes
-from agreement.report.figures import Figure
+from agreement.report.figures import Figure, heatmap
 
 _Emphasis = Literal["primary", "secondary", "tertiary"]
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
@@ -16,6 +16,13 @@ _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHan
 
 def chart(figure: Figure, description: str) -> None:
     st.plotly_chart(_themed(figure), config=_CHART_CONFIG, alt=description)
+
+
+def load_charting() -> None:
+    """An unseen chart, so that the browser fetches Plotly while the visitor is still choosing a file."""
+    st.html("<style>.st-key-unseen { position: fixed; visibility: hidden }</style>")
+    with st.container(key="unseen", width=200):
+        chart(heatmap(pd.DataFrame({"": [0]}, [""]), ("", "")), "Nothing yet")
 
 
 def clickable_chart(figure: Figure, description: str, key: str) -> None:

@@ -9,11 +9,11 @@ import streamlit as st
 from agreement import startup
 from agreement.acceptance.terms import holds_terms, load_terms
 from agreement.errors import InputError
+from agreement.machine import release_memory
 from agreement.measures.bands import BandsName
 from agreement.phrases import quote
 from agreement.readers.api import open_reading
 from agreement.readers.files import Files
-from agreement.readers.memory import release_memory
 from agreement.readers.options import LabelOptions, ReadOptions
 from agreement.readers.reading import Reading
 from agreement.readers.settings import load_settings
@@ -60,8 +60,8 @@ class Session:
     def load(self, read: Callable[[], Reading], *, synthetic: bool = False) -> None:
         self.dismiss()
         self.uploads += 1
-        # Results refer to one another, so those of earlier batches go only when cycles are collected.
-        release_memory()
+        if self.batch:  # results refer to one another, so earlier batches go only when cycles are collected
+            release_memory()
         if self.batch and not self.batch.synthetic:
             self.earlier_options = self.batch.options
         try:
