@@ -20,7 +20,7 @@ from agreement.cli.output import (
     write,
 )
 from agreement.errors import InputError
-from agreement.machine import release_memory, reuse_freed_memory
+from agreement.machine import release_memory
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
 from agreement.readers.api import only_study, open_reading
@@ -57,7 +57,6 @@ def report(
     reading: ReadKeywords,
 ) -> None:
     """Print the headline, findings, classes, annotators and every coefficient, for each question."""
-    reuse_freed_memory()
     options = IntervalOptions(confidence, method, resamples, seed)
     output_format = format_for(output_format, output, REPORT_WRITERS)
     if output_format == "xlsx" and not output and sys.stdout.isatty():

@@ -9,12 +9,14 @@ from pyarrow import compute
 
 from agreement.arrays import Ints
 
+Coded = tuple[Ints, "pd.Index[str]"]
+
 
 def constant(text: str, index: "pd.Index[int]") -> "pd.Series[str]":
     return pd.Series(pa.repeat(pa.scalar(text, pa.large_string()), len(index)), index, dtype=str)
 
 
-def coded(cells: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
+def coded(cells: "pd.Series[str]") -> Coded:
     """Each cell's place among the distinct texts, and those texts in the order in which they appear."""
     encoded = compute.dictionary_encode(pa.table({"cells": cells})["cells"]).combine_chunks()
     return np.asarray(encoded.indices), pd.Index(encoded.dictionary, dtype=str)

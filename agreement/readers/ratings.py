@@ -12,7 +12,7 @@ from agreement.errors import InputError
 from agreement.phrases import count, quote, quoted
 from agreement.readers import content, people
 from agreement.readers.collecting import collect
-from agreement.readers.columns import constant
+from agreement.readers.columns import Coded, coded, constant
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
 from agreement.readers.joining import Joiner
@@ -30,6 +30,7 @@ class Ratings:
 
     export: Export
     answers: pd.DataFrame
+    items: Coded
     fields: pd.DataFrame
     content: "pd.Series[str] | None"
     content_columns: tuple[str, ...]
@@ -50,7 +51,8 @@ def read_ratings(
 ) -> Ratings:
     export, found = collect(documents, options)
     answers = _answers(export)
-    places = _places(answers)
+    items = coded(answers["item"])
+    places = _places(answers, items[1])
     fields = _fields(export, places)
 
     nameless = people.nameless_parts(export, answers)
@@ -59,6 +61,7 @@ def read_ratings(
     if join.by != ("id",):
         rows = places.get_indexer(pd.MultiIndex.from_frame(answers[["part", "item"]]))
         answers["item"] = join.ids.iloc[rows].set_axis(answers.index).where(answers["item"] != "", "")
+        items = coded(answers["item"])
     if (names := people.name_after_paths(export, answers, nameless)) is not None:
         answers["annotator"] = names
         _merge_lone_questions(answers, export)
@@ -85,7 +88,9 @@ def read_ratings(
         else:
             export.gold_is_an_answer = False
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
-    return Ratings(export, answers, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None, texts)
+    return Ratings(
+        export, answers, items, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None, texts
+    )
 
 
 def _has_own_teams(answers: pd.DataFrame, nameless: Collection[int]) -> bool:
@@ -113,14 +118,14 @@ def _answers(export: Export) -> pd.DataFrame:
     return answers
 
 
-def _places(answers: pd.DataFrame) -> pd.MultiIndex:
+def _places(answers: pd.DataFrame, items: "pd.Index[str]") -> pd.MultiIndex:
     """Each part's items, as they first appear."""
     parts = answers["part"]
     if parts.iloc[0] != parts.iloc[-1]:
         return pd.MultiIndex.from_frame(answers[["part", "item"]].drop_duplicates())
-    items = pd.Index(answers["item"].unique())
     codes: list[Any] = [np.zeros(len(items), dtype=np.int8), np.arange(len(items))]
-    return pd.MultiIndex([pd.Index(parts.iloc[:1]), items], codes, names=["part", "item"], verify_integrity=False)
+    levels: list[Any] = [pd.Index(parts.iloc[:1]), items]
+    return pd.MultiIndex(levels, codes, names=["part", "item"], verify_integrity=False)
 
 
 def _fields(export: Export, places: pd.MultiIndex) -> pd.DataFrame:

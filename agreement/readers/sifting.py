@@ -6,13 +6,12 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Ints
 from agreement.errors import InputError
 from agreement.kinds import NOTHING
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import labels, repeats
 from agreement.readers.answers import SET_SEPARATOR, label_set
-from agreement.readers.columns import coded
+from agreement.readers.columns import Coded, coded
 from agreement.readers.export import CONTROL_TASK, PREDICTION
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
@@ -39,7 +38,7 @@ class Sifted:
         self.answers = ratings.by_question[question]
         if controls:
             self.answers = self.answers[self.answers["left_out"] == CONTROL_TASK].assign(left_out="")
-        self._coded: dict[str, tuple[Ints, pd.Index[str]]] = {}
+        self._coded = {"item": ratings.items} if self.answers is ratings.answers else {}
         self.left_out: dict[str, pd.Index[int]] = {}
         self.key: Callable[[str], str] = labels.label_key if options.merge_spellings else labels.exact_key
         # Of each repeated rating, the answer that the other rule would count.
@@ -148,7 +147,7 @@ class Sifted:
             self._leave_out("model", self.answers["annotator"].isin(models))
         return models
 
-    def coded(self, column: str) -> tuple[Ints, "pd.Index[str]"]:
+    def coded(self, column: str) -> Coded:
         if column not in self._coded:
             self._coded[column] = coded(self.answers[column])
         return self._coded[column]

@@ -9,7 +9,7 @@ import charset_normalizer
 from agreement.errors import InputError
 from agreement.readers.options import FilePath
 
-MOST_MEGABYTES = 2000
+MOST_MEGABYTES = 4000
 
 
 @dataclass(frozen=True)

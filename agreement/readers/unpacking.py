@@ -11,9 +11,9 @@ from pathlib import Path
 
 from agreement.errors import InputError
 from agreement.readers.options import FilePath
-from agreement.readers.source import MOST_MEGABYTES, Source
+from agreement.readers.source import Source
 
-MOST_UNPACKED_MEGABYTES = 4000
+MOST_MEMBER_MEGABYTES, MOST_UNPACKED_MEGABYTES = 2000, 4000
 MOST_FILES = 200_000
 MOST_NESTING = 3
 _DATA_FILE = re.compile(r"\.(csv|tsv|tab|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|xml|manifest|zip|gz)$", re.I)
@@ -74,7 +74,7 @@ class Unpacker:
             # The size that a gzip states can lie, so it refuses early and the real one is capped as well.
             stated = int.from_bytes(source.data[-4:], "little")
             self._refuse_large(source.name, stated * (stated < 1100 * len(source.data)))
-            data = gzip.GzipFile(fileobj=io.BytesIO(source.data)).read(MOST_MEGABYTES * 2**20 + 1)
+            data = gzip.GzipFile(fileobj=io.BytesIO(source.data)).read(MOST_MEMBER_MEGABYTES * 2**20 + 1)
             self._refuse_large(source.name, len(data))
             self._count(source.name, 0, len(data))
             return [Source(re.sub(r"(?i)\.gz$", "", source.name), data)]
@@ -119,5 +119,7 @@ class Unpacker:
             raise InputError(f"{name} unpacks to over {MOST_UNPACKED_MEGABYTES:,} MB, the limit. Load it in batches.")
 
     def _refuse_large(self, name: str, size: int) -> None:
-        if size > MOST_MEGABYTES * 2**20:
-            raise InputError(f"{name} holds a file of over {MOST_MEGABYTES:,} MB, the limit. Split it into batches.")
+        if size > MOST_MEMBER_MEGABYTES * 2**20:
+            raise InputError(
+                f"{name} holds a file of over {MOST_MEMBER_MEGABYTES:,} MB, the limit. Split it into batches."
+            )

@@ -12,6 +12,7 @@ from agreement.ui.batch import Batch, View
 from agreement.ui.controls import bound
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.uploads import taken
 
 _COMPANIONS: dict[Role, str] = {
     "gold": "Gold labels: a table of item and label",
@@ -25,10 +26,10 @@ def uploader(label: str, receive: Callable[[Source], None]) -> None:
     key, refusal = f"{label} {state.uploads}", f"refusal {label}"
 
     def take() -> None:
-        if file := st.session_state[key]:
+        for source in taken(key):
             state.uploads += 1
             try:
-                receive(Source(file.name, file.getvalue()))
+                receive(source)
             except InputError as error:
                 st.session_state[refusal] = str(error)
 

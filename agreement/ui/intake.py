@@ -8,18 +8,18 @@ from agreement.readers.options import ReadOptions
 from agreement.readers.source import Source
 from agreement.ui import navigation
 from agreement.ui.session import session
+from agreement.ui.uploads import taken
 
 _MOST_TYPED_LABELS = 20
 
 
 def uploader() -> None:
     state = session()
-    # A new key after each upload empties the widget, which frees its copy and lets the same file come again.
+    # A new key after each upload empties the widget, which lets the same file come again.
     key = f"upload {state.uploads}"
 
     def receive(key: str) -> None:
-        if files := st.session_state[key]:
-            sources = [Source(file.name, file.getvalue()) for file in files]
+        if sources := taken(key):
             with st.spinner("Reading", show_time=True):
                 state.upload(sources, ReadOptions(encoding=encoding or None), add=adding)
 

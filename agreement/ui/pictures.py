@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from agreement.phrases import count
 from agreement.ui.session import session
+from agreement.ui.uploads import taken
 
 _LONGEST_SIDE = 1100
 
@@ -28,7 +29,7 @@ def uploader() -> None:
     key = f"images {state.uploads}"
 
     def take() -> None:
-        state.images |= {_key(file.name): file.getvalue() for file in st.session_state[key] or ()}
+        state.images |= {_key(file.name): file.data for file in taken(key)}
         state.uploads += 1
 
     st.file_uploader(

@@ -78,8 +78,8 @@ def test_too_many_labels():
     ("limit", "content", "cause"),
     [
         ("MOST_UNPACKED_MEGABYTES", zipped({"a.csv": "0" * 2**20, "b.csv": "0" * 2**20}), "unpacks to over 1 MB"),
-        ("MOST_MEGABYTES", gzip.compress(b"0" * 2**21), "file of over 1 MB"),
-        ("MOST_MEGABYTES", gzip.compress(b"0" * 2**21) + gzip.compress(b"0"), "file of over 1 MB"),
+        ("MOST_MEMBER_MEGABYTES", gzip.compress(b"0" * 2**21), "file of over 1 MB"),
+        ("MOST_MEMBER_MEGABYTES", gzip.compress(b"0" * 2**21) + gzip.compress(b"0"), "file of over 1 MB"),
         ("MOST_FILES", zipped({"a.csv": TABLE, "b.csv": TABLE}), "over 1 files"),
     ],
     ids=["zip", "gzip", "gzip that understates its size", "members"],
