@@ -55,18 +55,19 @@ class Consensus:
         study = self.study
         if not self.weighs_votes:
             return self._majority.codes, np.full(study.n_items, np.nan)
-        odds, votes, (_, columns) = dawid_skene.log_odds(study), study.votes, renumbered(study.votes.indices)
+        (fitted, odds), votes = dawid_skene.log_odds(study), study.votes
         # Only a label that somebody gave can win.
-        rows, starts = entry_rows(votes), votes.indptr[:-1]
-        given = odds[rows, columns]
-        most = np.maximum.reduceat(given, starts)
-        best = np.minimum.reduceat(np.where(given == most[rows], np.arange(len(given)), len(given)), starts)
-        given[best] = -np.inf
-        lead = most - np.maximum.reduceat(given, starts)
+        rows, starts, (_, columns) = entry_rows(votes), votes.indptr[:-1], renumbered(votes.indices)
+        given, places = fitted[rows, columns], np.arange(votes.nnz)
+        best = np.minimum.reduceat(
+            np.where(given == np.maximum.reduceat(given, starts)[rows], places, votes.nnz), starts
+        )
+        rivals = np.where(places == best[rows], -np.inf, odds[rows, columns])
+        lead = odds[rows[best], columns[best]] - np.maximum.reduceat(rivals, starts)
         needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS_TO_BREAK_A_TIE)
-        tied = (self._majority.codes == TIE) & (lead < np.log(needed))
         chances = np.exp(odds / (1 + _LIKENESS * (study.ratings_per_item - 1))[:, None].astype(np.float32))
         confidence = (chances[rows[best], columns[best]] / chances.sum(axis=1)).astype(np.float64).round(3)
+        tied = (self._majority.codes == TIE) & (lead < np.log(needed))
         return np.where(tied, TIE, votes.indices[best]), np.where(tied, np.nan, confidence)
 
     def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:

@@ -106,3 +106,13 @@ def test_decisions_on_other_items_with_the_same_ids_are_refused(command, save):
     weeks = [save(f"id,text,rater1,rater2\n1,{text},x,y\n2,the same,y,y\n", f"{text}.csv") for text in ("one", "two")]
     decisions = save(csv_bytes(decision_table({"1": Ruling(item="1", label="x")}, agreement.read(weeks[0]))), "d.csv")
     assert [command("consensus", week, "--decisions", decisions)[0] for week in weeks] == [0, 2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_among_equals_and_many_labels_a_four_way_split_gives_no_confidence(seed):
+    frame = synthetic_ratings(seed, items=400, raters=4, labels=60, skill=0.5)
+    found = agreement.consensus(agreement.read(frame)).set_index("item")
+    split = found.loc[frame.groupby("item")["label"].nunique().loc[lambda kinds: kinds == 4].index]
+    assert len(split) > 50
+    # By symmetry, none of the four labels has better than a one in four chance.
+    assert split["confidence"].fillna(0).mean() < 0.25
