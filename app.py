@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from agreement.machine import multiply_on_one_core
-from agreement.ui import navigation, saved_work, sidebar
+from agreement.ui import display, navigation, saved_work, sidebar
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
@@ -13,8 +13,7 @@ PAGES = Path(__file__).resolve().parent / "pages"
 def main() -> None:
     st.set_page_config(layout="wide", page_icon="🤝")
     page = navigation.menu(PAGES)
-    # It shows only once a run has taken half a second.
-    with st.spinner("Working", show_time=True), saved_work.kept():
+    with display.working(), saved_work.kept():
         sidebar.draw()
         page.run()
 

@@ -14,6 +14,7 @@ from agreement.ui.guard import current_view, needs
 from agreement.ui.text import plain
 
 MOST_PLOTTED = 30
+CHOSEN = "Only chosen classes"
 
 st.title("Classes")
 view = current_view()
@@ -73,13 +74,13 @@ if view.study.regions:
 st.header("Agreement on a subset")
 rule = st.radio(
     "Keep",
-    ["All but the easy majority", "Only chosen classes"],
+    ["All but the easy majority", CHOSEN],
     horizontal=True,
     label_visibility="collapsed",
     key="subset rule",
     persist_state="session",
 )
-if rule == "Only chosen classes":
+if rule == CHOSEN:
     labels = [one.label for one in view.classes]
     chosen = st.multiselect(
         "Classes", labels, placeholder="Choose two or more", key="subset classes", persist_state="session"
@@ -99,4 +100,6 @@ for column, title, estimate in zip(
 st.caption(
     "A subset picked by its labels shows where the difficulty lies. It does not grade the batch: "
     "leaving out agreed items lowers the figure by design."
+    + " With two labels, only one is left to agree on, so expect 0 or less."
+    * (len(classes) == 2 and rule != CHOSEN)
 )

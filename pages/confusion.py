@@ -80,7 +80,7 @@ with item_area:
         item_list(view, items, f"{key} {cell}", per_page=5 if beside else 10)
 
 with item_area if beside and not cell else st.container():
-    if len(confusion.ranked_pairs):
+    if len(confusion.ranked_pairs) > 1:
         st.subheader("Class pairs, most confused first")
         columns = {"first": "label", "second": "other label", "share": display.share("share")}
-        display.table(confusion.ranked_pairs, "class-pairs", columns)
+        display.table(confusion.ranked_pairs, "class-pairs", columns, 0 if beside and not cell else 640)

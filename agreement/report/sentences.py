@@ -67,6 +67,8 @@ def worst_confusion(confusion: Confusion) -> str:
     if confusion.ranked_pairs.empty:
         return "There is no disagreement here." if confusion.counts.nnz else "They have no item in common."
     first, second, _, share = confusion.ranked_pairs.iloc[0]
+    if len(confusion.ranked_pairs) == 1 and not confusion.study.taken_from:
+        return f"Every disagreement is between {quote(first)} and {quote(second)}."
     whole = confusion.study.taken_from
     if whole and whole.kind and second == whole.kind.absent:
         return f"Most often, one gave {quote(first)} and another nothing: {percent(share)} of the disagreements."

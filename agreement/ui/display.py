@@ -1,7 +1,8 @@
 """Charts and tables as every page shows them."""
 
 import mimetypes
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import pandas as pd
@@ -11,6 +12,7 @@ from agreement.report.as_csv import csv_bytes
 from agreement.report.figures import Figure, heatmap
 
 _Emphasis = Literal["primary", "secondary", "tertiary"]
+_ROOM, _NARROWEST, _PIXELS_A_LETTER = 480, 170, 7
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
 
 
@@ -18,9 +20,17 @@ def chart(figure: Figure, description: str) -> None:
     st.plotly_chart(_themed(figure), config=_CHART_CONFIG, alt=description)
 
 
+@contextmanager
+def working() -> Iterator[None]:
+    """A spinner after half a second. It floats, since a page that moves under the pointer loses clicks."""
+    st.html("<style>div:has(> .st-key-working) { position: fixed; top: 1rem; z-index: 999991 }</style>")
+    with st.container(key="working").spinner("Working", show_time=True):
+        yield
+
+
 def load_charting() -> None:
     """An unseen chart, so that the browser fetches Plotly while the visitor is still choosing a file."""
-    st.html("<style>.st-key-unseen { position: fixed; visibility: hidden }</style>")
+    st.html("<style>div:has(> .st-key-unseen) { position: fixed; visibility: hidden }</style>")
     with st.container(key="unseen", width=200):
         chart(heatmap(pd.DataFrame({"": [0]}, [""]), ("", "")), "Nothing yet")
 
@@ -43,9 +53,25 @@ def clicked_cell(key: str) -> tuple[int, int] | None:
     return (round(points[0]["y"]), round(points[0]["x"])) if points else None
 
 
-def table(frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None) -> None:
-    st.dataframe(frame.round(3), hide_index=True, column_config=columns, placeholder="")
+def table(frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None, room: int = _ROOM) -> None:
+    grid(frame, columns, room)
     download(lambda: frame, name)
+
+
+def grid(frame: pd.DataFrame, columns: Mapping[str, Any] | None = None, room: int = _ROOM) -> None:
+    st.dataframe(frame.round(3), hide_index=True, column_config=narrowed(frame, columns, room), placeholder="")
+
+
+def narrowed(frame: pd.DataFrame, columns: Mapping[str, Any] | None, room: int) -> dict[str, Any]:
+    """The columns' settings. Long labels and names share `room` pixels, so that the figures stay in sight."""
+    settings = dict(columns or {})
+    texts = [name for name in frame.columns if frame[name].dtype == "str" and isinstance(settings.get(name, ""), str)]
+    pixels = {name: frame[name].str.len().max() * _PIXELS_A_LETTER for name in texts if name != "reason"}
+    long = [name for name, width in pixels.items() if width > _NARROWEST]
+    width = max(room // max(len(long), 1), _NARROWEST)
+    return settings | {
+        name: st.column_config.TextColumn(settings.get(name), width=width) for name in long if pixels[name] > width
+    }
 
 
 def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "Download CSV", key: str = "") -> None:

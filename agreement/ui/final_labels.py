@@ -33,8 +33,7 @@ def draw(view: View) -> None:
             persist_state="session",
         )
     consensus = view.consensus(None if method == "dawid-skene" else method)
-    with st.spinner("Weighing the votes"):
-        labels = consensus.table(desk.rulings)
+    labels = consensus.table(desk.rulings)
     st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
         st.caption("An unresolved item is a tie, and has no label until you decide it.")
@@ -50,16 +49,8 @@ def draw(view: View) -> None:
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
     confidence = display.share("confidence", "The model's estimate that the label is right.")
-    st.dataframe(
-        shown,
-        hide_index=True,
-        placeholder="",
-        column_config={
-            "question": None,
-            "gold": None if view.study.gold is None else "gold",
-            "confidence": confidence if consensus.weighs_votes else None,
-        },
-    )
+    gold = None if view.study.gold is None else "gold"
+    display.grid(shown, {"question": None, "gold": gold, "confidence": confidence if consensus.weighs_votes else None})
     st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
     _decisions(desk)
 

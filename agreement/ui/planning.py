@@ -35,11 +35,13 @@ def double_labelling(view: View | None) -> None:
         else:
             agreed = session().contract.terms.agreement
             floor = st.number_input("Floor", 0.0, 0.99, min(max(agreed.at_least, 0.0), 0.99) if agreed else 0.6, 0.05)
+        start = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
+        share = st.column_config.NumberColumn("share (%)", min_value=0, format="%g")
         edited = st.data_editor(
-            pd.DataFrame({"label": list(mix), "share": list(mix.values())}),
+            start,
             hide_index=True,
             num_rows="dynamic",
-            column_config={"share": st.column_config.NumberColumn("share (%)", min_value=0, format="%g")},
+            column_config=display.narrowed(start, {"share": share}, 180),
             key=f"mix {key}",
         ).dropna(subset="share")
     shares = edited.groupby(edited["label"].fillna("unnamed"), sort=False)["share"].sum()
@@ -66,7 +68,7 @@ def double_labelling(view: View | None) -> None:
             "expected_items": display.whole("expected items"),
             "items_needed": display.whole("items for its own kappa"),
         }
-        display.table(plan.classes.reset_index(), "plan", columns)
+        display.table(plan.classes.reset_index(), "plan", columns, 220)
         st.markdown(f"**If you stratify.** {plans.if_stratified(plan)}")
 
 

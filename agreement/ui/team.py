@@ -109,7 +109,9 @@ def _habits(view: View, profile: Profile) -> None:
         st.subheader("Labels, on shared items")
         use = profile.label_use.sort_values("others", ascending=False, kind="stable").rename_axis("label").reset_index()
         use["lean"] = use["lean"].map({1: "overused", -1: "underused"})
-        display.table(use, "label-use", {"own": display.share("they"), "others": display.share("others"), "lean": ""})
+        display.table(
+            use, "label-use", {"own": display.share("they"), "others": display.share("others"), "lean": ""}, 170
+        )
     with mixups:
         st.subheader("Where they differ")
         if not (found := profile.mixups):
@@ -156,14 +158,10 @@ def pairs(view: View) -> None:
         width=320,
     )
     enough = int((table["items"] >= fewest).sum())
-    st.markdown(
-        f"Of {count(len(table), 'pair')} with any item in common, {enough:,} have {fewest:,} or more. "
-        + (
-            "Among many pairs some look poor by luck, so judge a person by the flags, which allow for that."
-            if enough
-            else "Pairs tell little here. Go by Everyone, which pools each person's partners."
-        )
-    )
+    if not enough:
+        st.markdown("No pair here shares that many items. Go by Everyone, which pools each person's partners.")
+    elif len(table) > 1:
+        st.markdown("Among many pairs some look poor by luck, so judge a person by the flags, which allow for that.")
     display.chart(figures.pair_heatmap(table, names, fewest), "Kappa for each pair of annotators")
     st.caption(
         f"{view.team.title} for each pair: blue above 0.5, orange below. Grey cells give their shared items. "

@@ -162,7 +162,7 @@ def _mix(fields: _Fields, labels: Sequence[str]) -> None:
         start,
         hide_index=True,
         num_rows="dynamic",
-        column_config=columns,
+        column_config=display.narrowed(start, columns, 280),
         placeholder="",
         key=fields.key(f"mix {list(shares)}"),
     ).dropna(subset="share")

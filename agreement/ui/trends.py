@@ -1,5 +1,6 @@
 """The tabs of the Batches page."""
 
+import math
 from typing import Any
 
 import streamlit as st
@@ -51,7 +52,8 @@ def slices(view: View) -> None:
     counts = parts.mixes[[parts.names.index(name) for name in names]]
     mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.is_ordered else MOST_COLOURS)
     # One height and one pair of margins put each slice's bar level with its interval.
-    level_with = {"height": 110 + 30 * len(names), "margin": {"t": 76, "b": 34}}
+    legend = 36 + 20 * min(len(mix.columns), math.ceil(sum(min(len(name), 28) + 8 for name in mix.columns) / 40))
+    level_with = {"height": legend + 34 + 30 * len(names), "margin": {"t": legend, "b": 34}, "legend_maxheight": legend}
     left, right = st.columns(2, gap="medium")
     with left:
         display.chart(
@@ -66,7 +68,7 @@ def slices(view: View) -> None:
         + " An item belongs to the day of its last rating, in UTC." * parts.is_in_time
         + cut * (len(names) < len(parts.names))
     )
-    st.dataframe(table.reset_index().round(3), hide_index=True, column_config=_columns(), placeholder="")
+    display.grid(table.reset_index(), _columns())
     display.download(lambda: parts.table(parts.names).reset_index(), "slices")
 
     st.header("Compare two slices")

@@ -30,7 +30,11 @@ def heatmap(
         hoverdistance=-1,
         clickmode="event+select",
         xaxis={**ticks(names, 22), "side": "top", "title": {"text": safe(titles[1], 60)}, "tickfont": font},
-        yaxis={**ticks(names, 22, downwards=True), "title": {"text": safe(titles[0], 40)}, "tickfont": font},
+        yaxis={
+            **ticks(names, 22, downwards=True),
+            "title": {"text": safe(titles[0], min(18 + 3 * len(names), 40))},
+            "tickfont": font,
+        },
     )
     for part, colour in ((np.eye(size, dtype=bool), diagonal), (~np.eye(size, dtype=bool), rest)):
         z = np.where(part, cells, np.nan)
