@@ -182,7 +182,7 @@ def test_every_tab_copes(scores):
     )
     app = upload(upload(start(), WIDE), frame.to_csv(index=False))
     tabs = {
-        "annotators": ("annotators tab", {"One annotator": "with them", "Pairs": "in common"}),
+        "annotators": ("annotators tab", {"One annotator": "with them", "Pairs": "for each pair"}),
         "disagreements": ("items tab", {"Decide": "never an agreement figure", "Final labels": "from a single rating"}),
         "batches": (
             "batches tab True",
