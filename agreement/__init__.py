@@ -1,5 +1,7 @@
 """How far annotators agree, and where they do not. The names in `__all__` are the public interface."""
 
+from importlib.metadata import version as _version_of
+
 from agreement.acceptance.audit import Audit
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.overlap import OverlapPlan, plan_overlap
@@ -42,6 +44,7 @@ from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
 from agreement.study import Study
 
+__version__ = _version_of("agreement-dashboard")
 __all__ = [
     "Advice",
     "Audit",

@@ -1,6 +1,7 @@
 """How numbers and names are written in messages, so that every output words them alike."""
 
 import math
+import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -79,3 +80,8 @@ def duration(seconds: float) -> str:
     if seconds >= 120:
         return f"{seconds / 60:,.0f} minutes"
     return f"{seconds:.2g} seconds" if seconds < 10 else f"{seconds:.0f} seconds"
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sorts `rater2` before `rater10`."""
+    return re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name

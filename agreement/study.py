@@ -2,15 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
-from types import MappingProxyType
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, ranges, renumbered
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.kinds import Kind, Regions
 from agreement.phrases import listing, quote, quoted
@@ -76,7 +75,6 @@ class Study:
     def __post_init__(self) -> None:
         for codes in (self.item_codes, self.annotator_codes, self.label_codes):
             codes.flags.writeable = False
-        object.__setattr__(self, "excluded", MappingProxyType(dict(self.excluded)))
 
     def __repr__(self) -> str:
         return (
@@ -186,7 +184,10 @@ class Study:
         self, *, annotators: Collection[str] = (), metadata: Mapping[str, Collection[str]] | None = None
     ) -> "Study":
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
-        annotators, metadata = _names(annotators), {name: _names(values) for name, values in (metadata or {}).items()}
+        annotators, metadata = (
+            names_in(annotators),
+            {name: names_in(values) for name, values in (metadata or {}).items()},
+        )
         keep = self.items_with(metadata)[self.item_codes]
         filters = [f"{quote(column)} is {quoted(values, joiner='or')}" for column, values in metadata.items()]
         if annotators:
@@ -284,6 +285,16 @@ class Study:
             taken_from=self,
         )
 
+    @property
+    def by_class(self) -> "Study":
+        """As `in_classes`, but scores are not grouped into ranges."""
+        return self.in_classes if self.kind else self
+
+    @property
+    def class_labels(self) -> tuple[str, ...]:
+        """The labels that answers are made of."""
+        return self.kind.classes[:-1] if self.kind else self.labels
+
     def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
         """For pairs of labels: the pair, and the two classes, of each cell of the confusion matrix that they add to."""
         if self.kind:
@@ -294,7 +305,7 @@ class Study:
         return np.arange(len(first)), classes[first], classes[second]
 
 
-def _names(given: Collection[str]) -> list[str]:
+def names_in(given: Collection[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(map(str, given))
 
 

@@ -5,9 +5,9 @@ import streamlit as st
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
 from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
-from agreement.ui.batch import Selection
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import Selection
 
 state = session()
 batch = state.on_data_page

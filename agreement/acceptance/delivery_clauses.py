@@ -43,7 +43,7 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             items=size,
         )
     if terms.labels is not None:
-        classes = study.in_classes if study.kind else study
+        classes = study.by_class
         agreed = respelled([*terms.labels, *([study.kind.absent] if study.kind else [])], classes.labels)
         uses = pd.Series(classes.ratings_per_label, classes.labels).drop(agreed, errors="ignore")
         strays = uses[uses > 0].sort_values(ascending=False, kind="stable")

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from agreement.acceptance.agreement_clauses import bound_options
 from agreement.acceptance.verdict import Verdict
+from agreement.caching import cached_property
 from agreement.readers.reading import Reading
 from agreement.readers.source import Digest
 from agreement.review.analysis import Analysis

@@ -23,13 +23,13 @@ _CAUTION = 2.0
 class OverlapPlan:
     """`items` are drawn at random.
 
-    `classes` gives by label its `share`, the `expected_items` among them, and the `items_needed`
+    `per_class` gives by label its `share`, the `expected_items` among them, and the `items_needed`
     for that class's own kappa to reach the same goal. Drawing equally from each first label takes
     `stratified_items` instead, picked from a `stratified_pool` of items that have one label.
     """
 
     items: int
-    classes: pd.DataFrame
+    per_class: pd.DataFrame
     stratified_items: int
     stratified_pool: int
 
@@ -69,7 +69,7 @@ def plan_overlap(
     own = [needed(np.array([share, 1 - share])) for share in natural]
     return OverlapPlan(
         items=items,
-        classes=pd.DataFrame({"share": shares, "expected_items": (shares * items).round(1), "items_needed": own}),
+        per_class=pd.DataFrame({"share": shares, "expected_items": (shares * items).round(1), "items_needed": own}),
         stratified_items=even,
         stratified_pool=math.ceil(even / len(natural) / natural.min()),
     )

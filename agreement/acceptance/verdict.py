@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import pandas as pd
@@ -13,6 +12,7 @@ from agreement.acceptance.clause import Clause, Outcome
 from agreement.acceptance.delivery_clauses import delivery_clauses, distribution_clause, label_mix
 from agreement.acceptance.gold_clause import gold_clause
 from agreement.acceptance.terms import Terms
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.intervals import IntervalOptions
 from agreement.phrases import count, listing
@@ -28,17 +28,17 @@ _INCOMPARABLE = "The label mix is not the one that the floor was written for, an
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Verdict:
-    """`audit` is None unless the terms ask for one. `label_mix` is indexed by label."""
+    """`audit` is None unless the terms ask for one. `label_distribution` is indexed by label."""
 
     study: Study
     terms: Terms
     seed: int
     clauses: tuple[Clause, ...]
     audit: Audit | None
-    label_mix: pd.DataFrame
+    label_distribution: pd.DataFrame
 
     @property
-    def decision(self) -> Decision:
+    def verdict(self) -> Decision:
         if self._titles("fail"):
             return "reject"
         return "inconclusive" if self._titles("inconclusive") or not self.clauses else "accept"
@@ -60,7 +60,7 @@ class Verdict:
         return (*self._cautions(), *(self.audit.notes if self.audit else ()), *self.study.warnings)
 
     def __str__(self) -> str:
-        return f"{self.decision.capitalize()}. {self.reason}"
+        return f"{self.verdict.capitalize()}. {self.reason}"
 
     def _titles(self, outcome: Outcome) -> list[str]:
         return [clause.title for clause in self.clauses if clause.outcome == outcome]
@@ -76,7 +76,7 @@ class Verdict:
             yield SAMPLING_STATEMENTS["enriched"]
         if on_agreement and (copies := copies_in(self.study)):
             yield copied_answers(copies).message
-        if self.decision == "accept" and not (terms.gold or terms.audit):
+        if self.verdict == "accept" and not (terms.gold or terms.audit):
             yield "The terms have no gold or audit clause, so nothing here shows that the labels are correct."
 
 
@@ -85,7 +85,7 @@ def accept(study: Study, terms: Terms, *, audit: FilePath | pd.DataFrame | None 
 
     >>> from agreement import from_counts, read_terms
     >>> terms = read_terms({"agreement": {"at_least": 0.7}})
-    >>> [accept(from_counts([[45 * k, 5 * k], [5 * k, 45 * k]]), terms).decision for k in (1, 10)]
+    >>> [accept(from_counts([[45 * k, 5 * k], [5 * k, 45 * k]]), terms).verdict for k in (1, 10)]
     ['inconclusive', 'accept']
     """
     if isinstance(audit, pd.DataFrame):
@@ -95,6 +95,8 @@ def accept(study: Study, terms: Terms, *, audit: FilePath | pd.DataFrame | None 
 
 def verdict_on(study: Study, terms: Terms, sheet: Files | None, seed: int) -> Verdict:
     IntervalOptions(seed=seed)
+    if not isinstance(terms, Terms):
+        raise InputError("Give terms as `read_terms` makes them from a file or a mapping.")
     if study.filters:
         raise InputError("A verdict covers the whole delivery, and this study is filtered.")
     audit_clause, audit = audited(study, terms, sheet, seed) if terms.audit or sheet else (None, None)
@@ -111,5 +113,5 @@ def verdict_on(study: Study, terms: Terms, sheet: Files | None, seed: int) -> Ve
         on_mix,
     )
     return Verdict(
-        study=study, terms=terms, seed=seed, clauses=tuple(filter(None, clauses)), audit=audit, label_mix=mix
+        study=study, terms=terms, seed=seed, clauses=tuple(filter(None, clauses)), audit=audit, label_distribution=mix
     )

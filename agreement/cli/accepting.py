@@ -72,7 +72,7 @@ def accept(
     if output or output_format != "text" or not sys.stdout.isatty():
         warn(verdict.cautions)
         note(str(verdict))
-    raise typer.Exit(_EXIT_STATUS[verdict.decision])
+    raise typer.Exit(_EXIT_STATUS[verdict.verdict])
 
 
 @with_reading_options

@@ -1,5 +1,6 @@
 """Where results and notes go."""
 
+import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -49,7 +50,8 @@ def format_for(given: _Format | None, output: Path | None, known: Collection[_Fo
 
 
 def inputs_of(files: Sequence[FilePath], reading: ReadKeywords, *others: Any) -> list[Path]:
-    return [Path(path) for path in (*files, reading.get("gold"), reading.get("texts"), *others) if path]
+    given = (*files, reading.get("gold"), reading.get("texts"), *others)
+    return [Path(path) for path in given if isinstance(path, str | os.PathLike)]
 
 
 def refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:

@@ -1,6 +1,5 @@
 """What every kind supplies. A study's labels are then whole answers, and its classes their parts' labels."""
 
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from agreement.arrays import Floats, Ints, Sparse, ranges, tally
+from agreement.phrases import natural_key
 
 NOTHING = "(none)"
 # A part's last member is its class.
@@ -31,9 +31,7 @@ class Kind(ABC):
         self.answers = tuple(answers)
         self.parts = [() if answer == NOTHING else self.parse(answer) for answer in answers]
         names = {part[-1] for parts in self.parts for part in parts}
-        ordered = sorted(
-            names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name)
-        )
+        ordered = sorted(names, key=natural_key)
         self.classes: tuple[str, ...] = (*ordered, self.absent)
         self.code = {name: code for code, name in enumerate(self.classes)}
         counted = self._counted()

@@ -1,13 +1,13 @@
 """The alternative-annotator test of Calderon, Reichart and Dror (2025)."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
 from agreement.arrays import Floats, Ints, ratio, sums
+from agreement.caching import cached_property
 from agreement.measures.comparisons import Comparisons
 from agreement.study import Study
 

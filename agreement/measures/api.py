@@ -88,6 +88,8 @@ def krippendorff_alpha(study: Study, *, level: Level | None = None, **interval: 
     Takes any number of annotators and any gaps. Items rated once are left out altogether.
     """
     if study.regions:
+        if level not in (None, "nominal"):
+            raise InputError(f"Alpha on {study.scale} is nominal, not {level!r}.")
         return coefficient(study, "token_krippendorff_alpha_nominal", **interval)
     return coefficient(study, f"krippendorff_alpha_{level or ('masi' if study.kind else study.scale)}", **interval)
 
@@ -141,4 +143,4 @@ def confusion_matrix(study: Study, first: str | None = None, second: str | None 
 
     With nobody named, all pairs are pooled and each counts once from each side.
     """
-    return Confusion(study.in_classes if study.kind else study, first, second).to_frame()
+    return Confusion(study.by_class, first, second).to_frame()

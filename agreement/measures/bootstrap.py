@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from agreement.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
+from agreement.caching import cached_property
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns

@@ -1,13 +1,13 @@
 """Kappa for many groups of compared ratings at once: each annotator against the rest, or each pair."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.caching import cached_property
 from agreement.measures.formula import quotient
 from agreement.measures.metrics import Metric, metric_of
 from agreement.study import Study

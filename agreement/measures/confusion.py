@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from agreement.arrays import Ints, Mask, Sparse, entry_rows, tally
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.comparisons import Comparisons
 from agreement.study import Study, codes_of

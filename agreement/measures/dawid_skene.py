@@ -5,10 +5,11 @@ import numpy as np
 from agreement.arrays import Floats, Ints, entry_rows, looked_up, ranges, renumbered, sums, tally
 from agreement.study import Study
 
-# An annotator's table starts from this many imaginary items of each class, so that few ratings cannot make it extreme.
-_PRIOR_ITEMS = 2.0
+# Imaginary items keep a few ratings from making a table extreme: so many for a person's accuracy, and so many
+# of each class for each way of getting it wrong.
+_PRIOR_FOR_ACCURACY, _PRIOR_PER_MISTAKE = 6.0, 2.0
 _MOST_ITERATIONS = 50
-_MOST_CELLS = 100_000_000
+_MOST_CELLS, _MOST_ENTRIES_AT_ONCE = 100_000_000, 500_000
 _LEAST_CHANCE = 1e-12  # single precision can subtract a hair too much
 
 
@@ -36,7 +37,13 @@ def log_odds(study: Study, iterations: int | None = None) -> tuple[Floats, Float
         truth, before = np.exp(odds, out=truth), counts
         truth /= (truth @ np.ones(len(used), np.float32))[:, None]
     held_out, (_, labels) = odds.copy(), renumbered(study.votes.indices)
-    held_out[entry_rows(study.votes), labels] += _without_own_votes(tables, truth, study, labels)
+    rivals, items = np.diff(study.votes.indptr)[study.item_codes], entry_rows(study.votes)
+    disputed = np.flatnonzero(rivals > 1)
+    changes = (
+        _without_own_votes(tables, truth, study, labels, part, rivals[part])
+        for part in np.array_split(disputed, rivals.sum() // _MOST_ENTRIES_AT_ONCE + 1)
+    )
+    held_out[items, labels] += sum(changes)
     return odds, held_out - _row_maxima(held_out)[:, None]
 
 
@@ -46,6 +53,7 @@ class _Tables:
     def __init__(self, annotators: Ints, answers: Ints, size: int) -> None:
         cells, self.rows = renumbered(annotators.astype(np.int64) * size + answers)
         self.person, self.answer = np.divmod(cells, size)
+        self.prior = _PRIOR_PER_MISTAKE * max(size - 1, 1)
         self._right = np.arange(len(cells)), self.answer
         self._by_person, self._by_answer = (
             tally(group, np.arange(len(cells)), (group.max() + 1, len(cells))).astype(np.float32)
@@ -56,26 +64,25 @@ class _Tables:
         """Imaginary items have the person's accuracy and the team's kind of mistakes."""
         right = np.eye(counts.shape[1], dtype=np.float32)
         team, totals = self._by_answer @ counts + 1 + right * len(right), self._by_person @ counts
-        self.counts, self.totals, self.mistakes = counts, totals + _PRIOR_ITEMS, team * (1 - right)
-        self.hits = self._by_person @ counts[self._right] + _PRIOR_ITEMS * team.trace() / team.sum()
-        self.ratings = totals.sum(axis=1) + _PRIOR_ITEMS
+        self.counts, self.totals, self.mistakes = counts, totals + self.prior, team * (1 - right)
+        self.hits = self._by_person @ counts[self._right] + _PRIOR_FOR_ACCURACY * team.trace() / team.sum()
+        self.ratings = totals.sum(axis=1) + _PRIOR_FOR_ACCURACY
         accuracy = (self.hits / self.ratings)[self.person]
         imagined = (self.mistakes / self.mistakes.sum(axis=0).clip(1))[self.answer] * (1 - accuracy[:, None])
         imagined[self._right] = accuracy
-        self.chances = ((counts + _PRIOR_ITEMS * imagined) / self.totals[self.person]).clip(_LEAST_CHANCE)
+        self.chances = ((counts + self.prior * imagined) / self.totals[self.person]).clip(_LEAST_CHANCE)
 
 
-def _without_own_votes(tables: _Tables, truth: Floats, study: Study, labels: Ints) -> Floats:
-    """For each label given to an item, how its log odds change once the tables forget that item.
+def _without_own_votes(
+    tables: _Tables, truth: Floats, study: Study, labels: Ints, ratings: Ints, rivals: Ints
+) -> Floats:
+    """For each label given to an item, how its log odds change once the tables forget these ratings.
 
     A mistake seen only once looks like a habit, so a disputed item would confirm whichever label it leans to.
     """
     votes = study.votes
-    rivals = np.diff(votes.indptr)[study.item_codes]
-    disputed = np.flatnonzero(rivals > 1)
-    # An entry for each of these ratings, and each label given to its item.
-    rating = np.repeat(disputed, rivals[disputed])
-    entry = ranges(votes.indptr[study.item_codes[disputed]], rivals[disputed])
+    # An entry for each of these ratings, and each of the `rivals` given to its item.
+    rating, entry = np.repeat(ratings, rivals), ranges(votes.indptr[study.item_codes[ratings]], rivals)
     item, row, label = study.item_codes[rating], tables.rows[rating], labels[entry]
     person, answer, own = tables.person[row], tables.answer[row], truth[item, label]
 
@@ -84,7 +91,7 @@ def _without_own_votes(tables: _Tables, truth: Floats, study: Study, labels: Int
     any_mistake = tables.mistakes.sum(axis=0)[label] - own * (study.ratings_per_item[item] - votes.data[entry])
     imagined = np.where(answer == label, accuracy, (1 - accuracy) * this_mistake / any_mistake)
     seen = (tables.counts[row, label] - own).clip(0)
-    chance = (seen + _PRIOR_ITEMS * imagined) / (tables.totals[person, label] - own)
+    chance = (seen + tables.prior * imagined) / (tables.totals[person, label] - own)
     return sums(entry, np.log(chance.clip(_LEAST_CHANCE) / tables.chances[row, label]), votes.nnz)
 
 

@@ -1,12 +1,12 @@
 """How far apart two labels are, from 0 to 1. Distances know nothing of the coefficients that use them."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from agreement.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
+from agreement.caching import cached_property
 from agreement.kinds.sets import Likeness
 from agreement.measures.patterns import Patterns
 

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from agreement.arrays import Floats, Ints
+from agreement.caching import cached_property, once
 from agreement.errors import InputError
 from agreement.measures import kappas, parts
 from agreement.measures.bootstrap import Bootstrap, Outcome
@@ -62,6 +62,10 @@ class Estimate:
 
 class Estimator:
     def __init__(self, study: Study, options: IntervalOptions, growth: float = 1) -> None:
+        if not isinstance(study, Study):
+            raise InputError(
+                f"Give a study, which `read` makes from files or a DataFrame, not a {type(study).__name__}."
+            )
         self.study = study
         self.options = options
         self._growth = growth
@@ -69,16 +73,14 @@ class Estimator:
         self._bootstraps: dict[str, Bootstrap | None] = {}
 
     def estimate(self, name: str) -> Estimate:
-        if name not in self._known:
-            self._known[name] = self._compute(lookup(name))
-        return self._known[name]
+        return once(self._known, name, lambda: self._compute(lookup(name)))
 
     def per_class(self, family: str) -> dict[str, Estimate]:
         """Each label in use against the rest, measured by the unweighted coefficient `family`."""
-        coefficient, classes = lookup(family), self.study.in_classes if self.study.kind else self.study
+        coefficient, classes = lookup(family), self.study.by_class
         if not coefficient.per_label:
             raise InputError(f"Classes cannot be measured by {family!r}.")
-        labels = classes.labels[:-1] if self.study.kind else classes.labels
+        labels = self.study.class_labels
         used = np.flatnonzero(classes.ratings_per_label[: len(labels)]).tolist()
         if reason := self._obstacle(coefficient):
             return dict.fromkeys((labels[code] for code in used), self._result(coefficient, reason))
@@ -119,14 +121,13 @@ class Estimator:
 
     def _on(self, name: str) -> Bootstrap | None:
         """None if there are no such units."""
-        if bootstrap := self._bootstraps.get(name):
-            return bootstrap
+        return once(self._bootstraps, name, lambda: self._resampled(name))
+
+    def _resampled(self, name: str) -> Bootstrap | None:
         if name in (_VOTES, _RATINGS):
-            bootstrap = Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
-        elif name not in self._bootstraps and len((units := units_of(self.study, name)).items):
-            bootstrap = Bootstrap(units.study, self.options, self._growth, units.items, units.heft)
-        self._bootstraps[name] = bootstrap
-        return bootstrap
+            return Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
+        units = units_of(self.study, name)
+        return Bootstrap(units.study, self.options, self._growth, units.items, units.heft) if len(units.items) else None
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:

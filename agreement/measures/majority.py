@@ -1,10 +1,9 @@
 """The label with the most votes on each item."""
 
-from functools import cached_property
-
 import numpy as np
 
 from agreement.arrays import Ints, Mask, entry_rows
+from agreement.caching import cached_property
 from agreement.study import Study
 
 TIE = -1

@@ -1,12 +1,12 @@
 """Items reduced to their distinct rating patterns, which is all that any coefficient needs."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
+from agreement.caching import cached_property
 from agreement.kinds import LabelSets
 from agreement.study import Study
 

@@ -71,9 +71,16 @@ def _studies(reading: Reading) -> dict[str, Study]:
 def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
     given: dict[str, Any] = dict(keywords)
     settings = given.pop("settings", None)
-    extra: dict[Role, FilePath | None] = {"gold": given.pop("gold", None), "text": given.pop("texts", None)}
+    extra: dict[Role, FilePath | pd.DataFrame | None] = {
+        "gold": given.pop("gold", None),
+        "text": given.pop("texts", None),
+    }
     options = overridden(load_settings(Source.from_path(settings)) if settings else ReadOptions(), given)
-    companions = {role: Files.of_paths([path], options.encoding) for role, path in extra.items() if path}
+    companions = {
+        role: Files.of_frame(table) if isinstance(table, pd.DataFrame) else Files.of_paths([table], options.encoding)
+        for role, table in extra.items()
+        if table is not None
+    }
     if isinstance(source, pd.DataFrame):
         return Reading(Files.of_frame(source), options, companions)
     paths: list[Any] = (

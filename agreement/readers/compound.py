@@ -4,12 +4,12 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from agreement.arrays import Ints
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.kinds import NOTHING, Boxes, Kind, LabelSets, Regions, Spans
 from agreement.kinds.kind import Part

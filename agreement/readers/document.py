@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 from xml.etree import ElementTree
 
 import pandas as pd
 
+from agreement.caching import cached_property
 from agreement.errors import InputError, naming
 from agreement.readers import cells, grid, records
 from agreement.readers.answers import Record

@@ -23,7 +23,7 @@ _MISSING_CODES = (-999, -99, -9, 99, 999, 9999)
 
 
 def doubts_about(study: Study) -> Iterator[str]:
-    classes = study.in_classes if study.kind else study
+    classes = study.by_class
     uses = {
         label: int(number) for label, number in zip(classes.labels, classes.ratings_per_label, strict=True) if number
     }

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
 
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.phrases import listing
 from agreement.readers import cells

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats
-from agreement.phrases import listing, quote
+from agreement.phrases import listing, natural_key, quote
 from agreement.readers.answers import PATH_SEPARATOR, SET_SEPARATOR
 
 # Among numbers, these mean that there is no answer.
@@ -68,7 +68,7 @@ def natural_order(names: list[str]) -> list[str]:
     numbers = as_numbers(pd.Index(names, dtype=str))
     if not np.isnan(numbers).any():
         return [name for _, name in sorted(zip(numbers, names, strict=True))]
-    return sorted(names, key=lambda name: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name.casefold()), name))
+    return sorted(names, key=natural_key)
 
 
 def respelled(typed: Iterable[str], known: Sequence[str]) -> list[str]:

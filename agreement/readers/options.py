@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict, get_args
 
+import pandas as pd
+
 from agreement.errors import InputError
 from agreement.phrases import listing
 from agreement.study import Repeats, Sampling, Scale
@@ -18,9 +20,9 @@ ROW_NUMBER = "(row number)"
 
 class ReadKeywords(TypedDict, total=False):
     settings: FilePath | None
-    gold: FilePath | None
+    gold: FilePath | pd.DataFrame | None
     gold_from: str | None
-    texts: FilePath | None
+    texts: FilePath | pd.DataFrame | None
     question: str | None
     layout: Layout | None
     item: str | None
@@ -98,8 +100,13 @@ class ReadOptions(LabelOptions):
                 raise InputError(f"The {name} cannot be {value!r}. The choices are {listing(get_args(kind))}.")
         for name in ("raters", "order", "sheets", "join", "drop_labels", "drop_annotators", "models"):
             if (names := getattr(self, name)) is not None:
-                parts = [part.strip() for part in names.split(",")] if isinstance(names, str) else names
-                object.__setattr__(self, name, tuple(map(str, parts)))
+                # A label or a person to drop may have a comma in their name.
+                if isinstance(names, str):
+                    names = [names] if name.startswith("drop") else [part.strip() for part in names.split(",")]
+                object.__setattr__(self, name, tuple(map(str, names)))
+        for name in ("question", "item", "annotator", "label", "content"):
+            if not isinstance(value := getattr(self, name), str | None):
+                raise InputError(f"Give the {name} as one name in text, not {value!r}.")
         for name in ("rename_labels", "rename_annotators"):
             if (renames := getattr(self, name)) is not None:
                 object.__setattr__(self, name, {str(old): str(new) for old, new in renames.items()})

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.phrases import count, quote, quoted
 from agreement.readers import content, people

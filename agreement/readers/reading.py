@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import pandas as pd
 
+from agreement.caching import cached_property
 from agreement.errors import InputError, naming
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers.assemble import assemble

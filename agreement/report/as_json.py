@@ -42,7 +42,7 @@ def study_keys(study: Study) -> dict[str, object]:
         "annotators": len(study.annotators),
         "ratings": study.in_classes.n_ratings if study.regions else study.n_ratings,
         "answers": study.n_ratings,
-        "labels": study.kind.classes[:-1] if study.kind else study.labels,
+        "labels": study.class_labels,
         "models": study.models,
         "excluded": dict(study.excluded),
         "sampling": study.sampling,
@@ -84,7 +84,7 @@ def _question(summary: Summary) -> dict[str, object]:
             {"code": one.code, "message": one.message, "annotators": one.annotators, "labels": one.labels}
             for one in summary.findings
         ],
-        "per_annotator": summary.annotators.to_dict("index"),
+        "per_annotator": summary.per_annotator.to_dict("index"),
         "gold": summary.analysis.graded and _gold(summary.analysis.graded),
         "data_card": sentences.data_card(summary),
     }

@@ -82,7 +82,7 @@ def _headline_notes(summary: Summary) -> Iterator[str]:
 
 
 def _annotators(summary: Summary) -> Iterator[RenderableType]:
-    team = summary.annotators.dropna(subset="value")
+    team = summary.per_annotator.dropna(subset="value")
     rows = [
         (shorten(str(name), 28), figure(one["value"]), span(one["low"], one["high"]), f"{one['items']:,}", one["flags"])
         for name, one in tables.most_telling(team, _MOST_ANNOTATORS).iterrows()

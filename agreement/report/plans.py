@@ -37,8 +37,8 @@ def acceptance_curve(plan: AuditPlan, points: int = _CURVE_POINTS) -> pd.DataFra
 
 
 def rare_class_yield(plan: OverlapPlan) -> str:
-    label = str(plan.classes["share"].idxmin())
-    expected, needed = plan.classes["expected_items"][label], plan.classes["items_needed"][label]
+    label = str(plan.per_class["share"].idxmin())
+    expected, needed = plan.per_class["expected_items"][label], plan.per_class["items_needed"][label]
     own = f" Its own kappa would need {needed:,} items to reach the same goal." if needed > plan.items else ""
     return f"Expect about {expected:,.0f} of them to be {quote(label)}, the rarest label.{own}"
 
@@ -60,7 +60,7 @@ def plan_text(plan: AuditPlan | OverlapPlan) -> str:
         return laid_out([audit_rule(plan), audit_risks(plan), *curve])
     classes = [
         (shorten(str(label), 40), percent(share), f"{expected:,.0f}", f"{needed:,.0f}")
-        for label, (share, expected, needed) in zip(plan.classes.index, plan.classes.to_numpy(), strict=True)
+        for label, (share, expected, needed) in zip(plan.per_class.index, plan.per_class.to_numpy(), strict=True)
     ]
     table = columns(("label", "share", "expected items", "items for its own kappa"), classes)
     opening = f"Double-label {count(plan.items, 'item')}, drawn at random."
@@ -70,4 +70,4 @@ def plan_text(plan: AuditPlan | OverlapPlan) -> str:
 def plan_json(plan: AuditPlan | OverlapPlan) -> str:
     if isinstance(plan, AuditPlan):
         return strict_json(asdict(plan))
-    return strict_json({**vars(plan), "classes": plan.classes.to_dict("index")})
+    return strict_json({**vars(plan), "per_class": plan.per_class.to_dict("index")})

@@ -78,7 +78,7 @@ _SHEETS: dict[str, Callable[[Summary], pd.DataFrame | None]] = {
     "Summary": _summary,
     "Findings": _findings,
     "Classes": lambda one: class_table(one.classes).reset_index() if one.classes else None,
-    "Annotators": lambda one: one.annotators.reset_index(),
+    "Annotators": lambda one: one.per_annotator.reset_index(),
     "Gold by annotator": lambda one: tables.gold_by_annotator(one.analysis.graded) if one.analysis.graded else None,
     "Gold by class": lambda one: one.analysis.graded.per_class.reset_index() if one.analysis.graded else None,
     "Agreed and wrong": lambda one: (

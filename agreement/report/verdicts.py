@@ -76,14 +76,15 @@ def _json(evidence: Evidence) -> str:
     cells = tables.cell_table(confusion.counts, labels, labels, ("row", "column", "count"))
     return strict_json(
         {
-            "verdict": verdict.decision,
+            "verdict": verdict.verdict,
             "reason": verdict.reason,
             "cautions": verdict.cautions,
             "clauses": [asdict(clause) for clause in verdict.clauses],
             "audit": verdict.audit and _audit(verdict.audit),
             "question": study_keys(verdict.study),
-            "label_distribution": verdict.label_mix.to_dict("index"),
-            "headline": {"name": analysis.headline.name, **estimate_keys(analysis.headline)},
+            "label_distribution": verdict.label_distribution.to_dict("index"),
+            "headline": analysis.headline.name,
+            "coefficients": {analysis.headline.name: estimate_keys(analysis.headline)},
             "raw_agreement": analysis.raw_agreement.value,
             "per_class": {one.label: estimate_keys(one.estimate) | class_keys(one) for one in analysis.classes},
             "confusion": {"rows": confusion.first, "columns": confusion.second, "cells": cells.to_dict("records")},
@@ -110,7 +111,7 @@ def _html(evidence: Evidence) -> str:
         "verdict",
         evidence=evidence,
         analysis=evidence.analysis,
-        heading=HEADINGS[verdict.decision],
+        heading=HEADINGS[verdict.verdict],
         rule=rule_of(verdict.terms),
         agreement=_agreement(evidence.analysis),
         sampling=SAMPLING_STATEMENTS[verdict.study.sampling],

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cached_property
 
+from agreement.caching import cached_property
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.classes import ClassResult, class_results
 from agreement.measures.confusion import Confusion

@@ -1,12 +1,11 @@
 """Each annotator against the others on the items they share, and never against a vote that includes them."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from agreement.arrays import Floats, Ints, ratio
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest

@@ -107,7 +107,7 @@ def _difference(first: Estimate, second: Estimate) -> tuple[float, float, float]
 
 def _mix(study: Study) -> "pd.Series[float]":
     """Shared items by label, each split among its ratings."""
-    classes, sizes = study.in_classes if study.kind else study, study.ratings_per_item
+    classes, sizes = study.by_class, study.ratings_per_item
     weights = ((sizes > 1) / sizes)[classes.item_codes]
     return pd.Series(sums(classes.label_codes, weights, len(classes.labels)), classes.labels)
 

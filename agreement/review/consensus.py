@@ -1,13 +1,14 @@
 """One final label for each item, and where it came from."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, entry_rows, looked_up, renumbered
+from agreement.arrays import Floats, Ints, Sparse, entry_rows, looked_up, renumbered
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.kinds import Kind
 from agreement.measures import dawid_skene
@@ -20,7 +21,7 @@ from agreement.study import Study
 ConsensusMethod = Literal["dawid-skene", "majority"]
 SOURCES = ("unanimous", "single", "vote", "decided", "unresolved")
 # One against one, an annotator can look the better by luck, so it takes more.
-_ODDS_TO_BREAK_A_TIE, _ODDS_IN_A_PAIR = 4, 9
+_ODDS, _ODDS_IN_A_PAIR = 4, 9
 # The model takes votes to be independent, though people stumble on the same items. docs/methods.md has the check.
 _LIKENESS = 0.5
 
@@ -58,16 +59,17 @@ class Consensus:
         (fitted, odds), votes = dawid_skene.log_odds(study), study.votes
         # Only a label that somebody gave can win.
         rows, starts, (_, columns) = entry_rows(votes), votes.indptr[:-1], renumbered(votes.indices)
-        given, places = fitted[rows, columns], np.arange(votes.nnz)
-        best = np.minimum.reduceat(
-            np.where(given == np.maximum.reduceat(given, starts)[rows], places, votes.nnz), starts
+        held_out, plain = odds[rows, columns], self._majority.codes
+        best, commonest = _first_largest(fitted[rows, columns], votes), _first_largest(votes.data, votes)
+        # Going beyond the plain count takes odds that hold without the item's own votes.
+        best = np.where((plain != TIE) & (held_out[best] - held_out[commonest] < np.log(_ODDS)), commonest, best)
+        lead = held_out[best] - np.maximum.reduceat(
+            np.where(np.arange(votes.nnz) == best[rows], -np.inf, held_out), starts
         )
-        rivals = np.where(places == best[rows], -np.inf, odds[rows, columns])
-        lead = odds[rows[best], columns[best]] - np.maximum.reduceat(rivals, starts)
-        needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS_TO_BREAK_A_TIE)
+        needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS)
         chances = np.exp(odds / (1 + _LIKENESS * (study.ratings_per_item - 1))[:, None].astype(np.float32))
         confidence = (chances[rows[best], columns[best]] / chances.sum(axis=1)).astype(np.float64).round(3)
-        tied = (self._majority.codes == TIE) & (lead < np.log(needed))
+        tied = (plain == TIE) & (lead < np.log(needed))
         return np.where(tied, TIE, votes.indices[best]), np.where(tied, np.nan, confidence)
 
     def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:
@@ -134,6 +136,13 @@ class Consensus:
         joined = pd.Series(np.array(self.study.labels, dtype=object)[labels] + " / ").groupby(items).sum()
         ties = joined.astype(str).str.removesuffix(" / ").reindex(range(self.study.n_items), fill_value="")
         return ties.mask(np.full(len(ties), self.study.is_continuous or bool(self.study.kind)), "")
+
+
+def _first_largest(values: Floats, votes: Sparse) -> Ints:
+    """For each item, the place among the entries of `votes` of its largest value."""
+    starts = votes.indptr[:-1]
+    is_largest = values == np.maximum.reduceat(values, starts)[entry_rows(votes)]
+    return np.minimum.reduceat(np.where(is_largest, np.arange(votes.nnz), votes.nnz), starts)
 
 
 def _obstacle(study: Study) -> str | None:

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, tally
+from agreement.caching import cached_property
 from agreement.kinds import FAULTS, Regions
 from agreement.kinds.kind import Part
 from agreement.measures.majority import Majority
-from agreement.study import Study, codes_of
+from agreement.study import Study, codes_of, names_in
 
 _MOST_ANNOTATOR_COLUMNS = 30
 _MOST_ANSWERS_COMPARED = 8
@@ -186,7 +186,8 @@ def disagreements(
     """The disputed items, the most split first, with their content, every vote and their metadata.
 
     Keeps the items that were given all of `labels`, those on which `annotator` is not with the
-    single most common label, and those whose id or content holds `search`.
+    single most common label, and those whose id or content holds `search`. A small team gets
+    a column for each annotator, under their name even if another column has it; a crowd gets one, `votes`.
     """
     items = Disagreements(study)
-    return items.table(items.find(ItemQuery(tuple(labels), annotator, search)))
+    return items.table(items.find(ItemQuery(tuple(names_in(labels)), annotator, search)))

@@ -1,12 +1,12 @@
 """Ratings against gold labels, control tasks included."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, sums, tally
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions

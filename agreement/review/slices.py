@@ -1,12 +1,12 @@
 """Agreement on each part of a batch: by file, by day or week, or by a metadata column."""
 
-from functools import cached_property
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Sparse, sums, tally
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.estimates import Estimator
 from agreement.measures.headline import choose_headline

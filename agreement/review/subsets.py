@@ -7,11 +7,12 @@ from typing import Unpack
 import numpy as np
 
 from agreement.arrays import Mask
+from agreement.errors import InputError
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.phrases import quote, quoted
-from agreement.study import Study, codes_of
+from agreement.study import Study, codes_of, names_in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class Subset:
 
 def within_classes(study: Study, labels: Collection[str], **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on the items whose ratings all lie in these classes."""
-    classes = study.in_classes if study.kind else study
+    classes, labels = study.by_class, names_in(labels)
     outside = ~np.isin(classes.label_codes, codes_of(labels, classes.labels, "label"))
     rule = f"Only items whose ratings all lie in {quoted(labels, 12)}."
     return _subset(study, ~classes.items_holding(outside), rule, IntervalOptions(**interval))
@@ -33,6 +34,8 @@ def within_classes(study: Study, labels: Collection[str], **interval: Unpack[Int
 
 def without_dominant(study: Study, **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on all items but those that everyone put in the most common class."""
+    if study.regions:
+        raise InputError(f"An item with {study.scale} has no one class. Use `within_classes`.")
     dominant = int(study.ratings_per_label.argmax())
     rule = f"All items but those that everyone labelled {quote(study.labels[dominant])}, the most common label."
     return _subset(study, study.items_holding(study.label_codes != dominant), rule, IntervalOptions(**interval))

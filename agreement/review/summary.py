@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import Unpack
 
 import pandas as pd
@@ -37,8 +36,8 @@ class Summary:
     analysis: Analysis = field(repr=False, compare=False)
 
     @property
-    def annotators(self) -> pd.DataFrame:
-        """As `per_annotator`, with the flags that the findings give each, and the least agreement first."""
+    def per_annotator(self) -> pd.DataFrame:
+        """As the function `per_annotator`, with the flags of the findings, and the least agreement first."""
         return flagged_team(self.analysis, self.findings)
 
     def band(self, estimate: Estimate) -> str | None:
@@ -65,12 +64,12 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         study=analysis.study,
         headline=analysis.headline,
         headline_reason=analysis.choice.reason,
-        headline_by_repeats=MappingProxyType(analysis.headline_by_repeats),
+        headline_by_repeats=dict(analysis.headline_by_repeats),
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,
-        coefficients=MappingProxyType(analysis.coefficients),
-        not_applicable=MappingProxyType(analysis.not_applicable),
+        coefficients=dict(analysis.coefficients),
+        not_applicable=dict(analysis.not_applicable),
         bands=bands,
         interval=analysis.options,
         analysis=analysis,

@@ -8,11 +8,12 @@ from agreement.errors import InputError
 from agreement.phrases import quote
 from agreement.readers.source import Source
 from agreement.readers.tables.selection import Role
-from agreement.ui.batch import Batch, View
+from agreement.ui.batch import Batch
 from agreement.ui.controls import bound
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.ui.uploads import taken
+from agreement.ui.view import View
 
 _COMPANIONS: dict[Role, str] = {
     "gold": "Gold labels: a table of item and label",

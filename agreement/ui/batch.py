@@ -1,18 +1,15 @@
-"""What one visitor has loaded, and the results worked out from it so far."""
+"""What one visitor has loaded."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from threading import Thread
 from uuid import uuid4
 
-import numpy as np
 import pandas as pd
 
 from agreement.acceptance.evidence import Evidence
+from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.bands import BandsName
-from agreement.measures.intervals import IntervalOptions
 from agreement.readers.assemble import assemble
 from agreement.readers.document import Document
 from agreement.readers.files import Files
@@ -20,78 +17,14 @@ from agreement.readers.formats import format_of
 from agreement.readers.options import ReadOptions
 from agreement.readers.reading import Reading
 from agreement.readers.sifting import Sifted
-from agreement.report.colours import label_colours
 from agreement.report.tables import question_table
-from agreement.review.analysis import Analysis
-from agreement.review.annotators import pair_table
-from agreement.review.consensus import Consensus, ConsensusMethod
-from agreement.review.findings import Finding, findings_of
-from agreement.review.judges import Judgement, Panel
-from agreement.review.slices import Slices, slicings
 from agreement.study import Study
 from agreement.ui.contract import Contract
+from agreement.ui.view import Selection, View
 
-_VIEWS_KEPT, _MOST_PAIRED = 4, 24
+_VIEWS_KEPT = 4
 _MOST_TABLES_SHOWN = 200
-# Fewer ratings take no time, and more would hold too much memory if the mapping then changed.
-_WORTH_A_HEAD_START = range(100_000, 6_000_000)
 _SYNTHETIC = "This is a synthetic example: its texts, annotators and labels were generated."
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What the sidebar has chosen."""
-
-    question: str
-    annotators: tuple[str, ...] = ()
-    metadata: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    interval: IntervalOptions = field(default_factory=IntervalOptions)
-
-
-class View(Analysis):
-    """The filtered study. Colours come from the whole one, so that a filter never repaints a label."""
-
-    def __init__(self, whole: Study, selection: Selection) -> None:
-        # Not everyone answers every question.
-        present = [name for name in selection.annotators if name in whole.annotators]
-        part = whole.select(annotators=present, metadata=dict(selection.metadata))
-        if selection.annotators and not present:
-            part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
-        super().__init__(part, selection.interval)
-        self.colours = label_colours(whole.in_classes)
-        # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
-        self.key = uuid4().hex
-        self._judged: dict[float, list[Judgement]] = {}
-        self._consensus: dict[ConsensusMethod | None, Consensus] = {}
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        return findings_of(self)
-
-    def look_ahead(self) -> None:
-        """Starts on the Overview while the Data page is still being read."""
-        if self.study.n_ratings in _WORTH_A_HEAD_START:
-            Thread(target=lambda: (self.findings, self.coefficients), daemon=True).start()
-
-    @cached_property
-    def slices(self) -> dict[str, Slices]:
-        return {by: Slices(self, by) for by in slicings(self.study)}
-
-    @cached_property
-    def pairs(self) -> pd.DataFrame:
-        """Among the busiest annotators."""
-        shown = np.isin(self.study.annotator_codes, self.team.busiest(_MOST_PAIRED))
-        return pair_table(self.study.keep_ratings(shown), self.options.confidence)
-
-    def judged(self, epsilon: float) -> list[Judgement]:
-        if epsilon not in self._judged:
-            self._judged[epsilon] = Panel(self.study, epsilon, self.options.confidence).ranked()
-        return self._judged[epsilon]
-
-    def consensus(self, method: ConsensusMethod | None) -> Consensus:
-        if method not in self._consensus:
-            self._consensus[method] = Consensus(self.study, method)
-        return self._consensus[method]
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +107,7 @@ class Batch:
             with suppress(InputError):
                 same = options == current
                 study = self.study(question) if same else assemble(Sifted(self.reading.ratings, question, options))
-                self._labels[key] = study.kind.classes[:-1] if study.kind else study.labels
+                self._labels[key] = study.class_labels
         return self._labels[key]
 
     def view(self, selection: Selection) -> View:

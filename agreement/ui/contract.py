@@ -3,11 +3,11 @@
 import io
 import zipfile
 from dataclasses import dataclass
-from functools import cached_property
 
 from agreement.acceptance.evidence import Evidence, arguments_for, digests_of
 from agreement.acceptance.terms import Terms, load_terms
 from agreement.acceptance.verdict import verdict_on
+from agreement.caching import cached_property
 from agreement.readers.files import Files
 from agreement.readers.options import ReadOptions
 from agreement.readers.reading import Reading

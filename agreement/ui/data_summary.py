@@ -12,10 +12,11 @@ from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY
 from agreement.study import Study
 from agreement.ui import display
-from agreement.ui.batch import Batch, View
+from agreement.ui.batch import Batch
 from agreement.ui.contract import SETTINGS_FILE
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 _PREVIEW_ROWS = 8
 _MOST_ANNOTATORS = 24

@@ -9,11 +9,11 @@ from agreement.arrays import Ints
 from agreement.phrases import count, listing, quote, shorten
 from agreement.readers.labels import is_number
 from agreement.review.disagreements import ItemVotes
-from agreement.ui.batch import View
 from agreement.ui.desk import Desk
 from agreement.ui.items import cards
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 # Without S and U, which skip and undo, and C and R, which are Streamlit's.
 _DIGITS, _LETTERS = "1234567890", "QWETYIOPADFGHJKLZXVB"

@@ -8,8 +8,9 @@ import streamlit as st
 from agreement.errors import InputError
 from agreement.phrases import quote
 from agreement.review.decisions import Ruling, as_stored, in_force
-from agreement.ui.batch import Batch, View
+from agreement.ui.batch import Batch
 from agreement.ui.session import session
+from agreement.ui.view import View
 
 
 @dataclass

@@ -10,10 +10,10 @@ from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import ConsensusMethod
 from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
 from agreement.ui import attachments, display, saved_work
-from agreement.ui.batch import View
 from agreement.ui.desk import Desk
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 _MOST_ROWS = 200
 _METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
@@ -48,7 +48,7 @@ def draw(view: View) -> None:
         labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
-    confidence = display.share("confidence", "The model's estimate that the label is right.")
+    confidence = display.share("confidence", "The model's own rough estimate. Use it to choose what to check first.")
     gold = None if view.study.gold is None else "gold"
     display.grid(shown, {"question": None, "gold": gold, "confidence": confidence if consensus.weighs_votes else None})
     st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")

@@ -7,9 +7,9 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.ui import intake, navigation
-from agreement.ui.batch import View
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 
 def current_view(*, needs_overlap: bool = True) -> View:

@@ -12,9 +12,9 @@ from agreement.review.advice import advise
 from agreement.review.findings import Finding, items_behind
 from agreement.review.findings.people import FLAGS
 from agreement.ui import display, navigation
-from agreement.ui.batch import View
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 _PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
 _BESIDE = {"spans": ("span_f1_overlap", "span_f1_boundaries"), "boxes": ("detection_f1", "mean_iou")}

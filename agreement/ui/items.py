@@ -12,8 +12,8 @@ from agreement.report.colours import GREY
 from agreement.review.disagreements import Disagreements, ItemVotes
 from agreement.study import Scale
 from agreement.ui import display, marks
-from agreement.ui.batch import View
 from agreement.ui.session import session
+from agreement.ui.view import View
 
 _LONGEST_IN_SIGHT = 600
 _MOST_PREVIEWS, _MOST_WITH_MARKS = 4, 5

@@ -11,9 +11,9 @@ from agreement.errors import InputError
 from agreement.phrases import count, figure, level
 from agreement.report import figures, plans
 from agreement.ui import display, verdict
-from agreement.ui.batch import View
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 
@@ -68,7 +68,7 @@ def double_labelling(view: View | None) -> None:
             "expected_items": display.whole("expected items"),
             "items_needed": display.whole("items for its own kappa"),
         }
-        display.table(plan.classes.reset_index(), "plan", columns, 220)
+        display.table(plan.per_class.reset_index(), "plan", columns, 220)
         st.markdown(f"**If you stratify.** {plans.if_stratified(plan)}")
 
 

@@ -20,9 +20,10 @@ from agreement.readers.settings import load_settings
 from agreement.readers.source import Source
 from agreement.readers.tables.selection import Role
 from agreement.review.disagreements import ItemQuery
-from agreement.ui.batch import Batch, Selection
+from agreement.ui.batch import Batch
 from agreement.ui.contract import Contract
 from agreement.ui.keeping import Keeper
+from agreement.ui.view import Selection
 from agreement.workspace.batches import DeletedError, SavedBatch
 from agreement.workspace.database import StorageError
 

@@ -9,9 +9,10 @@ from agreement.measures.bands import BANDS
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
 from agreement.phrases import shorten
 from agreement.study import Study
-from agreement.ui.batch import Batch, Selection
+from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import Selection
 
 _MOST_FILTERS_IN_SIGHT = 3
 

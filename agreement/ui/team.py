@@ -14,10 +14,10 @@ from agreement.review.findings.people import FLAGS
 from agreement.review.profile import Profile
 from agreement.review.summary import flagged_team
 from agreement.ui import display, headline
-from agreement.ui.batch import View
 from agreement.ui.guard import needs
 from agreement.ui.items import item_list
 from agreement.ui.text import plain
+from agreement.ui.view import View
 
 _MOST_PLOTTED, _FEWEST_SHARED = 30, 20
 

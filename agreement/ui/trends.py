@@ -13,10 +13,11 @@ from agreement.report.colours import BLUE, MOST_COLOURS
 from agreement.review.comparison import Comparison, comparison_of
 from agreement.review.slices import FEWEST_TO_RANK, UNDATED, lowest_slices
 from agreement.ui import display, navigation, saved_work
-from agreement.ui.batch import Batch, Selection, View
+from agreement.ui.batch import Batch
 from agreement.ui.guard import needs
 from agreement.ui.session import session
 from agreement.ui.text import plain
+from agreement.ui.view import Selection, View
 from agreement.workspace.batches import SavedBatch
 
 _MOST_SHOWN, _MOST_RANKED = 24, 10

@@ -34,8 +34,8 @@ _STYLE = """<style>
 
 
 def decision(verdict: Verdict) -> None:
-    box = {"accept": st.success, "reject": st.error, "inconclusive": st.warning}[verdict.decision]
-    box(f"**{HEADINGS[verdict.decision]}.** {plain(verdict.reason)}")
+    box = {"accept": st.success, "reject": st.error, "inconclusive": st.warning}[verdict.verdict]
+    box(f"**{HEADINGS[verdict.verdict]}.** {plain(verdict.reason)}")
     if verdict.cautions:
         st.info("  \n".join(map(plain, verdict.cautions)))
 

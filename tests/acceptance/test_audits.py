@@ -49,7 +49,7 @@ def test_the_acceptance_number_decides():
         agreement.plan_audit(400, acceptable=0.02, rejectable=0.15).accept_up_to,
     )
     passed, failed = (agreement.accept(STUDY, AUDIT, audit=filled(sheet, wrong)) for wrong in (limit, limit + 1))
-    assert (passed.decision, failed.decision) == ("accept", "reject")
+    assert (passed.verdict, failed.verdict) == ("accept", "reject")
     assert failed.audit.defects["item"].tolist() == sheet["item"][: limit + 1].tolist()
 
 
@@ -58,7 +58,7 @@ def test_a_blank_row_leaves_it_open(blank):
     sheet = filled(agreement.audit_sheet(STUDY, AUDIT))
     sheet.loc[3, "label"] = blank
     verdict = agreement.accept(STUDY, AUDIT, audit=sheet)
-    assert (verdict.decision, verdict.audit.blank) == ("inconclusive", 1)
+    assert (verdict.verdict, verdict.audit.blank) == ("inconclusive", 1)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_resaved_sheet_counts_the_same(save, resave):
 def test_long_ids_that_a_spreadsheet_rounded_are_matched_by_row():
     study = agreement.read(pd.DataFrame({"item": [str(10**18 + number) for number in range(99)], "label": "x"}))
     sheet = agreement.audit_sheet(study, AUDIT).assign(item="1.00000000000000E+018", label="x")
-    assert agreement.accept(study, AUDIT, audit=sheet).decision == "accept"
+    assert agreement.accept(study, AUDIT, audit=sheet).verdict == "accept"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_correcting_the_sampled_items_does_not_pass():
     sheet = filled(agreement.audit_sheet(STUDY, AUDIT), 10)
     corrected = DELIVERY.assign(label=DELIVERY["item"].map(sheet.set_index("item")["label"]).fillna(DELIVERY["label"]))
     assert (
-        agreement.accept(agreement.read(corrected.assign(annotator="vendor")), AUDIT, audit=sheet).decision
+        agreement.accept(agreement.read(corrected.assign(annotator="vendor")), AUDIT, audit=sheet).verdict
         == "inconclusive"
     )
 
@@ -116,7 +116,7 @@ def test_correcting_the_sampled_items_does_not_pass():
 def test_defects_are_against_the_majority(third, audited, decision):
     study = study_of({"a": "y" * 100, "b": "x" * 100, "c": third * 100})
     assert (
-        agreement.accept(study, AUDIT, audit=agreement.audit_sheet(study, AUDIT).assign(label=audited)).decision
+        agreement.accept(study, AUDIT, audit=agreement.audit_sheet(study, AUDIT).assign(label=audited)).verdict
         == decision
     )
 

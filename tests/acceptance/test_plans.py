@@ -75,7 +75,7 @@ def test_items_for_a_margin_follow_bloch_and_kraemer(share):
     variance = 0.3 * (0.3 * (1 - 1.4) + 0.7 * 1.3 / (2 * share * (1 - share)))
     plan = agreement.plan_overlap({"rare": share, "common": 1 - share}, 0.7, within=0.05)
     assert plan.items == math.ceil(variance * (1.959964 / 0.05) ** 2)
-    assert plan.classes.loc["rare", "expected_items"] == pytest.approx(share * plan.items, abs=0.06)
+    assert plan.per_class.loc["rare", "expected_items"] == pytest.approx(share * plan.items, abs=0.06)
 
 
 def test_a_plan_for_a_floor_passes_about_four_times_in_five():
@@ -84,7 +84,7 @@ def test_a_plan_for_a_floor_passes_about_four_times_in_five():
     cells = (0.8 * np.diag(mix) + 0.2 * np.outer(mix, mix)).ravel()
     studies = (agreement.from_counts(table.reshape(2, 2)) for table in rng.multinomial(items, cells, 60))
     terms = agreement.read_terms({"agreement": {"at_least": 0.7}})
-    assert 0.65 <= np.mean([agreement.accept(study, terms).decision == "accept" for study in studies]) <= 0.95
+    assert 0.65 <= np.mean([agreement.accept(study, terms).verdict == "accept" for study in studies]) <= 0.95
 
 
 def test_kappa_falls_with_prevalence():

@@ -50,7 +50,7 @@ def test_terms_are_saved_whole(save):
     [(1, 0.75, "inconclusive"), (1, 0.85, "inconclusive"), (20, 0.75, "accept"), (20, 0.85, "reject")],
 )
 def test_a_floor_is_judged_by_bounds(times, floor, decision):
-    assert judged(agreement.from_counts(KAPPA_08 * times), agreement={"at_least": floor}).decision == decision
+    assert judged(agreement.from_counts(KAPPA_08 * times), agreement={"at_least": floor}).verdict == decision
 
 
 def test_bounds_are_one_sided():
@@ -63,12 +63,12 @@ def test_bounds_are_one_sided():
 def test_the_items_said_to_settle_a_clause_do(floor):
     (clause,) = judged(agreement.from_counts(KAPPA_08), agreement={"at_least": floor}).clauses
     grown = (agreement.from_counts(KAPPA_08 * round(factor * (1 + clause.more_items / 100))) for factor in (0.6, 1.4))
-    assert [judged(study, agreement={"at_least": floor}).decision == "inconclusive" for study in grown] == [True, False]
+    assert [judged(study, agreement={"at_least": floor}).verdict == "inconclusive" for study in grown] == [True, False]
 
 
 def test_terms_may_bind_the_point_estimate():
     verdict = judged(agreement.from_counts(KAPPA_08), judge_by="estimate", agreement={"at_least": 0.8})
-    assert verdict.decision == "accept"
+    assert verdict.verdict == "accept"
     assert "bind the point estimate" in verdict.cautions[0]
 
 
@@ -80,7 +80,7 @@ def test_missing_evidence_never_passes(columns, judge_by):
         study_of(columns), judge_by=judge_by, audit={"acceptable_error": 0.1, "rejectable_error": 0.3}, **terms
     )
     assert set(outcomes(verdict).values()) == {"inconclusive"}
-    assert judged(study_of(columns)).decision == "inconclusive"
+    assert judged(study_of(columns)).verdict == "inconclusive"
 
 
 def test_a_rare_class_without_a_disagreement_is_not_proven():
@@ -95,15 +95,15 @@ def test_another_mix_leaves_agreement_open_and_a_failure_still_rejects():
     moved = {"shares": {"a": 0.9, "b": 0.1}}
     assert set(outcomes(judged(study, distribution=moved, **terms)).values()) == {"inconclusive"}
     assert (
-        judged(study, distribution={"shares": {"a": 0.55, "b": 0.45}}, agreement={"at_least": 0.7}).decision == "accept"
+        judged(study, distribution={"shares": {"a": 0.55, "b": 0.45}}, agreement={"at_least": 0.7}).verdict == "accept"
     )
-    assert judged(study, distribution=moved, delivery={"items": 2001}, **terms).decision == "reject"
+    assert judged(study, distribution=moved, delivery={"items": 2001}, **terms).verdict == "reject"
 
 
 def test_an_overlap_picked_for_its_labels_is_noticed():
     study = study_of({"a": "xy" * 100 + "x" * 800, "b": "xy" * 100})
     verdict = judged(study, agreement={"at_least": 0.7}, distribution={"shares": {"x": 0.9, "y": 0.1}})
-    assert verdict.decision == "inconclusive"
+    assert verdict.verdict == "inconclusive"
     assert "not a random part" in verdict.clauses[-1].reason
 
 
@@ -117,7 +117,7 @@ def test_an_overlap_picked_for_its_labels_is_noticed():
     ],
 )
 def test_counted_clauses(delivery, decision):
-    assert judged(study_of({"a": "xy" * 5, "b": "xy"}), delivery=delivery).decision == decision
+    assert judged(study_of({"a": "xy" * 5, "b": "xy"}), delivery=delivery).verdict == decision
 
 
 def test_gold_has_the_exact_bound(save):
@@ -130,7 +130,7 @@ def test_gold_has_the_exact_bound(save):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_higher_floor_never_gives_a_better_verdict(seed):
     study = agreement.read(synthetic_ratings(seed, items=150, gaps=0.2))
-    decisions = [judged(study, agreement={"at_least": floor}).decision for floor in np.linspace(0, 1, 11).tolist()]
+    decisions = [judged(study, agreement={"at_least": floor}).verdict for floor in np.linspace(0, 1, 11).tolist()]
     assert decisions == sorted(decisions, key=["accept", "inconclusive", "reject"].index)
     assert (decisions[0], decisions[-1]) == ("accept", "reject")
 

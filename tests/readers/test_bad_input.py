@@ -43,6 +43,7 @@ TABLE = "item,annotator,label\n1,a,x\n1,b,y\n"
         ('{"source-ref": "s3://bucket/a.jpg", "job": 1}\n', "worker-response"),
         ('{"data_row": {"id": "r"}, "projects": {"p": {"labels": [{"annotations": {}}]}}}', "label details"),
         (zipped({"all.jsonl": '{"id": 1, "text": "Hi", "label": ["x"]}'}), "shared annotations"),
+        ("item,annotator,label,start,end\n1,a,x,0,4\n1,b,x,n/a,9\n", "Row 3 has “n/a” as a span's start or end"),
         ("item,annotator,label,start,end\n1,a,x,,\n1,b,x,,\n", "Nobody marked anything"),
         (",a,b\na,0.4,0.1\nb,0.2,0.3\n", "Proportions and percentages hide how many items"),
         (",a,b\na,40%,10%\nb,20%,30%\n", "Proportions and percentages"),

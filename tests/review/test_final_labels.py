@@ -116,3 +116,10 @@ def test_among_equals_and_many_labels_a_four_way_split_gives_no_confidence(seed)
     assert len(split) > 50
     # By symmetry, none of the four labels has better than a one in four chance.
     assert split["confidence"].fillna(0).mean() < 0.25
+
+
+def test_a_small_team_of_equals_keeps_its_majorities():
+    for seed in range(5):
+        study = agreement.read(synthetic_ratings(seed, items=60, raters=3, labels=5))
+        weighed, plain = (agreement.consensus(study, method=method)["label"] for method in (None, "majority"))
+        assert (weighed != plain)[plain != ""].sum() <= 1

@@ -117,13 +117,22 @@ def _question_column(
 
 
 def _span_columns(spare: pd.DataFrame) -> list[str]:
+    """`start` and `end`, if they mostly hold offsets, and not times. Then all of them must."""
     names = {spelling_key(name).removesuffix("_offset"): name for name in spare.columns}
-    offsets = [
-        names[side]
-        for side in ("start", "end")
-        if side in names and spare[names[side]].str.fullmatch(r"([0-9]{1,9}([.,]0)?)?").all()
-    ]
-    return offsets if len(offsets) == 2 else []
+    if not {"start", "end"} <= names.keys():
+        return []
+    offsets = spare[[names["start"], names["end"]]]
+    fits = offsets.apply(lambda cells: cells.str.fullmatch(r"[0-9]{1,9}([.,]0)?"))
+    if not (odd := offsets.ne("") & ~fits).any(axis=None):
+        return list(offsets.columns)
+    has_fractions = odd & offsets.apply(lambda cells: cells.str.fullmatch(r"[0-9]+[.,][0-9]{1,2}"))
+    if fits.sum().sum() <= odd.sum().sum() or has_fractions.any(axis=None):
+        return []
+    row = odd.any(axis=1).idxmax()
+    raise InputError(
+        f"Row {row} has {quote(offsets.loc[row][odd.loc[row]].iloc[0])} as a span's start or end. Write offsets as "
+        "plain whole numbers, or rename the columns if they are not offsets."
+    )
 
 
 def _as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> pd.DataFrame:

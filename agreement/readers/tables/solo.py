@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import pandas as pd
 
+from agreement.caching import cached_property
 from agreement.phrases import quoted
 from agreement.readers.content import identity_of
 from agreement.readers.export import Remarks
