@@ -2,8 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import zip_longest
+
+_NARROWEST = 12
 
 
 def displayed(value: float) -> float:
@@ -44,6 +48,23 @@ def shorten(text: str, width: int) -> str:
     """The end is kept too, since long names often differ only there."""
     line, tail = " ".join(text.split()), width // 4
     return line if len(line) <= width else f"{line[: width - tail - 1]}…{line[-tail:]}"
+
+
+def shortened(names: Sequence[str], width: int) -> list[str]:
+    """Names that would shorten alike keep the part where they differ instead of their end."""
+    short = [shorten(name, width) for name in names]
+    alike = defaultdict(list)
+    for place, name in enumerate(short):
+        alike[name].append(place)
+    for places in alike.values():
+        whole = [" ".join(names[place].split()) for place in places]
+        if len(set(whole)) > 1 and width >= _NARROWEST:
+            head = width // 3
+            fork = next(at for at, letters in enumerate(zip_longest(*whole)) if len(set(letters)) > 1)
+            start = max(whole[0].rfind(" ", 0, fork) + 1, fork - 4, head)
+            for place, rest in zip(places, shortened([one[start:] for one in whole], width - head - 1), strict=True):
+                short[place] = f"{whole[0][:head]}…{rest}"
+    return short
 
 
 def quote(name: str) -> str:

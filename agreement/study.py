@@ -67,6 +67,8 @@ class Study:
     with_models: "Study | None" = None
     models: tuple[str, ...] = ()
     excluded: Mapping[str, int] = field(default_factory=dict)
+    # The labels that the user renamed or merged, for tables that still use the old names.
+    renames: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     # What `select` has left out, in words, so that no report on a part passes for the whole.

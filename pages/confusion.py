@@ -75,7 +75,9 @@ with chart_area:
 with item_area:
     if cell:
         row, column = labels[cell[0]], labels[cell[1]]
-        items = view.disagreements.ranked(confusion.items_in(row, column))
+        pairs = confusion.pairs_in(row, column)
+        items = view.disagreements.ranked(pairs > 0)
+        items = items[(-pairs[items]).argsort(kind="stable")]
         st.markdown(f"**{plain(sentences.cell_of(confusion, row, column, len(items)))}**")
         item_list(view, items, f"{key} {cell}", per_page=5 if beside else 10)
 
@@ -83,4 +85,9 @@ with item_area if beside and not cell else st.container():
     if len(confusion.ranked_pairs) > 1:
         st.subheader("Class pairs, most confused first")
         columns = {"first": "label", "second": "other label", "share": display.share("share")}
-        display.table(confusion.ranked_pairs, "class-pairs", columns, 0 if beside and not cell else 640)
+        display.table(
+            confusion.ranked_pairs,
+            "class-pairs",
+            columns | {"disagreements": "times"},
+            0 if beside and not cell else 640,
+        )

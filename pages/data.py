@@ -4,6 +4,7 @@ import streamlit as st
 
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
+from agreement.readers.scales import NUMBERS_AS_CODES
 from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -72,6 +73,8 @@ with st.container():
         (st.info if is_ordering else st.error)(plain(problem))
     elif view:
         data_summary.warnings(study)
+        if NUMBERS_AS_CODES in study.warnings:
+            st.button("They are unordered codes", on_click=lambda: state.amend_labels(study.name, scale="nominal"))
         data_summary.counts(study)
     else:
         st.info("This export holds no choices, scores, spans or boxes, so there is no agreement figure to give.")

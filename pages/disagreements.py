@@ -52,7 +52,7 @@ query = ItemQuery(
     labels=tuple(
         by_label.multiselect(
             "Class, or pair of classes",
-            study.kind.classes[:-1] if study.kind else study.in_classes.labels,
+            study.class_labels if study.kind else study.in_classes.labels,
             max_selections=2,
             placeholder="Any",
             key=keys["labels"],
@@ -83,6 +83,8 @@ items = view.disagreements.find(query)
 if query != ItemQuery():
     st.markdown(f"**{count(len(items), 'item')} found**")
 if tab == DECIDE:
+    if st.checkbox("Only ties, which have no final label", key=final_labels.ties_key(view), persist_state="session"):
+        items = items[final_labels.chosen(view).is_unresolved[items]]
     deciding.queue(view, items)
 else:
     item_list(view, items, repr(query))

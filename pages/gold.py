@@ -40,7 +40,10 @@ tab = display.open_tab([PEOPLE, CLASSES, shared], "gold tab")
 if tab == PEOPLE:
     table = tables.gold_by_annotator(gold)
     plotted = (
-        table.nlargest(MOST_PLOTTED, "items").sort_index().set_index("annotator").rename(columns={"accuracy": "value"})
+        table.nlargest(MOST_PLOTTED, "items")
+        .sort_values("accuracy")
+        .set_index("annotator")
+        .rename(columns={"accuracy": "value"})
     )
     plotted.index = [f"{name} ({number:,})" for name, number in plotted["items"].items()]
     display.chart(figures.table_plot(plotted, [BLUE] * len(plotted), gold.accuracy), "Each annotator's accuracy")

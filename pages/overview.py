@@ -6,7 +6,7 @@ from agreement.measures.confusion import label_counts
 from agreement.phrases import quote
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
-from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.advice import SAMPLING_STATEMENTS, renaming
 from agreement.review.analysis import meanwhile
 from agreement.ui import data_summary, display, headline, navigation, reports
 from agreement.ui.guard import current_view
@@ -36,6 +36,8 @@ with meanwhile(lambda: view.coefficients):
 data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the files were read")
+if study.renames:
+    st.caption(plain(renaming(study)))
 if study.n_shared_items:
     headline.figures_row(view, bands)
 sampling = SAMPLING_STATEMENTS[study.sampling]

@@ -124,3 +124,11 @@ def test_examples_show_their_planted_problems(example, planted, tmp_path):
     study = agreement.read(path, order=example.order)
     assert planted <= set(codes(study))
     assert np.all(study.content.str.len() > 20)
+
+
+def test_two_boundaries_that_share_the_blame():
+    truth = "abcd" * 40
+    columns = {"p": truth, "q": "badc" * 10 + truth[40:], "r": truth[:120] + "badc" * 10}
+    found = finding(study_of(columns), "class_boundary")
+    assert found.labels == ("a", "b", "c", "d")
+    assert "would be 1.00" in found.message

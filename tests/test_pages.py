@@ -162,7 +162,7 @@ def test_the_planner_needs_no_upload():
 def test_half_a_clause_is_refused_and_terms_outlast_an_upload():
     app = visit(start(), "acceptance")
     labelled(app.number_input, "Acceptable error (%)").set_value(2.0)
-    assert "rejectable_error" in words(labelled(app.button, "Apply the terms").click().run())
+    assert "“Rejectable error (%)”: It is needed" in words(labelled(app.button, "Apply the terms").click().run())
     labelled(app.number_input, "Rejectable error (%)").set_value(20.0)
     labelled(app.button, "Apply the terms").click().run()
     assert "No filled sheet" in visit(upload(visit(app, "data"), WIDE), "acceptance").get("html")[0].proto.body

@@ -45,7 +45,7 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, draw: Draw) -> F
             draw = next(filter(None, map(Draw.from_stamp, table["sample"])))
         items = draw.items(study, size)
         places = _places(table, list(study.items.take(items)), study, notes)
-        labels = _labels(table["label"], study, terms, notes)
+        labels = _labels(_renamed(table["label"], study), study, terms, notes)
         return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), tuple(notes))
 
 
@@ -109,6 +109,23 @@ def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequen
         f"These terms call for {len(drawn):,} rows, and it lacks {len(missing):,}: {quoted(missing, 4)}. "
         "Put them back, with the label blank if need be."
     )
+
+
+def _renamed(cells: "pd.Series[str]", study: Study) -> "pd.Series[str]":
+    """A sheet drawn before labels were merged has the old ones. A name that is still in use stands."""
+    gone = {
+        old: new
+        for old, new in study.renames.items()
+        if respelled([old], study.class_labels)[0] not in study.class_labels
+    }
+
+    def renamed(cell: str) -> str:
+        members = [one.strip() for one in cell.split(SET_SEPARATOR)] if study.kind else [cell]
+        return SET_SEPARATOR.join(
+            gone.get(old, one) for one, old in zip(members, respelled(members, list(gone)), strict=True)
+        )
+
+    return cells.map(renamed).astype(str) if gone else cells
 
 
 def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str]) -> "pd.Series[str]":

@@ -47,6 +47,8 @@ def _on_delivered_labels(clause: Clause, study: Study, terms: Terms) -> Clause:
     leading = majority.includes(study.gold_codes)
     ties = int((leading & (majority.codes == TIE)).sum())
     judged = _judged(clause, terms, int(leading.sum()) - ties)
+    if study.ratings_per_item[study.has_gold].max() > 1:
+        judged = replace(judged, reason=f"{judged.reason} Each item counts once, by its majority label.")
     if not ties:
         return judged
     counted = f"{count(ties, 'tie')} between the gold label and another counted as wrong."

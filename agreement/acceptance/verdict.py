@@ -18,7 +18,7 @@ from agreement.measures.intervals import IntervalOptions
 from agreement.phrases import count, listing
 from agreement.readers.files import Files
 from agreement.readers.options import FilePath
-from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.advice import SAMPLING_STATEMENTS, renaming
 from agreement.review.findings.copying import copied_answers, copies_in
 from agreement.study import Study
 
@@ -72,6 +72,8 @@ class Verdict:
                 "These terms bind the point estimate, not its bound. A delivery just under a floor then passes "
                 "about half the time, and more often on a small sample."
             )
+        if self.study.renames:
+            yield renaming(self.study)
         if on_agreement and self.study.sampling == "enriched":
             yield SAMPLING_STATEMENTS["enriched"]
         if on_agreement and (copies := copies_in(self.study)):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.arrays import Ints, Mask, Sparse, entry_rows, tally
+from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, tally
 from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.measures.comparisons import Comparisons
@@ -82,7 +82,10 @@ class Confusion:
         return table.mask(np.eye(len(names), dtype=bool)) if cells == "disagreements only" else table
 
     def items_in(self, row: str, column: str) -> Mask:
-        """The items behind one cell."""
+        return self.pairs_in(row, column) > 0
+
+    def pairs_in(self, row: str, column: str) -> Floats:
+        """What each item adds to one cell."""
         codes = codes_of([row, column], self.study.labels, "label")
         first, second = np.array(codes)[:, None]
         if self._whole.kind:
@@ -91,7 +94,7 @@ class Confusion:
             first, second = entry_rows(self._pairs)[found], self._pairs.indices[found]
         (own, others), wanted = self._sides, tally(first, second, self._pairs.shape)
         with_self = own @ wanted.diagonal() * (self.first is None)
-        return np.asarray((own @ wanted).multiply(others).sum(axis=1) > with_self)
+        return np.asarray((own @ wanted).multiply(others).sum(axis=1) - with_self)
 
     @cached_property
     def ranked_pairs(self) -> pd.DataFrame:

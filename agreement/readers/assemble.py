@@ -117,6 +117,7 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         sampling=sifted.options.sampling,
         repeats=sifted.options.repeats,
         excluded={reason: len(sifted.left_out[reason]) for reason in sorted(sifted.left_out)},
+        renames={old: new.strip() for old, new in (sifted.options.rename_labels or {}).items()},
         notes=tuple(dict.fromkeys(remarks.notes)),
         warnings=tuple(dict.fromkeys(remarks.warnings)),
     )

@@ -38,6 +38,10 @@ _COMMON_SCALES = [
         "never,rarely,sometimes,often,usually,always",
     )
 ]
+NUMBERS_AS_CODES = (
+    "The labels are numbers, and were read as unordered codes. If they are ratings or scores, "
+    "set the scale to ordinal or interval, so that near misses earn credit."
+)
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
@@ -87,10 +91,7 @@ def settle_scale(
     )
     values = as_numbers(pd.Index(labels, dtype=str)) if numeric else None
     if values is not None and scale == "nominal" and len(labels) > 2 and not options.scale:
-        remarks.warnings.append(
-            "The labels are numbers, and were read as unordered codes. If they are ratings or scores, "
-            "set the scale to ordinal or interval, so that near misses earn credit."
-        )
+        remarks.warnings.append(NUMBERS_AS_CODES)
     # Numbers listed out of numeric order are codes, and score their position as words do.
     if scale == "nominal" or values is None or abs(np.sign(np.diff(values)).sum()) != len(values) - 1:
         values = None

@@ -98,7 +98,8 @@ def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFra
 
 
 def gold_by_annotator(gold: Gold) -> pd.DataFrame:
-    return gold.per_annotator.sort_values(["accuracy", "annotator"]).reset_index()
+    """By the upper limit, since the lowest figures mostly rest on few items."""
+    return gold.per_annotator.sort_values(["high", "annotator"]).reset_index()
 
 
 def most_telling(team: pd.DataFrame, most: int) -> pd.DataFrame:

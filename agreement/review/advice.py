@@ -6,9 +6,9 @@ from typing import Literal
 
 from agreement.measures.bands import NEEDS_FIXING, WELL_POSED
 from agreement.measures.estimates import Estimate
-from agreement.phrases import displayed
+from agreement.phrases import displayed, listing, quote
 from agreement.review.findings import Finding
-from agreement.study import Sampling
+from agreement.study import Sampling, Study
 
 Action = Literal["fix_guideline", "read_disagreements", "well_posed", "not_measurable"]
 
@@ -22,15 +22,15 @@ SAMPLING_STATEMENTS: dict[Sampling, str] = {
 _WORDING: dict[Action, tuple[str, str]] = {
     "fix_guideline": (
         "Fix the guideline before labelling more",
-        "Under 0.40, people are not applying the same rules. Suspect the guideline before the people.",
+        "Agreement is low, under 0.40: people are not applying the same rules. Suspect the guideline first.",
     ),
     "read_disagreements": (
         "Read the disagreements",
-        "From 0.40 to 0.60, part of the task is unclear. The disputed items show which part.",
+        "Agreement is middling, so part of the task is unclear. The disputed items show which part.",
     ),
     "well_posed": (
         "The task is well posed",
-        "Above 0.60, people read the task alike. That does not prove the labels right: all may share a mistake.",
+        "Agreement is above 0.60, so people read the task alike. They may still share a mistake.",
     ),
 }
 _RANGES: dict[Action, str] = {
@@ -65,6 +65,11 @@ def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
     if action != "well_posed" and any(one.code in ("swapped_labels", "one_label_annotator") for one in findings):
         doubts.append("But start with the findings: one person's slip may explain much of this.")
     return Advice(action=action, title=title, reason=reason, doubt=" ".join(doubts) or None)
+
+
+def renaming(study: Study) -> str:
+    renames = listing(f"{quote(old)} as {quote(new)}" for old, new in study.renames.items())
+    return f"The figures are for labels that were renamed or merged: {renames}."
 
 
 def _action(value: float) -> Action:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Sparse, entry_rows, looked_up, renumbered
+from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, renumbered
 from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.kinds import Kind
@@ -98,6 +98,11 @@ class Consensus:
         final = places_in(study.labels, table["label"])
         votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
         return table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold)
+
+    @cached_property
+    def is_unresolved(self) -> Mask:
+        """Before any decisions."""
+        return self.table({})["source"].eq("unresolved").to_numpy()
 
     def remarks(self, table: pd.DataFrame) -> list[str]:
         """What the sources in `table` do not show."""

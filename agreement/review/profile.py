@@ -16,7 +16,7 @@ _MOST_MIXUPS = 6
 
 @dataclass(frozen=True)
 class Mixup:
-    """The items on which they gave `given` and someone gave `others`, those with most others against them first."""
+    """The items on which they gave `given` and at least as many of the rest gave `others`, the clearest first."""
 
     given: str
     others: str
@@ -54,10 +54,11 @@ class Profile:
         cells, labels = self.analysis.team.confusions, self._classes.labels
         misses = cells[(cells["annotator"] == self._code) & (cells["given"] != cells["others"]) & (cells["items"] > 0)]
         commonest, total = misses.nlargest(_MOST_MIXUPS, "items"), misses["items"].sum()
-        return [
+        found = [
             Mixup(labels[given], labels[others], items / total, self._items(given, others))
             for given, others, items in zip(commonest["given"], commonest["others"], commonest["items"], strict=True)
         ]
+        return [one for one in found if len(one.items)]
 
     def _items(self, given: int, others: int) -> Ints:
         study = self._classes
@@ -67,5 +68,6 @@ class Profile:
             )
         theirs = study.items_holding((study.annotator_codes == self._code) & (study.label_codes == given))
         against = sums(study.item_codes, study.label_codes == others, study.n_items)
-        items = np.flatnonzero(theirs & (against > 0))
+        alike = sums(study.item_codes, study.label_codes == given, study.n_items) - 1
+        items = np.flatnonzero(theirs & (against > 0) & (against >= alike))
         return items[np.lexsort((-against[items], -against[items] / (study.ratings_per_item[items] - 1)))]

@@ -39,10 +39,10 @@ def uploader(label: str, receive: Callable[[Source], None]) -> None:
         st.error(plain(message))
 
 
-def in_use(name: str, remove: Callable[[], None], key: str) -> None:
+def in_use(name: str, remove: Callable[[], None], role: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f":material/attach_file: {plain(quote(name))}")
-        st.button("Remove", key=f"remove {key}", on_click=remove, type="tertiary")
+        st.markdown(f":material/attach_file: {role.capitalize()}: {plain(quote(name))}")
+        st.button("Remove", key=f"remove {role}", on_click=remove, type="tertiary")
 
 
 def companion(batch: Batch, role: Role) -> None:

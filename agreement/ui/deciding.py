@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from agreement.arrays import Ints
-from agreement.phrases import count, listing, quote, shorten
+from agreement.phrases import count, listing, quote, shortened
 from agreement.readers.labels import is_number
 from agreement.review.disagreements import ItemVotes
 from agreement.ui.desk import Desk
@@ -85,9 +85,10 @@ def _item(view: View, desk: Desk, item: ItemVotes) -> None:
         labels if len(labels) <= len(_LETTERS) and not view.study.kind else list(item.votes), by_place=bool(item.marks)
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, shortcut in offered.items():
+        captions = shortened([f"As {listing(item.votes[one], 2)}" if item.marks else one for one in offered], 72)
+        for caption, (label, shortcut) in zip(captions, offered.items(), strict=True):
             st.button(
-                plain(shorten(f"As {listing(item.votes[label], 2)}" if item.marks else label, 40)),
+                plain(caption),
                 key=f"label {key} {shortcut}",
                 on_click=decide,
                 args=(label,),
@@ -118,7 +119,7 @@ def _another(view: View, key: str, decide: Callable[[str], None]) -> None:
     if kind := view.study.kind:
         ticked = st.multiselect(
             "Another set",
-            kind.classes[:-1],
+            view.study.class_labels,
             placeholder="Another set",
             key=key,
             label_visibility="collapsed",

@@ -12,7 +12,7 @@ from agreement.report.as_csv import csv_bytes
 from agreement.report.figures import Figure, heatmap
 
 _Emphasis = Literal["primary", "secondary", "tertiary"]
-_ROOM, _NARROWEST, _PIXELS_A_LETTER = 480, 170, 7
+_ROOM, _NARROWEST, _PIXELS_A_LETTER = 480, 150, 7
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
 
 

@@ -7,8 +7,9 @@ from agreement.readers.files import Files
 from agreement.readers.source import Source
 from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
-from agreement.review.consensus import ConsensusMethod
+from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
+from agreement.review.disagreements import ItemQuery
 from agreement.ui import attachments, display, saved_work
 from agreement.ui.desk import Desk
 from agreement.ui.session import session
@@ -19,10 +20,18 @@ _MOST_ROWS = 200
 _METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
 
 
+def ties_key(view: View) -> str:
+    return f"only ties {view.key}"
+
+
+def chosen(view: View) -> Consensus:
+    return view.consensus("majority" if st.session_state.get("votes") == "majority" else None)
+
+
 def draw(view: View) -> None:
-    desk, method = Desk(view), None
+    desk = Desk(view)
     if view.consensus(None).weighs_votes:
-        method = st.radio(
+        st.radio(
             "Votes",
             list(_METHODS),
             format_func=_METHODS.__getitem__,
@@ -32,11 +41,13 @@ def draw(view: View) -> None:
             bind="query-params",
             persist_state="session",
         )
-    consensus = view.consensus(None if method == "dawid-skene" else method)
+    consensus = chosen(view)
     labels = consensus.table(desk.rulings)
     st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
-        st.caption("An unresolved item is a tie, and has no label until you decide it.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Decide the unresolved", on_click=_to_the_ties, args=(view,))
+            st.caption("An unresolved item is a tie, and has no label until you decide it.")
     if view.study.filters:
         st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(desk.whole.n_items, 'item')}.")
     for sentence in unfamiliar_labels(desk.rulings, desk.whole):
@@ -53,6 +64,11 @@ def draw(view: View) -> None:
     display.grid(shown, {"question": None, "gold": gold, "confidence": confidence if consensus.weighs_votes else None})
     st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
     _decisions(desk)
+
+
+def _to_the_ties(view: View) -> None:
+    cleared = {f"items {name}": value for name, value in vars(ItemQuery()).items()}
+    st.session_state.update({**cleared, "items labels": [], ties_key(view): True, "items tab": "Decide"})
 
 
 def _decisions(desk: Desk) -> None:

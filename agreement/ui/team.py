@@ -1,10 +1,12 @@
 """The tabs of the Annotators page."""
 
+import re
+
 import streamlit as st
 
 from agreement.errors import InputError
 from agreement.measures.metrics import noun_of
-from agreement.phrases import count, duration, figure, level, percent, quote, shorten
+from agreement.phrases import count, duration, figure, level, percent, quote, shortened
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, ORANGE
 from agreement.report.reviews import coaching_sheet
@@ -24,11 +26,14 @@ _MOST_PLOTTED, _FEWEST_SHARED = 30, 20
 
 def everyone(view: View) -> None:
     table, study = flagged_team(view, view.findings), view.study
+    _findings(view, None)
     plotted = tables.most_telling(table.dropna(subset="value"), _MOST_PLOTTED)
     if len(plotted):
         names = [
-            f"{shorten(name, 24)} ({items:,})" + " ⚑" * bool(flags)
-            for name, items, flags in zip(plotted.index, plotted["items"], plotted["flags"], strict=True)
+            f"{name} ({items:,})" + " ⚑" * bool(flags)
+            for name, items, flags in zip(
+                shortened(list(plotted.index), 24), plotted["items"], plotted["flags"], strict=True
+            )
         ]
         # Long names may shorten alike.
         rows = plotted.set_axis(
@@ -45,13 +50,15 @@ def everyone(view: View) -> None:
             else ""
         )
     )
-    _findings(view, None)
-    shown = table[["flags", *table.columns.drop("flags")]].reset_index()
+    # By the upper limit, since the lowest figures mostly rest on few items.
+    ranked = table.assign(plain=table["flags"] == "").sort_values(["plain", "high"], kind="stable")
+    shown = ranked[["flags", *table.columns.drop("flags")]].reset_index()
     columns = display.interval_columns(noun_of(study)) | {
         "flags": "stands out" if table["flags"].any() else None,
         "items": display.whole("shared items"),
         "team_without": display.decimals(
-            "team without", f"{view.headline.title} without them. With everyone it is {figure(view.headline.value)}."
+            "team without them",
+            f"{view.headline.title} without them. With everyone it is {figure(view.headline.value)}.",
         ),
         **{name: f"{name[:-4]}uses" if table[name].any() else None for name in ("overused", "underused")},
         "skips": "skips" if study.skips else None,
@@ -78,9 +85,8 @@ def one_annotator(view: View) -> None:
             persist_state="session",
         )
         profile = Profile(view, name)
-        display.file_button(
-            "Download the coaching sheet", "coaching-sheet.html", lambda: coaching_sheet(profile, flags.get(name, ()))
-        )
+        file = "-".join(["coaching", *re.findall(r"\w+", name[:60])]) + ".html"
+        display.file_button("Download the coaching sheet", file, lambda: coaching_sheet(profile, flags.get(name, ())))
     _findings(view, name)
     own, row = profile.estimate, table[table.index == name].iloc[0]
     with st.container(horizontal=True, border=True):
@@ -115,7 +121,7 @@ def _habits(view: View, profile: Profile) -> None:
     with mixups:
         st.subheader("Where they differ")
         if not (found := profile.mixups):
-            st.caption("They match the others on every shared item.")
+            st.caption("They are not outvoted on any shared item.")
             return
         titles = [
             f"{quote(one.given)} where others gave {quote(one.others)}: {count(len(one.items), 'item')}"

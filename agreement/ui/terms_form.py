@@ -1,5 +1,6 @@
 """The terms as a form. A field left empty is no clause."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from agreement.acceptance.terms import BINDING_COEFFICIENTS, read_terms, terms_table, terms_text
+from agreement.acceptance.terms import BINDING_COEFFICIENTS, Terms, read_terms, terms_table, terms_text
 from agreement.errors import InputError
 from agreement.measures.catalogue import lookup
+from agreement.phrases import quote
 from agreement.readers.source import Source
 from agreement.ui import attachments, display
 from agreement.ui.session import session
@@ -17,6 +19,7 @@ from agreement.ui.text import plain
 
 _RULES = {"bound": "Its confidence bound", "estimate": "Its point estimate"}
 _MOST_LABELS_PREFILLED = 30
+_SHARE = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
 class _Fields:
@@ -25,6 +28,7 @@ class _Fields:
     def __init__(self, current: dict[str, Any], version: object) -> None:
         self._current, self._version = current, version
         self.table: dict[str, Any] = {}
+        self._titles: dict[str, str] = {}
 
     def now(self, path: str) -> Any:
         section, _, name = path.rpartition(".")
@@ -44,6 +48,7 @@ class _Fields:
             (self.table.setdefault(section, {}) if section else self.table)[name] = value
 
     def number(self, path: str, title: str, example: str, explanation: str | None = None, *, unit: int = 1) -> None:
+        self._titles[path] = title
         shown = None if self.now(path) is None else round(float(self.now(path) * unit), 10)
         typed = st.number_input(
             title,
@@ -58,6 +63,21 @@ class _Fields:
 
     def percent(self, path: str, title: str, example: str, explanation: str | None = None) -> None:
         self.number(path, f"{title} (%)", example, explanation, unit=100)
+
+    def terms(self) -> Terms:
+        """Errors name the form's fields and units, not the file's."""
+        try:
+            terms = read_terms(self.table)
+        except InputError as error:
+            message = str(error)
+            for path, title in self._titles.items():
+                if message.startswith(quote(path)) and title.endswith("(%)"):
+                    message = _SHARE.sub(lambda share: f"{float(share[0]) * 100:g}", message)
+                message = message.replace(quote(path), quote(title))
+            raise InputError(message) from error
+        if terms.gold and terms.gold.accuracy_at_least <= 0.01:
+            raise InputError("The accuracy on gold items is a percentage. For 95%, type 95.")
+        return terms
 
     def labels(self, path: str, title: str, known: Sequence[str], otherwise: str) -> None:
         chosen = list(self.now(path) or ())
@@ -87,7 +107,7 @@ def _form(labels: Sequence[str]) -> None:
     contract = state.contract
     fields = _Fields(terms_table(contract.terms), hash(contract.terms_file))
     with st.form("terms", border=False):
-        st.caption("Fill in only what the contract asks for. An empty field is no clause.")
+        st.caption("Fill in only what the contract asks for.")
         for row in ((_agreement, _correctness), (_delivery, _mix)):
             for column, part in zip(st.columns(2, border=True), row, strict=True):
                 with column:
@@ -98,7 +118,7 @@ def _form(labels: Sequence[str]) -> None:
     if not submitted:
         return
     try:
-        terms = read_terms(fields.table)
+        terms = fields.terms()
     except InputError as error:
         st.error(plain(f"The terms were not changed. {error}"))
         return
@@ -121,7 +141,7 @@ def _agreement(fields: _Fields, labels: Sequence[str]) -> None:
             BINDING_COEFFICIENTS,
             None,
             lambda name: lookup(name).title,
-            placeholder="The headline",
+            placeholder="As on the Overview",
             key=fields.clearable("coefficient", fields.now("agreement.coefficient")),
         )
         fields.keep("agreement.coefficient", chosen)
@@ -180,9 +200,9 @@ def _drop_if_only(fields: _Fields, section: str, defaults: set[str]) -> None:
 
 
 def _rule(fields: _Fields) -> None:
-    fields.percent("confidence", "Confidence, one-sided", "95 if empty", "How sure a pass or a failure must be.")
+    fields.percent("confidence", "Confidence", "95 if empty", "How sure a pass or a failure must be (one-sided).")
     rule = st.selectbox(
-        "A figure is held to its floor by",
+        "Judge a figure by",
         list(_RULES),
         list(_RULES).index(fields.now("judge_by")),
         _RULES.__getitem__,

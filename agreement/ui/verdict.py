@@ -105,8 +105,9 @@ def _sample(batch: Batch, verdict: Verdict) -> None:
         state.contract = replace(state.contract, seed=seed)
         st.rerun()
     if study.content is None:
-        st.caption("The items have no content, so the sheet would show only their ids.")
-    if study.content is None or "text" in batch.reading.companions:
+        with st.expander("The sheet would show only ids. Add the items' texts"):
+            attachments.companion(batch, "text")
+    elif "text" in batch.reading.companions:
         attachments.companion(batch, "text")
 
 

@@ -169,3 +169,10 @@ def test_the_stated_command_gives_the_same_bytes(command, given, save, kind):
     assert command(*shlex.split(stated)[1:-1], kind)[1] == report
     assert all(hashlib.sha256(path.read_bytes()).hexdigest() in report for path in (given[0], given[2], sheet))
     assert kind != "html" or ("&lt;b&gt;text" in report and "<b>text" not in report and "://" not in report)
+
+
+def test_merging_labels_makes_no_defects():
+    merged = agreement.read(DELIVERY.assign(annotator="vendor"), rename_labels={"remove": "allow"})
+    verdict = agreement.accept(merged, AUDIT, audit=filled(agreement.audit_sheet(STUDY, AUDIT)))
+    assert (verdict.verdict, len(verdict.audit.defects)) == ("inconclusive", 0)
+    assert "“remove” as “allow”" in verdict.cautions[0]

@@ -5,11 +5,12 @@ Axes are positions with escaped tick text, so a label is never read as a number,
 
 import html
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 
-from agreement.phrases import shorten
+from agreement.phrases import shorten, shortened
 
 Figure: TypeAlias = go.Figure
 
@@ -18,12 +19,13 @@ def safe(name: str, width: int = 120) -> str:
     return html.escape(shorten(name, width), quote=False)
 
 
-def ticks(names: Sequence[str], width: int, *, downwards: bool = False) -> dict[str, Any]:
+def ticks(names: Sequence[str], width: int, *, downwards: bool = False, lines: int = 1) -> dict[str, Any]:
+    wrapped = (wrap(name, width) if lines > 1 else [name] for name in shortened(names, width * lines - 2 * (lines - 1)))
     ends = [-0.5, len(names) - 0.5]
     return {
         "tickmode": "array",
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(name, width) for name in names],
+        "ticktext": ["<br>".join(map(safe, parts)) for parts in wrapped],
         "range": ends[::-1] if downwards else ends,
         "showgrid": False,
         "zeroline": False,

@@ -24,14 +24,23 @@ def heatmap(
     names, cells = [str(name) for name in values.index], values.to_numpy(dtype=np.float64)
     size, roomy = len(names), len(names) <= _MOST_LABELS_WITH_NUMBERS
     font = {"size": 12 if roomy else 9}
+    # A few labels have room to be read whole.
+    across, lines = (14, 7) if size <= 3 else (22, 1)
     chart = canvas(
-        150 + (min(56 * size, max(300, 24 * size)) if roomy else 12 * size + 200),
+        150
+        + 90 * (lines > 1 and max(map(len, names)) > 2 * across)
+        + (min(56 * size, max(300, 24 * size)) if roomy else 12 * size + 200),
         hovermode="closest",
         hoverdistance=-1,
         clickmode="event+select",
-        xaxis={**ticks(names, 22), "side": "top", "title": {"text": safe(titles[1], 60)}, "tickfont": font},
+        xaxis={
+            **ticks(names, across, lines=lines),
+            "side": "top",
+            "title": {"text": safe(titles[1], 60)},
+            "tickfont": font,
+        },
         yaxis={
-            **ticks(names, 22, downwards=True),
+            **ticks(names, 22, downwards=True, lines=min(lines, 4)),
             "title": {"text": safe(titles[0], min(18 + 3 * len(names), 40))},
             "tickfont": font,
         },

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from agreement.phrases import shorten
+from agreement.phrases import shortened
 from agreement.report.colours import GREY
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 
@@ -13,6 +13,7 @@ from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     """A bar for each row of `counts`, split by label."""
     totals = counts.sum(axis=1)
+    rows = [f"{name} ({total:,})" for name, total in zip(shortened(list(totals.index), 26), totals, strict=True)]
     chart = canvas(
         90 + 28 * len(counts) + 20 * math.ceil(len(counts.columns) / 4),
         barmode="stack",
@@ -28,15 +29,15 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
         },
         uniformtext={"minsize": 11, "mode": "hide"},
         xaxis={"range": [0, 1], "tickformat": ".0%", "automargin": True},
-        yaxis=ticks([f"{shorten(str(name), 26)} ({total:,})" for name, total in totals.items()], 44, downwards=True),
+        yaxis=ticks(rows, 44, downwards=True),
     )
-    for label, uses in counts.items():
+    for short, (label, uses) in zip(shortened(list(counts.columns), 28), counts.items(), strict=True):
         shares = (uses / totals.clip(1)).to_numpy()
         chart.add_bar(
             x=shares,
             y=list(range(len(counts))),
             orientation="h",
-            name=safe(str(label), 28),
+            name=safe(short),
             marker={"color": colours.get(str(label), GREY)},
             text=[f"{share:.0%}" if share >= 0.05 else "" for share in shares],
             textposition="inside",

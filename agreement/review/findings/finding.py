@@ -26,4 +26,4 @@ class Finding:
 
 
 def same_for(others: Sequence[str]) -> str:
-    return f" The same goes for {quoted(others)}." if others else ""
+    return f" Flagged for the same reason: {quoted(others)}." if others else ""

@@ -14,6 +14,7 @@ from agreement.measures.estimates import Estimator
 from agreement.phrases import count, displayed, listing, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
+from agreement.study import codes_of
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
 _FEWEST_SHARED_MISTAKES, _NOTABLE_MISTAKES, _USUAL_MISTAKE = 3, 0.02, 0.15
@@ -33,6 +34,7 @@ _FAULTS = {
     ),
 }
 _WEAK_CLASS_GAP, _WEAK_CLASS_RISK = 0.1, 0.05
+_TWO_BOUNDARIES = 0.75
 
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
@@ -77,7 +79,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
         code="weak_class",
         title=f"The total hides a weak class, {quote(worst.label)}"
         if analysis.headline.value >= WELL_POSED
-        else f"{quote(worst.label)} is weaker still than the total",
+        else f"{quote(worst.label)} is the weakest class",
         evidence=f"It scores {worst.estimate.with_interval} and was given on {count(worst.items, 'item')}; "
         f"all classes together score {overall.with_interval}{exact}.{rival}{also}",
         action="Sharpen its definition, with examples of what does and does not belong.",
@@ -91,26 +93,34 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     if study.kind:
         yield from _replacement(analysis, study.kind)
         return
-    if study.is_continuous or np.count_nonzero(mix) < 3 or pairs.empty or pairs["share"].iloc[0] <= 0.5:
+    if study.is_continuous or np.count_nonzero(mix) < 3 or pairs.empty:
         return
-    first, second, _, share = pairs.iloc[0]
-    one, other = study.labels.index(first), study.labels.index(second)
+    leading = pairs.head(1 if pairs["share"].iloc[0] > 0.5 or study.is_ordered else 2)
+    share, names = leading["share"].sum(), leading[["first", "second"]].to_numpy().tolist()
+    ones, others = np.array([codes_of(pair, study.labels, "label") for pair in names]).T
+    if share <= (0.5, _TWO_BOUNDARIES)[len(leading) - 1] or len({*ones, *others}) < 2 * len(leading):
+        return
     # Two common labels hold most disagreements even when mistakes fall at random.
-    by_luck = 2 * mix[one] * mix[other] / (1 - mix @ mix)
+    by_luck = 2 * mix[ones] @ mix[others] / (1 - mix @ mix)
     disputed = int(analysis.disagreements.disputed.sum())
     if bdtrc(round(share * disputed) - 1, disputed, by_luck) > PER_CHECK_RISK / len(pairs):
         return
-    merged = replace(study, label_codes=np.where(study.label_codes == other, one, study.label_codes))
+    codes = np.arange(len(study.labels))
+    codes[others] = ones
+    merged = replace(study, label_codes=codes[study.label_codes])
     if_merged = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
-    gain = f" Were they one label, {if_merged.title} would be {if_merged.with_interval}."
+    items = int(np.any([analysis.confusion.items_in(*pair) for pair in names], axis=0).sum())
+    holds, were = (
+        ("This one boundary holds", "they") if len(leading) == 1 else ("These two boundaries hold", "each pair")
+    )
+    gain = f" Were {were} one label, {if_merged.title} would be {if_merged.with_interval}."
     yield Finding(
         code="class_boundary",
-        title=f"Most disagreement is between {quote(first)} and {quote(second)}",
-        evidence=f"This one boundary holds {percent(share)} of all disagreements, and affects "
-        f"{count(int(analysis.confusion.items_in(first, second).sum()), 'item')}."
+        title=f"Most disagreement is between {', or between '.join(map(quoted, names))}",
+        evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}."
         + ("" if if_merged.undefined or study.is_ordered else gain),
         action="Write a rule that tells the two apart, or merge them.",
-        labels=(first, second),
+        labels=tuple(label for pair in names for label in pair),
     )
 
 
