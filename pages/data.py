@@ -53,7 +53,7 @@ if batch.questions:
 
 if view and st.session_state.get("looked ahead") != batch.upload_id:
     st.session_state["looked ahead"] = batch.upload_id
-    view.look_ahead()
+    view.look_ahead(view.overview)
 
 # One container for any outcome keeps the controls below in place, and so in focus, between runs.
 with st.container():

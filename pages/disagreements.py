@@ -46,6 +46,8 @@ tab = display.open_tab([BROWSE, DECIDE, FINAL], "items tab")
 if tab == FINAL:
     final_labels.draw(view)
     st.stop()
+consensus = final_labels.chosen(view)
+view.look_ahead(lambda: consensus.is_unresolved)
 
 by_label, by_annotator, by_text, *by_fault = st.columns(4 if faults else 3)
 query = ItemQuery(
@@ -84,7 +86,7 @@ if query != ItemQuery():
     st.markdown(f"**{count(len(items), 'item')} found**")
 if tab == DECIDE:
     if st.checkbox("Only ties, which have no final label", key=final_labels.ties_key(view), persist_state="session"):
-        items = items[final_labels.chosen(view).is_unresolved[items]]
+        items = items[consensus.is_unresolved[items]]
     deciding.queue(view, items)
 else:
     item_list(view, items, repr(query))

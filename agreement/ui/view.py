@@ -1,5 +1,6 @@
 """A study under the sidebar's filters, and the results worked out from it so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Thread
 from uuid import uuid4
@@ -53,10 +54,13 @@ class View(Analysis):
     def findings(self) -> tuple[Finding, ...]:
         return findings_of(self)
 
-    def look_ahead(self) -> None:
-        """Starts on the Overview while the Data page is still being read."""
+    def overview(self) -> object:
+        return self.findings, self.coefficients
+
+    def look_ahead(self, parts: Callable[[], object]) -> None:
+        """Starts on what the next click will probably ask for, while this page is still being read."""
         if self.study.n_ratings in _WORTH_A_HEAD_START:
-            Thread(target=lambda: (self.findings, self.coefficients), daemon=True).start()
+            Thread(target=parts, daemon=True).start()
 
     @cached_property
     def slices(self) -> dict[str, Slices]:
