@@ -1,7 +1,5 @@
 """How far annotators agree, and where they do not. The names in `__all__` are the public interface."""
 
-from importlib.metadata import version as _version_of
-
 from agreement.acceptance.audit import Audit
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.overlap import OverlapPlan, plan_overlap
@@ -43,8 +41,8 @@ from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
 from agreement.study import Study
+from agreement.version import __version__
 
-__version__ = _version_of("agreement-dashboard")
 __all__ = [
     "Advice",
     "Audit",
@@ -64,6 +62,7 @@ __all__ = [
     "Summary",
     "Terms",
     "Verdict",
+    "__version__",
     "accept",
     "against_gold",
     "audit_sheet",

@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pandas as pd
 import pytest
-from helpers import synthetic_ratings
+from helpers import ROOT, synthetic_ratings
 
 import agreement
 from agreement.caching import cached_property
@@ -59,3 +59,8 @@ def test_threads_share_one_result_and_wait_for_no_other():
     with ThreadPoolExecutor(4) as threads:
         results = list(threads.map(lambda one: one.result, [Slow(), Slow()] * 2))
     assert (len(calls), results[:2]) == (2, results[2:])
+
+
+def test_nothing_needs_the_package_to_be_installed():
+    """`pip install -r requirements.txt` and `streamlit run app.py` leave no package metadata."""
+    assert [path.name for path in ROOT.glob("agreement/**/*.py") if b"importlib.metadata" in path.read_bytes()] == []

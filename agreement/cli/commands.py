@@ -13,7 +13,7 @@ from agreement.cli.output import note
 from agreement.errors import InputError
 from agreement.machine import multiply_on_one_core
 from agreement.readers.options import ReadKeywords
-from agreement.report.as_html import installed_version
+from agreement.version import __version__
 from agreement.workspace.database import usual_path
 
 BAD_INPUT, OUR_FAULT = 2, 70
@@ -27,7 +27,7 @@ app = typer.Typer(
 def _overview(show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """See whether a batch of labels can be trusted. With no command, opens the dashboard on FILE, if given."""
     if show_version:
-        print(installed_version())
+        print(__version__)
         raise typer.Exit
 
 

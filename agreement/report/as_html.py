@@ -1,7 +1,6 @@
 """Pages that need nothing beside them: no script, font or image is fetched."""
 
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,13 @@ from agreement.measures.confusion import Confusion
 from agreement.report import sentences, tables
 from agreement.report.colours import BLUE, ORANGE, translucent
 from agreement.review.findings import flags_of
+from agreement.version import __version__
 
 _MOST_LABELS_IN_A_MATRIX = 14
 
 
-def installed_version() -> str:
-    return version("agreement-dashboard")
-
-
 def rendered(template: str, **values: Any) -> str:
-    return _environment().get_template(f"{template}.html").render(version=installed_version(), **values)
+    return _environment().get_template(f"{template}.html").render(version=__version__, **values)
 
 
 @cache

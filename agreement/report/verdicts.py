@@ -10,11 +10,12 @@ from agreement.acceptance.terms import Terms, terms_table, terms_text
 from agreement.acceptance.verdict import Decision
 from agreement.phrases import count, figure, level, percent, shorten, span
 from agreement.report import plans, sentences, tables
-from agreement.report.as_html import installed_version, rendered
+from agreement.report.as_html import rendered
 from agreement.report.as_json import class_keys, estimate_keys, strict_json, study_keys
 from agreement.report.plain_text import columns, laid_out, printable, section
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.analysis import Analysis
+from agreement.version import __version__
 
 VerdictFormat = Literal["text", "json", "html"]
 HEADINGS: dict[Decision, str] = {"accept": "Accept", "reject": "Reject", "inconclusive": "Inconclusive"}
@@ -66,7 +67,7 @@ def _text(evidence: Evidence) -> str:
     )
     # These lines are for copying, so they are not wrapped.
     lines = [evidence.command("text"), *(f"{digest.sha256}  {digest.name}" for _, digest in evidence.files)]
-    heading = f"To reproduce it with Agreement {installed_version()}, seed {verdict.seed}, and the files' SHA-256"
+    heading = f"To reproduce it with Agreement {__version__}, seed {verdict.seed}, and the files' SHA-256"
     return body + printable("\n  ".join([f"\n{heading}", *lines])) + "\n"
 
 
@@ -93,7 +94,7 @@ def _json(evidence: Evidence) -> str:
             "settings": evidence.settings,
             "files": [{"role": role, **asdict(digest)} for role, digest in evidence.files],
             "seed": verdict.seed,
-            "version": installed_version(),
+            "version": __version__,
             "command": evidence.command("json"),
         }
     )
