@@ -13,7 +13,7 @@ _LOCKS: WeakValueDictionary[tuple[int, Hashable], Any] = WeakValueDictionary()
 
 def once(known: dict[_Key, _Value], key: _Key, compute: Callable[[], _Value]) -> _Value:
     with _LOCKS.setdefault((id(known), key), RLock()):
-        try:
+        try:  # another thread may drop the entry between a look and a fetch
             return known[key]
         except KeyError:
             pass

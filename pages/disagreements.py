@@ -6,7 +6,7 @@ from agreement.phrases import count, listing, percent
 from agreement.review.disagreements import ItemQuery
 from agreement.ui import deciding, display, final_labels
 from agreement.ui.guard import current_view
-from agreement.ui.items import item_list
+from agreement.ui.items import FILTER_KEYS, item_list, preset
 from agreement.ui.session import session
 
 BROWSE, DECIDE, FINAL = "Browse", "Decide", "Final labels"
@@ -37,17 +37,16 @@ st.caption(
     + (" Metadata filters are in the sidebar." if study.metadata_values else "")
 )
 
-keys = {name: f"items {name}" for name in vars(ItemQuery())}
 if state.wanted_items:
-    wanted = vars(state.wanted_items) | {"labels": list(state.wanted_items.labels)}
-    st.session_state.update({keys[name]: value for name, value in wanted.items()})
-    st.session_state["items tab"], state.wanted_items = BROWSE, None
+    preset(state.wanted_items, BROWSE)
+    state.wanted_items = None
 tab = display.open_tab([BROWSE, DECIDE, FINAL], "items tab")
 if tab == FINAL:
     final_labels.draw(view)
     st.stop()
 consensus = final_labels.chosen(view)
-view.look_ahead(lambda: consensus.is_unresolved)
+if consensus.weighs_votes:
+    view.look_ahead(lambda: consensus.is_unresolved)
 
 by_label, by_annotator, by_text, *by_fault = st.columns(4 if faults else 3)
 query = ItemQuery(
@@ -57,7 +56,7 @@ query = ItemQuery(
             study.class_labels if study.kind else study.in_classes.labels,
             max_selections=2,
             placeholder="Any",
-            key=keys["labels"],
+            key=FILTER_KEYS["labels"],
             persist_state="session",
         )
     ),
@@ -67,17 +66,19 @@ query = ItemQuery(
         index=None,
         placeholder="Anyone",
         help="Items where this person was outvoted, or in a tie.",
-        key=keys["annotator"],
+        key=FILTER_KEYS["annotator"],
         persist_state="session",
     ),
-    search=by_text.text_input("Search", placeholder="Content or id", key=keys["search"], persist_state="session"),
+    search=by_text.text_input(
+        "Search", placeholder="Content or id", key=FILTER_KEYS["search"], persist_state="session"
+    ),
     fault=by_fault[0].selectbox(
-        "Difference", list(faults), None, placeholder="Any", key=keys["fault"], persist_state="session"
+        "Difference", list(faults), None, placeholder="Any", key=FILTER_KEYS["fault"], persist_state="session"
     )
     if faults
     else None,
     include_agreed=st.checkbox(
-        "Include items that nobody disputes", key=keys["include_agreed"], persist_state="session"
+        "Include items that nobody disputes", key=FILTER_KEYS["include_agreed"], persist_state="session"
     ),
 )
 

@@ -90,9 +90,7 @@ def accept(study: Study, terms: Terms, *, audit: FilePath | pd.DataFrame | None 
     >>> [accept(from_counts([[45 * k, 5 * k], [5 * k, 45 * k]]), terms).verdict for k in (1, 10)]
     ['inconclusive', 'accept']
     """
-    if isinstance(audit, pd.DataFrame):
-        return verdict_on(study, terms, Files.of_frame(audit), seed)
-    return verdict_on(study, terms, None if audit is None else Files.of_paths([audit], None), seed)
+    return verdict_on(study, terms, None if audit is None else Files.of_table(audit), seed)
 
 
 def verdict_on(study: Study, terms: Terms, sheet: Files | None, seed: int) -> Verdict:

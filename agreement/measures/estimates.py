@@ -145,7 +145,8 @@ class Estimator:
             return self._result(coefficient, reason)
         bootstrap = self._bootstrap(coefficient)
         outcome = bootstrap.overall(coefficient.build)
-        if self._basis(coefficient) == _RATINGS and len(bootstrap.patterns) > _MOST_PATTERNS_KEPT:
+        is_a_crowd = len(self.study.annotators) > 2 and len(bootstrap.patterns) > _MOST_PATTERNS_KEPT
+        if is_a_crowd and self._basis(coefficient) == _RATINGS:
             self._bootstraps.pop(_RATINGS, None)
         if coefficient.units:
             return self._result(

@@ -76,11 +76,7 @@ def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
         "text": given.pop("texts", None),
     }
     options = overridden(load_settings(Source.from_path(settings)) if settings else ReadOptions(), given)
-    companions = {
-        role: Files.of_frame(table) if isinstance(table, pd.DataFrame) else Files.of_paths([table], options.encoding)
-        for role, table in extra.items()
-        if table is not None
-    }
+    companions = {role: Files.of_table(one, options.encoding) for role, one in extra.items() if one is not None}
     if isinstance(source, pd.DataFrame):
         return Reading(Files.of_frame(source), options, companions)
     paths: list[Any] = (

@@ -52,6 +52,10 @@ class Files:
         return cls._opened(unpacker.paths(paths), unpacker, encoding)
 
     @classmethod
+    def of_table(cls, table: FilePath | pd.DataFrame, encoding: str | None = None) -> "Files":
+        return cls.of_frame(table) if isinstance(table, pd.DataFrame) else cls.of_paths([table], encoding)
+
+    @classmethod
     def of_uploads(cls, sources: Sequence[Source], encoding: str | None = None) -> "Files":
         """A browser gives the folders of files only when a whole folder was chosen."""
         unpacker = Unpacker()

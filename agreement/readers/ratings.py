@@ -15,7 +15,7 @@ from agreement.readers.collecting import collect
 from agreement.readers.columns import Coded, coded, constant
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
-from agreement.readers.joining import Joiner
+from agreement.readers.joining import BY_ID, Joiner
 from agreement.readers.labels import spelling_key
 from agreement.readers.options import ReadOptions
 from agreement.readers.tables import headers, selection
@@ -58,7 +58,7 @@ def read_ratings(
     nameless = people.nameless_parts(export, answers)
     own_teams = len(export.formats) > 1 and _has_own_teams(answers, nameless)
     join = Joiner(export, answers, fields, own_teams=own_teams).join()
-    if join.by != ("id",):
+    if join.by != (BY_ID,):
         rows = places.get_indexer(pd.MultiIndex.from_frame(answers[["part", "item"]]))
         answers["item"] = join.ids.iloc[rows].set_axis(answers.index).where(answers["item"] != "", "")
         items = coded(answers["item"])
@@ -69,7 +69,7 @@ def read_ratings(
         fields["batch file"] = [documents[part].name for part in places.get_level_values("part")]
 
     shown = _content_columns(fields, options)
-    is_one_list = len(export.formats) == 1 and join.by == ("id",)
+    is_one_list = len(export.formats) == 1 and join.by == (BY_ID,)
     if is_one_list or len(join.ids.unique()) == len(join.ids):
         fields = fields.set_axis(pd.Index(join.ids))
     else:

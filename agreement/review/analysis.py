@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from agreement.caching import cached_property
+from agreement.caching import cached_property, once
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.classes import ClassResult, class_results
 from agreement.measures.confusion import Confusion
@@ -91,9 +91,7 @@ class Analysis(Estimator):
         )
 
     def classes_by(self, family: str) -> tuple[ClassResult, ...]:
-        if family not in self._classes:
-            self._classes[family] = class_results(self, self.confusion, family)
-        return self._classes[family]
+        return once(self._classes, family, lambda: class_results(self, self.confusion, family))
 
 
 @contextmanager

@@ -68,7 +68,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         advice=advise(analysis.headline, findings),
         findings=findings,
         classes=analysis.classes,
-        coefficients=dict(analysis.coefficients),
+        coefficients=analysis.coefficients,
         not_applicable=dict(analysis.not_applicable),
         bands=bands,
         interval=analysis.options,

@@ -12,6 +12,7 @@ from agreement.review.decisions import decision_table, read_decisions, unfamilia
 from agreement.review.disagreements import ItemQuery
 from agreement.ui import attachments, display, saved_work
 from agreement.ui.desk import Desk
+from agreement.ui.items import preset
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.ui.view import View
@@ -67,8 +68,8 @@ def draw(view: View) -> None:
 
 
 def _to_the_ties(view: View) -> None:
-    cleared = {f"items {name}": value for name, value in vars(ItemQuery()).items()}
-    st.session_state.update({**cleared, "items labels": [], ties_key(view): True, "items tab": "Decide"})
+    preset(ItemQuery(), "Decide")
+    st.session_state[ties_key(view)] = True
 
 
 def _decisions(desk: Desk) -> None:

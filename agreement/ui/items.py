@@ -9,12 +9,13 @@ import streamlit as st
 from agreement.arrays import Ints
 from agreement.phrases import count, shorten
 from agreement.report.colours import GREY
-from agreement.review.disagreements import Disagreements, ItemVotes
+from agreement.review.disagreements import Disagreements, ItemQuery, ItemVotes
 from agreement.study import Scale
 from agreement.ui import display, marks
 from agreement.ui.session import session
 from agreement.ui.view import View
 
+FILTER_KEYS = {name: f"items {name}" for name in vars(ItemQuery())}
 _LONGEST_IN_SIGHT = 600
 _MOST_PREVIEWS, _MOST_WITH_MARKS = 4, 5
 _MEDIA = re.compile(
@@ -103,3 +104,9 @@ def _vote(label: str, people: list[str], colour: str) -> str:
 def _div(kind: str, markup: str) -> str:
     # Content may run right to left.
     return f'<div class="{kind}" dir="{"auto" if kind == "content" else "ltr"}">{markup}</div>'
+
+
+def preset(query: ItemQuery, tab: str) -> None:
+    """Sets the Disagreements page's filters and tab, before they are drawn."""
+    wanted = vars(query) | {"labels": list(query.labels)}
+    st.session_state.update({FILTER_KEYS[name]: value for name, value in wanted.items()} | {"items tab": tab})

@@ -8,7 +8,7 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
-from agreement.caching import cached_property
+from agreement.caching import cached_property, once
 from agreement.measures.intervals import IntervalOptions
 from agreement.report.colours import label_colours
 from agreement.review.analysis import Analysis
@@ -73,11 +73,7 @@ class View(Analysis):
         return pair_table(self.study.keep_ratings(shown), self.options.confidence)
 
     def judged(self, epsilon: float) -> list[Judgement]:
-        if epsilon not in self._judged:
-            self._judged[epsilon] = Panel(self.study, epsilon, self.options.confidence).ranked()
-        return self._judged[epsilon]
+        return once(self._judged, epsilon, lambda: Panel(self.study, epsilon, self.options.confidence).ranked())
 
     def consensus(self, method: ConsensusMethod | None) -> Consensus:
-        if method not in self._consensus:
-            self._consensus[method] = Consensus(self.study, method)
-        return self._consensus[method]
+        return once(self._consensus, method, lambda: Consensus(self.study, method))
