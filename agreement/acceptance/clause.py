@@ -29,7 +29,7 @@ class Clause:
     requirement: str
     outcome: Outcome = "inconclusive"
     reason: str = ""
-    figure: str = "none"
+    figure: str = "no figure"
     bounds: str = ""
     label: str | None = None
     coefficient: str | None = None

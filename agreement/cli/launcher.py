@@ -9,7 +9,7 @@ from pathlib import Path
 from streamlit.web import cli as streamlit_cli
 
 from agreement import startup
-from agreement.cli.output import note
+from agreement.cli.output import note, progress
 from agreement.errors import InputError
 from agreement.readers.api import open_reading
 from agreement.readers.options import ReadKeywords
@@ -24,7 +24,8 @@ def launch(
 ) -> None:
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
-        open_reading(files, reading)
+        with progress("Opening"):
+            open_reading(files, reading)
         startup.request(files, reading)
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if workspace:

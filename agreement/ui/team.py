@@ -121,7 +121,7 @@ def _habits(view: View, profile: Profile) -> None:
     with mixups:
         st.subheader("Where they differ")
         if not (found := profile.mixups):
-            st.caption("They are not outvoted on any shared item.")
+            st.caption("They are rarely or never outvoted.")
             return
         titles = [
             f"{quote(one.given)} where others gave {quote(one.others)}: {count(len(one.items), 'item')}"

@@ -79,7 +79,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
         code="weak_class",
         title=f"The total hides a weak class, {quote(worst.label)}"
         if analysis.headline.value >= WELL_POSED
-        else f"{quote(worst.label)} is the weakest class",
+        else f"{quote(worst.label)} is a weak class",
         evidence=f"It scores {worst.estimate.with_interval} and was given on {count(worst.items, 'item')}; "
         f"all classes together score {overall.with_interval}{exact}.{rival}{also}",
         action="Sharpen its definition, with examples of what does and does not belong.",
