@@ -58,6 +58,8 @@ class Study:
     gold: "pd.Series[str] | None" = None
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
     sampling: Sampling = "unknown"
+    # It was read from a table of counts, whose items have no ids and no order.
+    is_tally: bool = False
     # Which of an annotator's answers to one item counts and, if any were changed, the study by the other rule.
     repeats: Repeats = "latest"
     by_other_repeat: "Study | None" = None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from agreement.acceptance.clause import Clause, against_floor
+from agreement.acceptance.clause import Clause, against_floor, lot_size
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.measures.catalogue import lookup
 from agreement.measures.estimates import Estimate, Estimator
@@ -25,14 +25,14 @@ def bound_options(terms: Terms, seed: int) -> IntervalOptions:
 
 
 def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]:
-    headline = choose_headline(study)
+    headline, lot = choose_headline(study), lot_size(study, terms)
     grown = cache(partial(Estimator, study, bound_options(terms, seed)))
     per_class = cache(lambda growth: grown(growth).per_class(headline.class_family))
 
     if terms.agreement:
         name = terms.agreement.coefficient or headline.name
         clause = _unjudged(name, terms.agreement.at_least)
-        clause = _judged(clause, terms, lambda growth: grown(growth).estimate(name))
+        clause = _judged(clause, terms, lot, lambda growth: grown(growth).estimate(name))
         if study.n_shared_items and name != headline.name and lookup(name).why_not(study):
             clause = clause.left_open(f"{clause.reason} The terms could name {headline.name}, which fits.")
         yield clause
@@ -46,7 +46,7 @@ def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]
     for label in named if terms.classes.only else dict.fromkeys([*per_class(1), *named]):
         own = replace(clause, title=f"Class {quote(label)}", label=label)
         if label in per_class(1):
-            yield _judged(own, terms, lambda growth, label=label: per_class(growth)[label])  # type: ignore[misc]
+            yield _judged(own, terms, lot, lambda growth, label=label: per_class(growth)[label])  # type: ignore[misc]
         else:
             yield own.left_open("Nobody gave this label, so there is no evidence on it.")
 
@@ -57,11 +57,11 @@ def _unjudged(coefficient: str, floor: float) -> Clause:
     return Clause(name="agreement", title=title, requirement=f"at least {shown}", coefficient=coefficient, limit=floor)
 
 
-def _judged(clause: Clause, terms: Terms, estimate_at: Callable[[float], Estimate]) -> Clause:
+def _judged(clause: Clause, terms: Terms, lot: int | None, estimate_at: Callable[[float], Estimate]) -> Clause:
     estimate = estimate_at(1)
     clause = replace(clause, value=estimate.value, items=estimate.items)
     if estimate.undefined:
         return replace(clause, figure="undefined").left_open(estimate.undefined)
     return against_floor(
-        clause, terms, lambda growth: (estimate_at(growth).low, estimate_at(growth).high), "double-labelled item"
+        clause, terms, lambda growth: (estimate_at(growth).low, estimate_at(growth).high), "double-labelled item", lot
     )

@@ -11,7 +11,7 @@ from agreement.acceptance.plans import AuditPlan, error_rate_limits
 from agreement.acceptance.sample import Draw, audit_plan
 from agreement.acceptance.terms import Terms
 from agreement.errors import InputError
-from agreement.measures.majority import TIE, Majority
+from agreement.measures.delivered import NO_LABEL, Delivered
 from agreement.phrases import count, level
 from agreement.readers.files import Files
 from agreement.study import Study
@@ -49,31 +49,31 @@ def audited(study: Study, terms: Terms, sheet: Files | None, seed: int) -> tuple
             raise
         return Clause(name="audit", title="Audit", requirement="no plan").left_open(str(error)), None
     if sheet:
-        audit = _counted(audit.plan, study, terms, sheet, Draw.of(study, seed))
+        audit = _counted(audit.plan, study, terms, sheet, Draw.valid_for(study, seed))
     return _clause(audit, terms), audit
 
 
-def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, expected: Draw) -> Audit:
-    filled, majority = read_filled_sheet(sheet, study, terms, expected), Majority(study)
+def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, expected: list[Draw]) -> Audit:
+    filled, delivered = read_filled_sheet(sheet, study, terms, expected), Delivered(study)
     rows = pd.DataFrame(
         {
             "row": np.arange(1, plan.sample_size + 1),
             "item": study.items.take(filled.items),
-            "leaders": [majority.leaders(item) for item in filled.items],
+            "delivered": [delivered.caption(item) for item in filled.items],
             "audited": filled.labels,
             "content": "" if study.content is None else study.content.take(filled.items).to_numpy(),
         }
     )
-    tied, answered = majority.codes[filled.items] == TIE, rows["audited"] != ""
-    leading = np.array([label in leaders for label, leaders in zip(rows["audited"], rows["leaders"], strict=True)])
-    rows["delivered"] = [("tie: " if leaders[1:] else "") + " / ".join(leaders) for leaders in rows["leaders"]]
+    answered = rows["audited"] != ""
+    tied = delivered.labels.take(filled.items) == NO_LABEL
+    leading = np.array(list(map(delivered.could_be, filled.items, filled.labels))) & answered
     return Audit(
         plan=plan,
         stamp=filled.draw.stamp,
         checked=int(answered.sum()),
         ties=int((tied & leading).sum()),
         defects=rows.loc[answered & (tied | ~leading), _DEFECT_COLUMNS].reset_index(drop=True),
-        relabelled=filled.draw.fingerprint != expected.fingerprint,
+        relabelled=filled.draw.fingerprint not in {draw.fingerprint for draw in expected},
         notes=filled.notes,
     )
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from agreement.acceptance.terms import Terms
 from agreement.phrases import beside, count, roughly
+from agreement.study import Study
 
 Outcome = Literal["pass", "fail", "inconclusive"]
 ClauseName = Literal["agreement", "class", "gold", "items", "overlap", "labels", "distribution", "audit"]
@@ -44,7 +45,17 @@ class Clause:
         return replace(self, outcome="inconclusive", reason=reason, more_items=None)
 
 
-def against_floor(clause: Clause, terms: Terms, bounds_at: BoundsAt, unit: str, *, share: bool = False) -> Clause:
+def lot_size(study: Study, terms: Terms) -> int | None:
+    """The items delivered, or those that the terms ask for if they are more. None if the study is only a sample."""
+    agreed = terms.delivery.items if terms.delivery else None
+    if agreed is None and (study.is_tally or study.sampling in ("random", "enriched")):
+        return None
+    return max(study.n_items, agreed or 0)
+
+
+def against_floor(
+    clause: Clause, terms: Terms, bounds_at: BoundsAt, unit: str, lot: int | None, *, share: bool = False
+) -> Clause:
     """Judges a clause that has its limit and value."""
     floor, value = clause.limit, clause.value
     low, high = bounds_at(1)
@@ -62,10 +73,22 @@ def against_floor(clause: Clause, terms: Terms, bounds_at: BoundsAt, unit: str, 
     if value == floor:
         return clause.left_open("The figure is exactly on the floor. If it stays there, no number of items will do.")
     more = roughly(max(clause.items * (_growth_to_settle(value, floor, bounds_at) - 1), 1))
-    reason = (
-        f"The floor lies between the bounds. If the figure stays at {shown}, about "
-        f"{count(more, f'more {unit}')} would make it {'pass' if value > floor else 'fail'}."
-    )
+    return _with_advice(clause, more, unit, lot)
+
+
+def _with_advice(clause: Clause, more: int, unit: str, lot: int | None) -> Clause:
+    opening = f"The floor lies between the bounds. If the figure stays at {clause.figure},"
+    if lot is not None and more > lot:
+        return clause.left_open(
+            f"{opening} more items will not settle it: that would take more than the whole delivery of "
+            f"{count(lot, 'item')}. Agree with the vendor how to treat a figure this close to the floor."
+        )
+    outcome = "pass" if clause.value > clause.limit else "fail"
+    reason = f"{opening} about {count(more, f'more {unit}')} would make it {outcome}."
+    if lot is None:
+        reason += " If the delivery does not have that many, more items will not settle it."
+    elif more > (left := max(lot - clause.items, 0)):
+        reason += f" The delivery has only {left:,} left." if left else " The delivery has none left."
     return replace(clause, reason=reason, more_items=more)
 
 

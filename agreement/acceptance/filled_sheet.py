@@ -34,19 +34,24 @@ class FilledSheet:
     notes: tuple[str, ...]
 
 
-def read_filled_sheet(files: Files, study: Study, terms: Terms, draw: Draw) -> FilledSheet:
-    """`draw` is the one to expect if the sheet has lost its stamp."""
+def read_filled_sheet(files: Files, study: Study, terms: Terms, expected: Sequence[Draw]) -> FilledSheet:
+    """A sheet that has lost its stamp is taken for one of the `expected` draws."""
     size = audit_plan(study, terms).sample_size
     with naming(files.name):
         table, notes = _table(files), list[str]()
-        stamped = set(filter(None, map(Draw.from_stamp, table["sample"].unique())))
-        # Dragging a cell down in a spreadsheet counts its last digits up, so the first row's stamp stands.
-        if stamped and draw not in stamped:
-            draw = next(filter(None, map(Draw.from_stamp, table["sample"])))
+        draw = _draw_of(table, study, size, expected)
         items = draw.items(study, size)
         places = _places(table, list(study.items.take(items)), study, notes)
         labels = _labels(_renamed(table["label"], study), study, terms, notes)
         return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), tuple(notes))
+
+
+def _draw_of(table: pd.DataFrame, study: Study, size: int, expected: Sequence[Draw]) -> Draw:
+    stamped = list(filter(None, map(Draw.from_stamp, table["sample"].unique())))
+    if not stamped:
+        return max(expected, key=lambda draw: table["item"].isin(study.items.take(draw.items(study, size))).sum())
+    # Dragging a cell down in a spreadsheet counts its last digits up, so the first row's stamp stands.
+    return next((draw for draw in expected if draw in stamped), stamped[0])
 
 
 def holds_answers(files: Files) -> bool:

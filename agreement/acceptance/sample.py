@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from agreement.acceptance.plans import AuditPlan, plan_for
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.arrays import Ints
 from agreement.errors import InputError
+from agreement.measures.delivered import Delivered
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.majority import Majority
 from agreement.readers.labels import respelled
@@ -31,10 +33,19 @@ class Draw:
 
     @classmethod
     def of(cls, study: Study, seed: int) -> "Draw":
+        return cls._of_labels(study, Delivered(study).labels, seed)
+
+    @classmethod
+    def valid_for(cls, study: Study, seed: int) -> list["Draw"]:
+        """The draws that a sheet on these very labels may carry. Version 0.1.0 stamped votes on whole label sets."""
+        return [cls.of(study, seed), cls._of_labels(study, pd.Index(Majority(study).codes), seed)]
+
+    @classmethod
+    def _of_labels(cls, study: Study, delivered: "pd.Index[Any]", seed: int) -> "Draw":
         IntervalOptions(seed=seed)
         order = study.items.argsort()
         # Labels are numbered as they first occur, so that renaming one draws the same sample.
-        labels, _ = pd.factorize(Majority(study).codes[order])
+        labels, _ = pd.factorize(delivered.take(order))
         content = "\0".join(study.items.take(order).tolist()).encode() + labels.astype("<i8").tobytes()
         return cls(seed, hashlib.sha256(content).hexdigest()[:12])
 

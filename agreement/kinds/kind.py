@@ -78,6 +78,14 @@ class Kind(ABC):
             return ""
         return self.written(part for part, number in votes.items() if 2 * number > len(answers))
 
+    def could_merge_into(self, answers: Sequence[int], merged: str) -> bool:
+        """Whether `merged` has every part that most gave, and none that under half gave."""
+        votes = Counter(part for answer in answers for part in self.parts[answer])
+        parts = set(() if merged == NOTHING else self.parse(merged))
+        won = {part for part, number in votes.items() if 2 * number > len(answers)}
+        won_or_tied = {part for part, number in votes.items() if 2 * number >= len(answers)}
+        return won <= parts <= won_or_tied
+
     def _counted(self) -> list[list[int]]:
         """The classes in each answer."""
         return [[self.code[part[-1]] for part in parts] for parts in self.parts]

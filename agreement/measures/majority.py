@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Ints, Mask, entry_rows
+from agreement.arrays import Ints, entry_rows
 from agreement.caching import cached_property
 from agreement.study import Study
 
@@ -23,10 +23,6 @@ class Majority:
         winner[self._items] = self._labels
         winner[np.bincount(self._items) > 1] = TIE
         return winner
-
-    def includes(self, codes: Ints) -> Mask:
-        """For a label on each item, whether it leads there, alone or in a tie."""
-        return np.bincount(self._items[self._labels == codes[self._items]], minlength=self.study.n_items) > 0
 
     def tied(self) -> tuple[Ints, Ints]:
         """The item and the label of each leader in a tie."""

@@ -115,6 +115,7 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         kind=kind,
         metadata=looked_up_by_id(sifted.ratings.fields, items),
         sampling=sifted.options.sampling,
+        is_tally=sifted.ratings.export.labels is not None,
         repeats=sifted.options.repeats,
         excluded={reason: len(sifted.left_out[reason]) for reason in sorted(sifted.left_out)},
         renames={old: new.strip() for old, new in (sifted.options.rename_labels or {}).items()},

@@ -1,7 +1,6 @@
 """One final label for each item, and where it came from."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -10,8 +9,8 @@ import pandas as pd
 from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, renumbered
 from agreement.caching import cached_property
 from agreement.errors import InputError
-from agreement.kinds import Kind
 from agreement.measures import dawid_skene
+from agreement.measures.delivered import NO_LABEL, Delivered
 from agreement.measures.majority import TIE, Majority
 from agreement.phrases import count, listing, quoted
 from agreement.readers.columns import places_in
@@ -31,7 +30,7 @@ class Consensus:
         if method not in (None, *get_args(ConsensusMethod)):
             raise InputError(f"The method must be {listing(get_args(ConsensusMethod), joiner='or')}, not {method!r}.")
         self.study, self._majority = study, Majority(study)
-        self._compound: list[str] | None = None
+        self._delivered = Delivered(study)
         obstacle = _obstacle(study)
         if obstacle and method == "dawid-skene":
             raise InputError(f"{obstacle}. Use the majority.")
@@ -75,8 +74,12 @@ class Consensus:
     def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:
         """Rulings on items that the study lacks are passed over."""
         study, (codes, confidence) = self.study, self._chosen
-        labels = self._medians if study.is_continuous else pd.Index([*study.labels, ""]).take(codes)
-        labels = self._merged(study.kind) if study.kind else labels
+        if study.is_continuous:
+            labels = self._medians
+        elif self.weighs_votes:
+            labels = pd.Index([*study.labels, NO_LABEL]).take(codes)
+        else:
+            labels = self._delivered.labels
         kinds = [labels == "", study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
         table = pd.DataFrame(
             {
@@ -118,13 +121,6 @@ class Consensus:
         ):
             found.append(f"Gold labels take no part, and differ from the final label on {count(wrong, 'item')}.")
         return found
-
-    def _merged(self, kind: Kind) -> "pd.Index[str]":
-        if self._compound is None:
-            answers = np.split(self.study.label_codes, np.cumsum(self.study.ratings_per_item)[:-1])
-            merged = cache(kind.merged)
-            self._compound = [merged(tuple(sorted(own.tolist()))) for own in answers]
-        return pd.Index(self._compound)
 
     @cached_property
     def _medians(self) -> "pd.Index[str]":
