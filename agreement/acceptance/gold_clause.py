@@ -56,7 +56,7 @@ def _on_delivered_labels(clause: Clause, study: Study, gold: "pd.Series[str]", t
     delivered, gold_labels = Delivered(study), gold.to_numpy()
     right = int((study.has_gold & (delivered.labels == gold_labels)).sum())
     tied_items = np.flatnonzero(study.has_gold & (delivered.labels == NO_LABEL))
-    ties = sum(map(delivered.could_be, tied_items, gold_labels[tied_items]))
+    ties = sum(map(delivered.could_be, tied_items.tolist(), gold_labels[tied_items]))
     judged = _judged(clause, terms, right, lot)
     if study.ratings_per_item[study.has_gold].max() > 1:
         judged = replace(judged, reason=f"{judged.reason} Each item counts once, by its majority label.")

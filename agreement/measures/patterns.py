@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
 from agreement.caching import cached_property
 from agreement.kinds import LabelSets
+from agreement.measures.grouping import equal_items
 from agreement.study import Study
 
 
@@ -32,20 +32,8 @@ class Patterns:
         """Anonymous patterns are far fewer, as they ignore who gave which label. Their annotators mean nothing."""
         sizes = study.ratings_per_item
         starts = np.cumsum(sizes) - sizes
-        # Labels are ranked among those in use, so that declaring an unused one moves no interval.
-        rank = np.cumsum(study.ratings_per_label > 0)
-        people, seats = (0, 1) if anonymous else (study.annotator_codes.astype(np.int64), len(study.annotators))
-        if seats * len(rank) <= study.n_ratings:  # then there are fewer cells to hash than ratings
-            cells = pd.util.hash_array(((np.arange(seats)[:, None] << 32) + rank).ravel())
-            hashes = cells.take(people * len(rank) + study.label_codes)
-        else:
-            hashes = pd.util.hash_array((people << 32) + rank[study.label_codes])
-        # A sum of 64-bit hashes identifies a pattern and orders it, whatever the item's id or row.
-        running = np.cumsum(hashes, out=hashes).take(starts + sizes - 1)
-        of_items, _ = pd.factorize(np.diff(running, prepend=np.uint64(0)), sort=True)
+        of_items, first = equal_items(study, anonymous=anonymous)
         items = np.bincount(of_items)
-        first = np.empty(len(items), dtype=np.int64)
-        first[of_items] = np.arange(study.n_items)
         ratings = ranges(starts[first], sizes[first])
         scores, pattern = study.scores, np.repeat(np.arange(len(first), dtype=np.int32), sizes[first])
         who, label = study.annotator_codes[ratings], study.label_codes[ratings]

@@ -1,14 +1,18 @@
 """Names the annotators of files that do not name them: by the file, the sheet or the folder."""
 
 import re
+from collections import defaultdict
+from typing import cast
 
+import numpy as np
 import pandas as pd
 
 from agreement.phrases import quote, quoted
 from agreement.readers.export import Export
 
-# What a tool calls its only user, when each annotator runs their own copy.
 _FIRST_ROWS = 1000
+_FEWEST_TO_BE_A_COPY = 20
+# What a tool calls its only user, when each annotator runs their own copy.
 _DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
 # `ana_round1` and `ana_2024-03-01` are both Ana.
 _OCCASION = re.compile(r"(?i)[ _.-]*((?<![a-z])(round|batch|week|day|part|wave|pass|v)[ _-]?\d+|\d{4}-?\d\d-?\d\d)")
@@ -88,10 +92,13 @@ def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, s
 
 
 def _warn_of_copies(export: Export, answers: pd.DataFrame) -> None:
-    hashes = pd.util.hash_pandas_object(answers[["item", "question", "answer"]], index=False).groupby(answers["part"])
-    totals = hashes.sum()[hashes.size() >= 20]
-    if len(copies := totals[totals.duplicated(keep=False)]):
-        names = quoted(export.documents[part].name for part in copies.index)
+    parts_with: dict[bytes, list[int]] = defaultdict(list)
+    rows = answers.groupby(["item", "question", "answer"], sort=False).ngroup()
+    for part, own in rows.groupby(answers["part"]):
+        if len(own) >= _FEWEST_TO_BE_A_COPY:
+            parts_with[np.sort(own.to_numpy()).tobytes()].append(cast(int, part))
+    if copies := sorted(part for parts in parts_with.values() if len(parts) > 1 for part in parts):
+        names = quoted(export.documents[part].name for part in copies)
         export.remarks.warnings.append(
             f"{names} hold exactly the same answers. If one is a copy, agreement is overstated."
         )

@@ -1,0 +1,121 @@
+"""Sorts items into groups whose ratings are exactly the same."""
+
+import numpy as np
+import pandas as pd
+
+from agreement.arrays import Ints, Mask, ranges
+from agreement.study import Study
+
+_KEY_BITS = 63
+
+
+def equal_items(study: Study, *, anonymous: bool) -> tuple[Ints, Ints]:
+    """Each item's group, and one item of each group. `anonymous` ignores who gave which label.
+
+    Groups are numbered by their ratings alone, so neither ids nor the order of rows moves a seeded interval.
+    """
+    ratings = _Ratings(study, anonymous)
+    if (keys := ratings.exact_keys()) is not None:
+        groups, _ = pd.factorize(keys)
+    else:
+        buckets, sums = pd.factorize(ratings.hash_sums(), sort=True)
+        groups = _split_by_comparison(buckets, ratings)
+        if groups.max() < len(sums):  # no two collided, so they are in order already
+            return groups, _one_of_each(groups, np.arange(study.n_items))
+    examples = _one_of_each(groups, np.arange(study.n_items))
+    order = ratings.ordered(examples)
+    number = np.empty_like(order)
+    number[order] = np.arange(len(order))
+    return number[groups], examples[order]
+
+
+class _Ratings:
+    """A study's ratings, each as a seat (its annotator, or 0 if anonymous) and the rank of its label."""
+
+    def __init__(self, study: Study, anonymous: bool) -> None:
+        self.study, self._anonymous = study, anonymous
+        self._sizes = study.ratings_per_item
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        # Labels are ranked among those in use, so that declaring an unused one moves no interval.
+        self._rank = np.cumsum(study.ratings_per_label > 0)
+        self._seats = 1 if anonymous else len(study.annotators)
+
+    def exact_keys(self) -> Ints | None:
+        """Each item as one number, with a digit for each label's votes or each person's label. None if too long."""
+        labels = int(self._rank[-1])
+        base, digits = (int(self._sizes.max()) + 1, labels) if self._anonymous else (labels + 1, self._seats)
+        if digits * np.log2(base) >= _KEY_BITS:
+            return None
+        places = base ** np.arange(digits, dtype=np.int64)
+        table = places[self._rank - 1] if self._anonymous else np.outer(places, self._rank)
+        return _row_sums(self._looked_up(table), self._sizes)
+
+    def hash_sums(self) -> Ints:
+        """Equal for equal items, and mostly different for others."""
+        if self._seats * len(self._rank) > self.study.n_ratings:
+            return _row_sums(self._hashes(slice(None)), self._sizes)
+        table = pd.util.hash_array(((np.arange(self._seats)[:, None] << 32) + self._rank).ravel())
+        return _row_sums(self._looked_up(table), self._sizes)
+
+    def ordered(self, items: Ints) -> Ints:
+        """The order of these different items by their sums of hashes. A second hash parts those that collide."""
+        sizes = self._sizes[items]
+        hashes = self._hashes(ranges(self._starts[items], sizes))
+        sums = _row_sums(hashes, sizes)
+        order = np.argsort(sums)
+        if np.diff(sums[order]).all():
+            return order
+        return np.lexsort((_row_sums(pd.util.hash_array(hashes), sizes), sums))
+
+    def are_equal(self, items: Ints, others: Ints) -> Mask:
+        study = self.study
+        if self._anonymous:
+            return _rows_equal(study.votes.indptr, (study.votes.indices, study.votes.data), items, others)
+        bounds = np.append(self._starts, study.n_ratings)
+        return _rows_equal(bounds, (study.annotator_codes, study.label_codes), items, others)
+
+    def _hashes(self, ratings: Ints | slice) -> Ints:
+        seats = 0 if self._anonymous else self.study.annotator_codes[ratings].astype(np.int64)
+        return pd.util.hash_array((seats << 32) + self._rank[self.study.label_codes[ratings]])
+
+    def _looked_up(self, table: Ints) -> Ints:
+        """Each rating's entry in a table of seats by labels."""
+        seats = 0 if self._anonymous else self.study.annotator_codes.astype(np.int64)
+        return table.take(seats * len(self._rank) + self.study.label_codes)
+
+
+def _split_by_comparison(buckets: Ints, ratings: _Ratings) -> Ints:
+    """A hash only suggests a group. Items that differ from its example go on to form further groups."""
+    groups, items = buckets.copy(), np.arange(len(buckets))
+    while True:
+        examples = _one_of_each(buckets, items)[buckets]
+        unsure = np.flatnonzero(examples != items)
+        strangers = unsure[~ratings.are_equal(items[unsure], examples[unsure])]
+        if not len(strangers):
+            return groups
+        items, (buckets, _) = items[strangers], pd.factorize(buckets[strangers])
+        groups[items] = groups.max() + 1 + buckets
+
+
+def _one_of_each(groups: Ints, items: Ints) -> Ints:
+    examples = np.empty(groups.max() + 1, dtype=np.int64)
+    examples[groups] = items
+    return examples
+
+
+def _row_sums(values: Ints, sizes: Ints) -> Ints:
+    """The running total may wrap round, which leaves its differences right."""
+    running = np.cumsum(values).take(np.cumsum(sizes) - 1)
+    return np.diff(running, prepend=running.dtype.type(0))
+
+
+def _rows_equal(bounds: Ints, columns: tuple[np.ndarray, ...], rows: Ints, others: Ints) -> Mask:
+    """Row i holds the entries from `bounds[i]` up to `bounds[i + 1]` of every column."""
+    sizes = np.diff(bounds)
+    equal = sizes[rows] == sizes[others]
+    compared = sizes[rows] * equal
+    left, right = ranges(bounds[rows], compared), ranges(bounds[others], compared)
+    for column in columns:
+        mismatches = np.flatnonzero(column.take(left) != column.take(right))
+        equal[np.searchsorted(np.cumsum(compared), mismatches, side="right")] = False
+    return np.asarray(equal)
