@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from agreement.machine import multiply_on_one_core
 from agreement.ui import display, navigation, saved_work, sidebar
+from agreement.ui.origins import OwnPagesOnly
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
@@ -20,4 +22,4 @@ def main() -> None:
 
 multiply_on_one_core()
 # With a plain script, a cold server would run the file in pages/ alone and skip this one.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(OwnPagesOnly)])

@@ -8,7 +8,7 @@ import pandas as pd
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.filled_sheet import read_filled_sheet
 from agreement.acceptance.plans import AuditPlan, error_rate_limits
-from agreement.acceptance.sample import Draw, audit_plan
+from agreement.acceptance.sample import audit_plan
 from agreement.acceptance.terms import Terms
 from agreement.errors import InputError
 from agreement.measures.delivered import NO_LABEL, Delivered
@@ -49,12 +49,12 @@ def audited(study: Study, terms: Terms, sheet: Files | None, seed: int) -> tuple
             raise
         return Clause(name="audit", title="Audit", requirement="no plan").left_open(str(error)), None
     if sheet:
-        audit = _counted(audit.plan, study, terms, sheet, Draw.valid_for(study, seed))
+        audit = _counted(audit.plan, study, terms, sheet, seed)
     return _clause(audit, terms), audit
 
 
-def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, expected: list[Draw]) -> Audit:
-    filled, delivered = read_filled_sheet(sheet, study, terms, expected), Delivered(study)
+def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, seed: int) -> Audit:
+    filled, delivered = read_filled_sheet(sheet, study, terms, seed), Delivered(study)
     rows = pd.DataFrame(
         {
             "row": np.arange(1, plan.sample_size + 1),
@@ -73,7 +73,7 @@ def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, expected
         checked=int(answered.sum()),
         ties=int((tied & leading).sum()),
         defects=rows.loc[answered & (tied | ~leading), _DEFECT_COLUMNS].reset_index(drop=True),
-        relabelled=filled.draw.fingerprint not in {draw.fingerprint for draw in expected},
+        relabelled=filled.relabelled,
         notes=filled.notes,
     )
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import pandas as pd
@@ -15,7 +15,15 @@ from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
 from agreement.readers.answers import SET_SEPARATOR, label_set
 from agreement.readers.files import Files
-from agreement.readers.labels import NUMBER_GAPS, is_number, respelled, spelling_key, whole_number
+from agreement.readers.garbling import garbled, meant_by
+from agreement.readers.labels import (
+    NUMBER_GAPS,
+    have_the_same_figures,
+    is_number,
+    respelled,
+    spelling_key,
+    whole_number,
+)
 from agreement.study import Study
 
 _NO_ANSWER = NUMBER_GAPS | {"", "??", "???", "unsure", "not sure", "unclear", "unknown", "skip", "skipped", "todo"}
@@ -31,19 +39,25 @@ class FilledSheet:
     draw: Draw
     items: Ints
     labels: list[str]
+    # The delivered labels are no longer those from which the sheet was drawn.
+    relabelled: bool
     notes: tuple[str, ...]
 
 
-def read_filled_sheet(files: Files, study: Study, terms: Terms, expected: Sequence[Draw]) -> FilledSheet:
-    """A sheet that has lost its stamp is taken for one of the `expected` draws."""
+def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> FilledSheet:
+    """`seed` is the one to assume if the sheet has lost its stamp."""
     size = audit_plan(study, terms).sample_size
     with naming(files.name):
         table, notes = _table(files), list[str]()
+        if meant_by(table["item"], study.items):  # version 0.1.0 drew it, from ids that it had garbled
+            study = replace(study, items=study.items.map(garbled))
+        expected = Draw.valid_for(study, seed)
         draw = _draw_of(table, study, size, expected)
         items = draw.items(study, size)
         places = _places(table, list(study.items.take(items)), study, notes)
         labels = _labels(_renamed(table["label"], study), study, terms, notes)
-        return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), tuple(notes))
+        relabelled = draw.fingerprint not in {one.fingerprint for one in expected}
+        return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), relabelled, tuple(notes))
 
 
 def _draw_of(table: pd.DataFrame, study: Study, size: int, expected: Sequence[Draw]) -> Draw:
@@ -147,8 +161,9 @@ def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str
     # The vendor may never have used a real label. But a slip must not count against the vendor.
     only_agreed = bool(agreed_labels(terms)) or not labels.isin(offered).any()
     for row, label in new.drop_duplicates().items():
-        close = difflib.get_close_matches(spelling_key(label), offered, 1, 0.7) or [
-            one for one in offered if spelling_key(one).startswith(spelling_key(label))
+        alike = [one for one in offered if not is_number(label) or have_the_same_figures(one, label)]
+        close = difflib.get_close_matches(spelling_key(label), alike, 1, 0.7) or [
+            one for one in alike if spelling_key(one).startswith(spelling_key(label))
         ]
         if only_agreed or close or _DATE.fullmatch(label) or "?" in label:
             guess = f"Is it {quote(close[0])}?" if close else f"The labels are {quoted(offered, 12)}."

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from agreement.cli import accepting, judging, planning, reporting
-from agreement.cli.options import with_reading_options
+from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
 from agreement.errors import InputError
 from agreement.machine import multiply_on_one_core
@@ -74,7 +74,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="agreement")
     except InputError as error:
-        note(f"Error: {error}")
+        note(f"Error: {with_flags(str(error))}")
         sys.exit(BAD_INPUT)
     except Exception:  # Python would exit with 1, which means that a delivery was rejected
         traceback.print_exc()

@@ -27,6 +27,8 @@ def launch(
         with progress("Opening"):
             open_reading(files, reading)
         startup.request(files, reading)
+    elif reading:
+        raise InputError(f"`{next(iter(reading))}` says how to read a file, and none is named. Name one before it.")
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if workspace:
         Database(workspace).close()
@@ -34,7 +36,9 @@ def launch(
     note(f"Your work is kept in {workspace}." if workspace else "Nothing is stored.")
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()
-    streamlit_cli.main(["run", str(_entry_point()), f"--server.address={_HOST}", f"--server.port={port}"])
+    # Flags outrank the environment, so these hold whatever it says.
+    flags = [f"--server.address={_HOST}", f"--server.port={port}", "--server.headless=true"]
+    streamlit_cli.main(["run", str(_entry_point()), *flags])
 
 
 def _entry_point() -> Path:

@@ -71,6 +71,13 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def with_flags(message: str) -> str:
+    """Messages name a reading option in backticks, as Python spells it. Here it is a flag."""
+    for name in (name for panel in _OPTIONS.values() for name in panel):
+        message = message.replace(f"`{name}`", f"--{name.replace('_', '-')}")
+    return message
+
+
 def _parameter(panel: str, name: str, kind: Any, placeholder: str | None, text: str) -> inspect.Parameter:
     flag = name.replace("_", "-")
     flags = f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}"

@@ -1,16 +1,25 @@
 """The command that sizes a sample before any work is done."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 import typer
 
 from agreement.acceptance.overlap import OverlapPlan, plan_overlap
 from agreement.acceptance.plans import AuditPlan, plan_audit
-from agreement.cli.output import write
+from agreement.cli.output import warn, write
 from agreement.errors import InputError
 from agreement.phrases import listing, quote
 from agreement.readers.labels import as_number, is_number
 from agreement.report.plans import plan_json, plan_text
+
+_FLAGS = {
+    "acceptable_error": "--acceptable",
+    "rejectable_error": "--rejectable",
+    "vendor_risk": "--vendor-risk",
+    "buyer_risk": "--buyer-risk",
+}
 
 
 def _audit(text: str) -> Any:
@@ -22,6 +31,7 @@ def _overlap(text: str) -> Any:
 
 
 def plan(
+    context: typer.Context,
     lot: Annotated[int | None, _audit("The items in the delivery.")] = None,
     acceptable: Annotated[float | None, _audit("An error rate that should pass, such as 0.02.")] = None,
     rejectable: Annotated[float | None, _audit("An error rate that should fail, such as 0.05.")] = None,
@@ -46,10 +56,28 @@ def plan(
     elif lot is None or acceptable is None or rejectable is None:
         raise InputError(f"To plan an audit, give {listing(missing)}. To plan double-labelling, give --kappa.")
     else:
-        found = plan_audit(
-            lot, acceptable=acceptable, rejectable=rejectable, vendor_risk=vendor_risk, buyer_risk=buyer_risk
-        )
+        with _in_flags():
+            found = plan_audit(
+                lot, acceptable=acceptable, rejectable=rejectable, vendor_risk=vendor_risk, buyer_risk=buyer_risk
+            )
+    unused = ["mix", "confidence", "power"] if kappa is None else ["vendor_risk", "buyer_risk"]
+    if within is not None:
+        unused.append("power")
+    given = (name for name in unused if (source := context.get_parameter_source(name)) and source.name != "DEFAULT")
+    warn(f"--{name.replace('_', '-')} plays no part in this kind of plan." for name in given)
     write((plan_json if output_format == "json" else plan_text)(found).encode(), None)
+
+
+@contextmanager
+def _in_flags() -> Iterator[None]:
+    """The rates are checked as terms are, and so under the keys of a terms file."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error)
+        for key, flag in _FLAGS.items():
+            message = message.replace(quote(key), flag).replace(key, flag)
+        raise InputError(message) from error
 
 
 def _mix(typed: str) -> dict[str, float]:

@@ -42,6 +42,10 @@ class Regions(Kind):
     @abstractmethod
     def shown(self, mark: Part, content: str) -> str: ...
 
+    def tidied(self, answer: str, content: str) -> str:
+        """An answer from an earlier release, as this one would read it."""
+        return answer
+
     def matches(self, first: int, second: int, rule: str) -> list[Match]:
         """Every mark of both, with its counterpart or None."""
         from scipy.optimize import linear_sum_assignment  # slow to import, and only marks need it

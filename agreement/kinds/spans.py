@@ -18,6 +18,14 @@ _SIGNS = "".join(chr(code) for code in range(0x300, 0x1E00) if unicodedata.categ
 TOKEN = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_SIGNS}])+|\S")
 
 
+def without_edge_spaces(start: int, end: int, marked: str) -> tuple[int, int]:
+    """A mouse selection often takes the space beside a word. A span of nothing but spaces stays as it is."""
+    if not marked.strip():
+        return start, end
+    start += len(marked) - len(marked.lstrip())
+    return start, start + len(marked.strip())
+
+
 class Spans(Regions):
     noun, plural, strict = "span", "spans", "exact"
     unit = (
@@ -40,6 +48,16 @@ class Spans(Regions):
     def shown(self, mark: Part, content: str) -> str:
         start, end, label = mark
         return f"{quote(shorten(content[start:end], 50)) if content else f'{start} to {end}'} as {label}"
+
+    def tidied(self, answer: str, content: str) -> str:
+        try:
+            marks = [
+                (*without_edge_spaces(start, end, content[start:end]), label)
+                for start, end, label in self.parse(answer)
+            ]
+            return self.written(marks)
+        except (ValueError, TypeError, RecursionError):  # whoever asks will find that it is nobody's answer
+            return answer
 
     def merged(self, answers: Sequence[int]) -> str:
         """Where most marked a place and no one span has a majority, it takes a decision."""

@@ -15,6 +15,8 @@ from agreement.measures.comparisons import Comparisons
 from agreement.study import Study, codes_of
 
 Cells = Literal["counts", "row shares", "disagreements only"]
+# Up to this many ratings on an item, pairing them off is quicker than a matrix product.
+_MOST_GAPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +144,8 @@ def pair_counts(study: Study) -> tuple[Sparse, Sparse]:
     """Annotators by later annotators: the items that both rated, and those on which they differ."""
     people, who, label = len(study.annotators), study.annotator_codes, study.label_codes
     shape, sizes = (2 * people, people), study.ratings_per_item
+    if sizes.max() > _MOST_GAPS:
+        return _pair_counts_by_products(study)
     later = np.repeat(np.cumsum(sizes, dtype=np.int32), sizes) - np.arange(1, study.n_ratings + 1, dtype=np.int32)
     counts, first, gap = sparse.csr_array(shape), np.flatnonzero(later), 1
     # Each rating meets the one `gap` places after it, so the pairs are never all in memory.
@@ -150,6 +154,13 @@ def pair_counts(study: Study) -> tuple[Sparse, Sparse]:
         counts = counts + tally(who[first] + people * (label[first] != label[second]), who[second], shape)
         first, gap = first[later[first] > gap], gap + 1
     return counts[:people] + counts[people:], counts[people:]
+
+
+def _pair_counts_by_products(study: Study) -> tuple[Sparse, Sparse]:
+    cells, _ = pd.factorize(study.item_codes.astype(np.int64) * len(study.labels) + study.label_codes)
+    gave = tally(cells, study.annotator_codes, (cells.max() + 1, len(study.annotators)))
+    shared, matching = (sparse.csr_array(sparse.triu(pairs, 1)) for pairs in (shared_item_counts(study), gave.T @ gave))
+    return shared, shared - matching
 
 
 def against_the_rest(study: Study, compared: Comparisons, *, whole: bool = False) -> pd.DataFrame:

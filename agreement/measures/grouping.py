@@ -15,6 +15,7 @@ def equal_items(study: Study, *, anonymous: bool) -> tuple[Ints, Ints]:
     Groups are numbered by their ratings alone, so neither ids nor the order of rows moves a seeded interval.
     """
     ratings = _Ratings(study, anonymous)
+    groups: Ints
     if (keys := ratings.exact_keys()) is not None:
         groups, _ = pd.factorize(keys)
     else:

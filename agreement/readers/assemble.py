@@ -15,8 +15,10 @@ from agreement.readers.columns import coded, looked_up_by_id, places_in
 from agreement.readers.doubts import doubts_about
 from agreement.readers.export import CONTROL_TASK, PREDICTION, Remarks
 from agreement.readers.scales import LabelScale, settle_scale
+from agreement.readers.scores import is_score
 from agreement.readers.sifting import Sifted
 from agreement.readers.times import dates_of, durations_of
+from agreement.readers.unused_options import unused_options
 from agreement.study import Scale, Study
 
 
@@ -25,7 +27,8 @@ def assemble(sifted: Sifted) -> Study:
         reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in sifted.left_out.items())
         raise InputError(f"The question {quote(sifted.question)} has no usable ratings ({reasons}). Check the mapping.")
     study = _coded(sifted, sifted.answers, deepcopy(sifted.remarks))
-    study = replace(study, warnings=(*study.warnings, *doubts_about(study)), control=_control_tasks(sifted))
+    warnings = (*study.warnings, *unused_options(sifted, study), *doubts_about(study))
+    study = replace(study, warnings=warnings, control=_control_tasks(sifted))
     study = _beside_models(study, sifted)
     if sifted.other_repeats.empty:
         return study
@@ -49,7 +52,7 @@ def _beside_models(study: Study, sifted: Sifted) -> Study:
         # A model that answers off the scale has not answered.
         given, known = pd.Index(answers["answer"].unique()), list(study.labels)
         is_open = study.label_values and not sifted.options.order
-        fits = [bool(is_open and labels.is_number(one)) or one in known for one in labels.respelled(given, known)]
+        fits = [bool(is_open and is_score(one)) or one in known for one in labels.respelled(given, known)]
         answers = answers[answers["answer"].isin(given[fits]) | ~answers["annotator"].isin(models)]
     try:
         return replace(study, with_models=_coded(both, answers, Remarks()), models=tuple(models)) if models else study

@@ -8,16 +8,19 @@ from collections.abc import Iterable
 from itertools import islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 from python_calamine import CalamineWorkbook
 
 from agreement.errors import InputError
-from agreement.readers.answers import as_answer
+from agreement.readers.answers import SET_SEPARATOR, as_answer, label_set
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 120_000, 200
+# However long the first lines are, the sample takes them whole, up to a size.
+_FEWEST_LINES, _LARGEST_SAMPLE = 25, 4_000_000
 _MOST_COLUMNS = 20_000
 # The apostrophe that keeps a spreadsheet from running a cell is no part of its text.
 _FORMULA_GUARD = r"'('*\s*[=+\-@])"
@@ -37,8 +40,7 @@ def from_text(text: str) -> pd.DataFrame:
     literal = next((one for one in separators if _quotes_are_literal(text, one)), None)
     separator = literal or separator
     widths = [_lines(text)[0].count(literal) + 1] if literal else samples[separator]
-    if max(widths, default=0) > _MOST_COLUMNS:
-        raise InputError(f"It has over {_MOST_COLUMNS:,} columns, the limit. Save it with a row per rating.")
+    _refuse_too_wide(max(widths, default=0))
     width, pads = max(widths, default=1) or 1, _pads_cells(text, separator)
     cells = None if literal or pads else _regular_rows(text, separator, width)
     cells = _numbered(_any_rows(text, separator, width, pads, bool(literal)) if cells is None else cells)
@@ -48,6 +50,13 @@ def from_text(text: str) -> pd.DataFrame:
     if "'" in text and re.search(_FORMULA_GUARD, text):
         cells = cells.apply(lambda column: column.str.replace(f"^{_FORMULA_GUARD}", r"\1", regex=True))
     return cells
+
+
+def ends_in_a_short_row(text: str) -> bool:
+    """Whether the last line has fewer cells than those just before it all have."""
+    *before, last = text[-_SAMPLE_CHARACTERS:].split("\n")[-_FEWEST_LINES:]
+    widths = {separator: {line.count(separator) for line in before[1:]} for separator in _SEPARATORS}
+    return any(len(usual) == 1 and last.count(separator) < min(usual) for separator, usual in widths.items())
 
 
 def _regular_rows(text: str, separator: str, width: int) -> pd.DataFrame | None:
@@ -125,9 +134,25 @@ def _pads_cells(text: str, separator: str) -> bool:
 
 
 def _row_widths(text: str, separator: str, *, strict: bool = False) -> list[int]:
-    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
+    lines = io.StringIO(_sample(text), newline="")
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
-    return list(map(len, islice(rows, _SAMPLE_ROWS)))
+    widths: list[int] = []
+    try:
+        widths.extend(len(row) for row in islice(rows, _SAMPLE_ROWS))
+    except csv.Error as error:
+        if "field limit" not in str(error):  # the rows before a huge cell are sample enough
+            raise
+    return widths
+
+
+def _sample(text: str) -> str:
+    first_lines = text[:_LARGEST_SAMPLE].split("\n", _FEWEST_LINES)[:_FEWEST_LINES]
+    return text[: max(_SAMPLE_CHARACTERS, len("\n".join(first_lines)))]
+
+
+def _refuse_too_wide(columns: int) -> None:
+    if columns > _MOST_COLUMNS:
+        raise InputError(f"It has over {_MOST_COLUMNS:,} columns, the limit. Save it with a row per rating.")
 
 
 def _quotes_fit(text: str, separator: str) -> bool:
@@ -174,7 +199,9 @@ def from_workbook(data: bytes) -> dict[str, pd.DataFrame]:
 
 
 def from_rows(rows: Iterable[Any]) -> pd.DataFrame:
-    columns = zip_longest(*(map(as_answer, row) for row in rows), fillvalue="")
+    rows = list(rows)
+    _refuse_too_wide(max(map(len, rows), default=0))
+    columns = zip_longest(*(map(_as_cell, row) for row in rows), fillvalue="")
     return _numbered(pd.DataFrame(dict(enumerate(map(list, columns))), dtype=str))
 
 
@@ -182,16 +209,24 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """The frame as a CSV of it would look: the header first, and the index where it means something."""
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    _refuse_too_wide(len(frame.columns))
     columns = {}
     for position, (name, values) in enumerate(frame.items()):
         if isinstance(values.dtype, pd.StringDtype):
             columns[position] = pd.concat([pd.Series([as_answer(name)]), values.astype(str)], ignore_index=True)
             continue
-        codes, distinct = pd.factorize(values.map(as_answer, na_action="ignore") if values.dtype == object else values)
+        codes, distinct = pd.factorize(values.map(_as_cell, na_action="ignore") if values.dtype == object else values)
         # The header is the last entry but one, and a missing value's code of -1 takes the last.
         texts = pd.Series([*map(as_answer, distinct), as_answer(name), ""], dtype=str)
         columns[position] = pd.concat([texts.iloc[-2:-1], texts.take(codes)], ignore_index=True)
     return _numbered(pd.DataFrame(columns))
+
+
+def _as_cell(value: object) -> str:
+    """A list keeps its order and its repeats. Only the whole question shows whether they matter."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return SET_SEPARATOR.join(filter(None, (label_set([member]) for member in value)))
+    return as_answer(value)
 
 
 def _numbered(cells: pd.DataFrame) -> pd.DataFrame:

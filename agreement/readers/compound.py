@@ -13,6 +13,7 @@ from agreement.caching import cached_property
 from agreement.errors import InputError
 from agreement.kinds import NOTHING, Boxes, Kind, LabelSets, Regions, Spans
 from agreement.kinds.kind import Part
+from agreement.kinds.spans import without_edge_spaces
 from agreement.phrases import count, listing, quote, quoted
 from agreement.readers import offsets
 from agreement.readers.answers import SET_SEPARATOR, Record, embedded
@@ -53,6 +54,7 @@ class Writer:
         self._spellings: dict[str, str] = {}
         self._in_utf16: dict[tuple[int, str], bool] = {}
         self._lost: Counter[str] = Counter()
+        self._trimmed = 0
 
     def answers(self, rows: pd.DataFrame) -> "pd.Series[str]":
         if self._sifted.compound == "multilabel":
@@ -72,6 +74,8 @@ class Writer:
         )
         if not self._spellings:
             raise InputError(f"Nobody marked anything for the question {quote(self._sifted.question)}.")
+        if self._trimmed:
+            self._remarks.notes.append(f"Spaces were trimmed from the edges of {count(self._trimmed, 'span')}.")
         if self._lost:
             self._remarks.warnings.append(
                 f"Of the marks, {listing(f'{number:,} {what}' for what, number in self._lost.items())}."
@@ -179,6 +183,12 @@ class Writer:
         # Texts are kept without their trailing blanks.
         if text and (end > len(text) + 2 or ("text" in mark and _bare(mark["text"]) != _bare(text[start:end]))):
             self._lost["do not fit the text, so figures on tokens may be off"] += 1
+        elif text:
+            start, end = without_edge_spaces(start, end, text[start:end])
+        elif len(mark.get("text", "")) == end - start:
+            start, end = without_edge_spaces(start, end, mark["text"])
+        if (start, end) != (mark["start"], mark["end"]):
+            self._trimmed += 1
         return start, end, self._spelled(mark["label"])
 
     def _box(self, mark: Record) -> Part | None:

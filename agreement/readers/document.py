@@ -1,7 +1,7 @@
 """A file or sheet opened but not yet interpreted, so that a mapping can be changed without parsing it again."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
@@ -16,6 +16,16 @@ from agreement.readers.reasons import Unused
 from agreement.readers.source import Source
 
 _RECORDS_SAMPLED = 100
+# A zip lists its members in its last bytes.
+_ZIP_INDEX = 2**16
+_OTHER_FILES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a text document",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"SQLite format 3\0": "a database",
+    b"$FL2": "an SPSS file",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +38,9 @@ class Document:
     records: dict[int, Any] | None = None
     xml: ElementTree.Element | None = None
     ends_mid_line: bool = False
+    ends_in_a_short_row: bool = False
+    # A workbook with one sheet goes by the file's name, and has no `sheet`.
+    only_sheet: str | None = None
 
     @property
     def name(self) -> str:
@@ -50,7 +63,7 @@ class Document:
 
     @cached_property
     def filled(self) -> pd.DataFrame:
-        return grid.trimmed(self.untrimmed)
+        return grid.trimmed(self.untrimmed, self._padded)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -76,10 +89,16 @@ class Document:
     def _no_data(self) -> dict[int, Unused]:
         return grid.rows_that_are_no_data(self.cells)
 
+    @cached_property
+    def _padded(self) -> set[Hashable]:
+        return grid.padded_columns(self.untrimmed)
+
     def as_typed(self, position: int) -> "pd.Series[str]":
         """A column of the table with its spaces kept, so that merging them can be listed or switched off."""
-        typed, rows, tidy = self.untrimmed[self.cells.columns[position]], self.table.index, self.table.iloc[:, position]
-        typed = typed.loc[rows[0] : rows[-1]]
+        name, rows, tidy = self.cells.columns[position], self.table.index, self.table.iloc[:, position]
+        if name not in self._padded:
+            return tidy
+        typed = self.untrimmed[name].loc[rows[0] : rows[-1]]
         typed = typed if len(typed) == len(rows) else typed.loc[rows]
         return tidy if typed.eq(tidy).all() else typed.where(tidy != "", "")
 
@@ -91,7 +110,7 @@ class Document:
         column = self.table.iloc[:, -1]
         last, others = column.iloc[-1], column.iloc[:-1]
         if not last:
-            return bool(len(others) > 1 and others.ne("").all())
+            return bool(len(others) > 1 and (self.ends_in_a_short_row or others.ne("").all()))
         return not last.isdigit() and not others.eq(last).any() and bool(others.str.startswith(last).any())
 
     def rows_set_aside(self) -> dict[int, Unused]:
@@ -116,9 +135,13 @@ class Document:
         first = (record for _, record in zip(range(_RECORDS_SAMPLED), (self.records or {}).values(), strict=False))
         return [record for record in first if isinstance(record, dict)]
 
+    @cached_property
+    def _squeezed_fields(self) -> set[str]:
+        return set(map(_squeezed, self.fields))
+
     def has(self, *fields: str) -> bool:
         """A name that ends in a point or a colon is a prefix."""
-        known = set(map(_squeezed, self.fields))
+        known = self._squeezed_fields
         return all(
             any(own.startswith(name) for own in known) if name.endswith((".", ":")) else name in known
             for name in map(_squeezed, fields)
@@ -151,13 +174,23 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
     name, data = source.name, source.data
     with naming(name):
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            sheets = {title: raw for title, raw in cells.from_workbook(data).items() if not grid.trimmed(raw).empty}
+            if b"word/document.xml" in data[-_ZIP_INDEX:] or b"ppt/presentation.xml" in data[-_ZIP_INDEX:]:
+                raise InputError("It is a Word or PowerPoint document. Save its table as CSV or xlsx.")
+            sheets = {
+                title: raw
+                for title, raw in cells.from_workbook(data).items()
+                if not grid.trimmed(raw, raw.columns).empty
+            }
             if not sheets:
                 raise InputError("The workbook is empty. Export it again.")
-            return [Document(name, title if len(sheets) > 1 else None, raw) for title, raw in sheets.items()]
+            if len(sheets) == 1:
+                return [Document(name, raw=raw, only_sheet=title) for title, raw in sheets.items()]
+            return [Document(name, title, raw) for title, raw in sheets.items()]
         if data.startswith(b"PAR1") and b"\0" in data:
             content = records.from_parquet(data)
             return [Document(name, raw=content) if isinstance(content, pd.DataFrame) else _of_records(name, content)]
+        if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
+            raise InputError(f"It is {what}, not a table of ratings. Export the ratings as CSV, xlsx or JSON.")
         if data[257:262] == b"ustar":
             raise InputError("It is a tar archive. Unpack it and load the folder, or pack it as a zip.")
         text = source.text(encoding)
@@ -167,7 +200,9 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [_of_records(name, records.from_json(text))]
         if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|html)", text):
             return [Document(name, xml=_parse_xml(text))]
-        return [Document(name, raw=cells.from_text(text), ends_mid_line=not text.endswith(("\n", "\r", '"')))]
+        mid_line = not text.endswith(("\n", "\r", '"'))
+        short = mid_line and cells.ends_in_a_short_row(text)
+        return [Document(name, raw=cells.from_text(text), ends_mid_line=mid_line, ends_in_a_short_row=short)]
 
 
 def _of_records(name: str, content: dict[int, Any]) -> Document:

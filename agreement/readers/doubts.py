@@ -9,16 +9,20 @@ import numpy as np
 from agreement.arrays import tally
 from agreement.phrases import listing, quote, quoted
 from agreement.readers.answers import SET_SEPARATOR
-from agreement.readers.labels import is_number, spelling_key
+from agreement.readers.labels import have_the_same_figures, spelling_key
 from agreement.readers.scales import usual_order
+from agreement.readers.scores import is_score
 from agreement.readers.tables import headers
 from agreement.study import Study
 
 _LONGEST_TYPED = 60
 _MODEL = re.compile(
-    r"(?i)(?<![a-z])((chat)?gpt|llm|llama|gemini|mistral|mixtral|qwen|deepseek|model|"
-    r"claude[-_ ]?(\d|opus|sonnet|haiku))(?![a-z])"
+    r"(?i)(?<![a-z])((chat)?gpt|llm|llama|gemini|mistral|mixtral|qwen|deepseek|model|grok|openai|anthropic|"
+    r"(ro|distil)bert[a]?|falcon[-_ ]?\d|vicuna|olmo|glm|prometheus|(gemma|phi|palm)[-_ ]?\d+([-_.]|b)\w+|"
+    r"command[-_ ]?r|sonnet|haiku|o[134][-_ ](mini|preview|pro)|claude[-_ ]?(\d|opus|sonnet|haiku))(?![a-z])"
 )
+# These name people too, so they are only suggested, and only where models are being tested.
+_PERHAPS_A_MODEL = re.compile(r"(?i)(?<![a-z])(claude|opus|gemma|phi|palm|bert|bard|o[134]|ai|bot|auto|\d+b)(?![a-z])")
 _MISSING_CODES = (-999, -99, -9, 99, 999, 9999)
 
 
@@ -41,7 +45,7 @@ def doubts_about(study: Study) -> Iterator[str]:
             "no credit and agreement is understated. The multilabel scale gives it."
         )
     yield from _reordered_lists(uses)
-    words = [label for label in uses if not is_number(label)]
+    words = [label for label in uses if not is_score(label)]
     if words and not study.kind and sum(map(uses.__getitem__, words)) < 0.05 * study.n_ratings:
         yield f"Nearly all labels are numbers; {quoted(words)} counted as labels too. Drop any that are slips."
     if slips := _near_misses(uses):
@@ -71,7 +75,8 @@ def _about_annotators(study: Study) -> Iterator[str]:
 
 
 def named_like_models(study: Study) -> list[str]:
-    return list(filter(_MODEL.search, study.annotators))
+    patterns = (_MODEL, _PERHAPS_A_MODEL) if study.models else (_MODEL,)
+    return [name for name in study.annotators if any(pattern.search(name) for pattern in patterns)]
 
 
 def _missing_codes(study: Study) -> Iterator[str]:
@@ -111,6 +116,8 @@ def _near_misses(uses: dict[str, int]) -> list[tuple[str, str]]:
 
 
 def _is_slip(one: str, other: str) -> bool:
-    """`type a` and `type b` differ in a code, not by a slip."""
+    """`type a` and `type b` differ in a code, not by a slip. So do `100` and `-100`."""
+    if not have_the_same_figures(one, other):
+        return False
     differing = set(re.findall(r"[^\W_]+", one)) ^ set(re.findall(r"[^\W_]+", other))
     return all(len(word) > 1 for word in differing) and max(map(len, differing), default=4) >= 4

@@ -72,6 +72,7 @@ class Files:
 
     @classmethod
     def _opened(cls, given: list[Source], unpacker: Unpacker, encoding: str | None) -> "Files":
+        unpacker.refuse_past_the_limits(given)
         unpacked = [member for source in given for member in unpacker.unpack(source)]
         sources = {source.name: source for source in _told_apart(unpacked)}
         # In an archive or folder, a member who did nothing may still get a file.

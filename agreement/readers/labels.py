@@ -11,16 +11,18 @@ import pandas as pd
 from agreement.arrays import Floats
 from agreement.phrases import listing, natural_key, quote
 from agreement.readers.answers import PATH_SEPARATOR, SET_SEPARATOR
+from agreement.readers.garbling import ungarbled
 
 # Among numbers, these mean that there is no answer.
 NUMBER_GAPS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "-", "--", ".", "?"})
 _NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?0?[0-9]{1,2})?"
+_FIGURE = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[+<>≤≥=±#%$(\N{MINUS SIGN}]|(?<!\w)[-.](?=[0-9])|-$")
 _WHOLE_WITH_DECIMALS = re.compile(r"([-+]?[0-9]+)[.,](?:0{1,2}|0{4,})")
 
 
 def spelling_key(text: str) -> str:
-    """The same for spellings that differ only in case, spaces, Unicode form or a trailing `.0`."""
-    return whole_number(" ".join(unicodedata.normalize("NFKC", text).split())).casefold()
+    """The same for spellings that differ only in case, spaces, Unicode form, garbling or a trailing `.0`."""
+    return whole_number(" ".join(unicodedata.normalize("NFKC", ungarbled(text)).split())).casefold()
 
 
 def label_key(label: str) -> str:
@@ -61,6 +63,11 @@ def as_number(text: str) -> float:
 
 def are_numbers(texts: list[str]) -> bool:
     return all(map(is_number, texts))
+
+
+def have_the_same_figures(one: str, other: str) -> bool:
+    """Whether two labels hold the same numbers and signs, in which any difference is meant."""
+    return _FIGURE.findall(one) == _FIGURE.findall(other)
 
 
 def natural_order(names: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import listing
+from agreement.readers.garbling import garbled
 from agreement.study import Repeats, Sampling, Scale
 
 FilePath = str | os.PathLike[str]
@@ -123,5 +124,5 @@ class ReadOptions(LabelOptions):
         return bool(self.layout or self.annotator or self.label or self.raters)
 
     def for_question(self, question: str) -> "ReadOptions":
-        own = vars(self.questions.get(question, LabelOptions()))
+        own = vars(self.questions.get(question) or self.questions.get(garbled(question), LabelOptions()))
         return replace(self, **{name: value for name, value in own.items() if value is not None})

@@ -1,7 +1,7 @@
 """Names the annotators of files that do not name them: by the file, the sheet or the folder."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import cast
 
 import numpy as np
@@ -9,13 +9,20 @@ import pandas as pd
 
 from agreement.phrases import quote, quoted
 from agreement.readers.export import Export
+from agreement.readers.tables import headers
 
 _FIRST_ROWS = 1000
 _FEWEST_TO_BE_A_COPY = 20
 # What a tool calls its only user, when each annotator runs their own copy.
 _DEFAULT_LOGIN = re.compile(r"(?i)\d{1,2}|(admin|root|user|default|owner|argilla)(@.*)?")
 # `ana_round1` and `ana_2024-03-01` are both Ana.
-_OCCASION = re.compile(r"(?i)[ _.-]*((?<![a-z])(round|batch|week|day|part|wave|pass|v)[ _-]?\d+|\d{4}-?\d\d-?\d\d)")
+_DATE = r"(?<!\d)(19|20)\d\d-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])(?!\d)"
+_OCCASION = re.compile(rf"(?i)[ _.-]*((?<![a-z])(round|batch|week|day|part|wave|pass|v)[ _-]?\d+|{_DATE})")
+# What spreadsheet programs, in their several languages, call a new sheet.
+_DEFAULT_SHEET = re.compile(
+    r"(?i)(sheet|table|tabelle|blatt|feuil|feuille|hoja|foglio|folha|planilha|plan|blad|ark|arkusz|list|taul|munka|sayfa|"
+    r"foaie|лист|аркуш|φύλλο|工作表|シート|시트|גיליון|ورقة) ?\d*( \(\d+\))?"
+)
 # Two people who label the same items under one name make half its ratings repeats.
 _MOST_RATED_TWICE = 0.45
 
@@ -73,22 +80,47 @@ def _are_different_people(answers: pd.DataFrame) -> bool:
 
 def _names(export: Export, rated: pd.DataFrame, parts: list[int]) -> dict[int, str]:
     """The step of the path that best tells people apart: under one name, few items are rated twice."""
-    paths = {part: export.documents[part].path for part in parts}
-    if export.options.annotator_from == "folder":
-        paths = {part: path[: -1 - bool(export.documents[part].sheet)] or path for part, path in paths.items()}
+    paths = _paths(export, parts)
     people = {part: _OCCASION.sub("", path[-1]).strip(" _-.") for part, path in paths.items()}
     if all(people.values()) and 1 < len(set(people.values())) < len({path[-1] for path in paths.values()}):
+        if _share_rated_twice(rated, people) >= _MOST_RATED_TWICE / 2:
+            export.remarks.warnings.append(
+                "Files whose names differ only in a round or a date were taken to be one person's. "
+                "If they are different people's, rename the files."
+            )
         return people
     steps = range(1, 1 + max(map(len, paths.values())))
     namings = [{part: path[-min(step, len(path))] for part, path in paths.items()} for step in steps]
     distinct = [names for names in namings if len(set(names.values())) > 1]
     if len(parts) == 1 or (distinct and export.options.annotator_from == "folder"):
         return (distinct or namings)[0]
-    twice = [rated.assign(part=rated["part"].map(names)).duplicated().mean() if len(rated) else 0 for names in distinct]
+    twice = [_share_rated_twice(rated, names) for names in distinct]
     if min(twice, default=1) < _MOST_RATED_TWICE:
         return distinct[twice.index(min(twice))]
     export.remarks.warnings.append("Each file counts as a different annotator. If two are one person's, rename them.")
     return {part: export.documents[part].name for part in parts}
+
+
+def _paths(export: Export, parts: list[int]) -> dict[int, tuple[str, ...]]:
+    """The steps of each part's path that could name a person."""
+    documents = {part: export.documents[part] for part in parts}
+    sheets_read = Counter(document.file for document in documents.values())
+    # Beside a person's own CSV, say, a workbook's one sheet of ratings is its owner's, whatever it is called.
+    has_plain_files = any(document.sheet is None for document in documents.values())
+    paths = {}
+    for part, document in documents.items():
+        path = document.path
+        if export.options.annotator_from == "folder":
+            path = path[: -2 if document.sheet else -1] or path
+        elif document.sheet and len(sheets_read) > 1:
+            is_generic = _DEFAULT_SHEET.fullmatch(document.sheet) or headers.mentions("label", document.sheet)
+            path = path[:-1] if is_generic or (has_plain_files and sheets_read[document.file] == 1) else path
+        paths[part] = path
+    return paths
+
+
+def _share_rated_twice(rated: pd.DataFrame, names: dict[int, str]) -> float:
+    return float(rated.assign(part=rated["part"].map(names)).duplicated().mean()) if len(rated) else 0.0
 
 
 def _warn_of_copies(export: Export, answers: pd.DataFrame) -> None:

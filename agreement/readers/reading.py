@@ -11,6 +11,7 @@ from agreement.phrases import count, listing, quote, quoted
 from agreement.readers.assemble import assemble
 from agreement.readers.export import MOST_QUESTIONS
 from agreement.readers.files import Files
+from agreement.readers.garbling import garbled
 from agreement.readers.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
 from agreement.readers.labels import spelling_key
 from agreement.readers.ledger import ledger_table
@@ -43,9 +44,14 @@ class Reading:
             remarks.notes.append(
                 f"{count(len(passed), 'file')} not opened, being empty or not data: {quoted(passed, 4)}."
             )
-        if stale := [name for name in self.options.questions if name not in ratings.by_question]:
+        if stale := _stale_settings(self.options, ratings):
             remarks.warnings.append(f"The settings for {quoted(stale)} were not used: there is no such question.")
         return ratings
+
+    @property
+    def stale_settings(self) -> list[str]:
+        """The questions that have settings of their own, and that the files lack."""
+        return _stale_settings(self.options, self.ratings)
 
     @cached_property
     def _asked(self) -> list[str]:
@@ -155,3 +161,8 @@ class Reading:
         if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
             del shared["item"]
         return replace(self.options, **shared) if shared.get("layout") else self.options
+
+
+def _stale_settings(options: ReadOptions, ratings: Ratings) -> list[str]:
+    known = {*ratings.by_question, *map(garbled, ratings.by_question)}
+    return [name for name in options.questions if name not in known]

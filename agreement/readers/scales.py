@@ -1,7 +1,5 @@
 """Settles a question's scale: which labels there are, in what order, and what each is worth."""
 
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,21 +7,19 @@ import pandas as pd
 
 from agreement.arrays import Ints
 from agreement.errors import InputError
-from agreement.phrases import quote, quoted
+from agreement.phrases import quoted
 from agreement.readers.columns import places_in
 from agreement.readers.export import Remarks
 from agreement.readers.labels import (
-    are_numbers,
-    as_number,
     as_numbers,
     exact_key,
-    is_number,
     label_key,
     merged_spellings,
     natural_order,
     spelling_key,
 )
 from agreement.readers.options import ReadOptions
+from agreement.readers.scores import is_score, rough_score, scores_of
 from agreement.study import MOST_FRACTIONAL_SCORES, Scale
 
 MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
@@ -42,7 +38,6 @@ NUMBERS_AS_CODES = (
     "The labels are numbers, and were read as unordered codes. If they are ratings or scores, "
     "set the scale to ordinal or interval, so that near misses earn credit."
 )
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -58,30 +53,32 @@ def settle_scale(
 ) -> LabelScale:
     """`uses` counts each distinct answer."""
     answers: list[str] = uses.index.tolist()
-    declared = [str(label).strip() for label in options.order or on_offer or ()]
+    declared = edited_order(options) if options.order else [label.strip() for label in on_offer or ()]
     spellings = [*answers, *declared]
+    numeric = _are_scores(spellings)
     scale = options.scale or ("ordinal" if options.order else "nominal")
-    if not (options.scale or declared) and _are_measurements(spellings):
+    if numeric and not (options.scale or declared) and _are_measurements(spellings):
         scale = "interval"
         remarks.warnings.append("The labels are many different decimals, and were read as scores on an interval scale.")
     if len(spellings) - len(declared) > 2 * (most := MOST_LABELS.get(scale, np.inf)):
         raise _too_many(len(spellings) - len(declared), scale)
 
-    numbers = as_numbers(pd.Index(spellings, dtype=str))
-    numeric = len(numbers) > 0 and not np.isnan(numbers).any()
-    if numeric and scale != "nominal":
-        _refuse_ambiguous_commas(spellings)
-        key: Callable[[str], str] = _number_key
-    else:
-        key = label_key if options.merge_spellings else exact_key
+    worth = dict(zip(spellings, scores_of(spellings).tolist(), strict=True)) if numeric and scale != "nominal" else {}
+
+    def key(spelling: str) -> str:
+        if worth:
+            return repr(worth[spelling] if spelling in worth else rough_score(spelling))
+        return label_key(spelling) if options.merge_spellings else exact_key(spelling)
+
     keys = {spelling: key(spelling) for spelling in spellings}
     merged = merged_spellings(uses, key, "label", remarks.notes)
-    seen = natural_order(list(dict.fromkeys(merged.values())))
+    seen = list(dict.fromkeys(merged.values()))
+    seen = sorted(seen, key=lambda label: float(key(label))) if worth else natural_order(seen)
     labels = declared or seen
     if len(labels) > most:
         raise _too_many(len(labels), scale)
     if scale != "nominal" and seen and not (numeric or declared):
-        words = quoted(label for label in seen if not is_number(label))
+        words = quoted(label for label in seen if not is_score(label))
         raise InputError(f"An ordered scale needs its labels in order. List them from low to high, or drop {words}.")
 
     codes = (
@@ -89,21 +86,48 @@ def settle_scale(
         if declared
         else places_in(labels, pd.Index([merged[one] for one in answers]))
     )
-    values = as_numbers(pd.Index(labels, dtype=str)) if numeric else None
-    if values is not None and scale == "nominal" and len(labels) > 2 and not options.scale:
+    values = np.array([float(key(label)) for label in labels]) if worth else None
+    if numeric and scale == "nominal" and len(labels) > 2 and not options.scale:
         remarks.warnings.append(NUMBERS_AS_CODES)
     # Numbers listed out of numeric order are codes, and score their position as words do.
-    if scale == "nominal" or values is None or abs(np.sign(np.diff(values)).sum()) != len(values) - 1:
+    if values is not None and abs(np.sign(np.diff(values)).sum()) != len(values) - 1:
         values = None
     if scale == "ratio" and (values is None or values.min() < 0):
         raise InputError("A ratio scale needs numbers, none of them below zero. Choose ordinal or interval.")
     return LabelScale(scale, tuple(labels), None if values is None else tuple(values.tolist()), codes)
 
 
-def _are_measurements(spellings: list[str]) -> bool:
-    if len(spellings) <= MOST_FRACTIONAL_SCORES or not are_numbers(spellings):
+def edited_order(options: ReadOptions) -> list[str]:
+    """The declared order after the renames and drops. A label that is merged or dropped leaves no empty point."""
+    key = label_key if options.merge_spellings else exact_key
+    renames = {key(old): new.strip() for old, new in (options.rename_labels or {}).items()}
+    targets = set(map(key, renames.values()))
+    # A name that is also the target of a rename stands for the renamed label.
+    edits = {old: new for old, new in renames.items() if old not in targets}
+    edits |= {key(label): "" for label in options.drop_labels or () if key(label) not in targets}
+    typed = [str(label).strip() for label in options.order or ()]
+    placed = {key(label) for label in typed if key(label) not in edits}
+    order = []
+    for label in typed:
+        if key(label) not in edits:
+            order.append(label)
+        elif (new := edits[key(label)]) and key(new) not in placed:
+            order.append(new)
+            placed.add(key(new))
+    return order
+
+
+def _are_scores(spellings: list[str]) -> bool:
+    if not spellings or not is_score(spellings[0]):
         return False
-    values = np.unique(list(map(as_number, spellings)))
+    is_plain = ~np.isnan(as_numbers(pd.Index(spellings, dtype=str)))
+    return all(is_score(spellings[place]) for place in np.flatnonzero(~is_plain))
+
+
+def _are_measurements(scores: list[str]) -> bool:
+    if len(scores) <= MOST_FRACTIONAL_SCORES:
+        return False
+    values = np.unique(scores_of(scores))
     return bool(len(values) > MOST_FRACTIONAL_SCORES and np.mean(values % 1 != 0) > 0.5)
 
 
@@ -112,10 +136,6 @@ def usual_order(labels: list[str]) -> list[str]:
     keys = {spelling_key(label).replace("_", " "): label for label in labels}
     scale = next((points for points in _COMMON_SCALES if len(keys) >= 3 and keys.keys() <= set(points)), [])
     return [keys[point] for point in scale if point in keys]
-
-
-def _number_key(number: str) -> str:
-    return repr(as_number(number))
 
 
 def _place_in_order(answers: list[str], order: list[str], keys: dict[str, str]) -> Ints:
@@ -127,15 +147,6 @@ def _place_in_order(answers: list[str], order: list[str], keys: dict[str, str]) 
     if unlisted := [label for label in answers if keys[label] not in position]:
         raise InputError(f"The order must list every label, and leaves out {quoted(natural_order(unlisted))}.")
     return np.array([position[keys[label]] for label in answers], dtype=np.int32)
-
-
-def _refuse_ambiguous_commas(numbers: list[str]) -> None:
-    with_comma = [number.strip() for number in numbers if "," in number]
-    if with_comma and all(map(_THOUSANDS.fullmatch, with_comma)):
-        raise InputError(
-            f"The comma in {quote(with_comma[0])} could mark decimals or thousands. "
-            "Save the scores without thousands separators, or with a decimal point."
-        )
 
 
 def _too_many(labels: int, scale: Scale) -> InputError:

@@ -9,12 +9,13 @@ import pandas as pd
 from agreement.errors import InputError
 from agreement.kinds import NOTHING
 from agreement.phrases import count, listing, quote, quoted
-from agreement.readers import labels, repeats
+from agreement.readers import labels, repeats, sequences
 from agreement.readers.answers import SET_SEPARATOR, label_set
 from agreement.readers.columns import Coded, coded
 from agreement.readers.export import CONTROL_TASK, PREDICTION
 from agreement.readers.options import ReadOptions
 from agreement.readers.ratings import Ratings
+from agreement.readers.scores import is_score
 from agreement.readers.tables import headers
 
 MOST_ANNOTATORS = 100_000
@@ -44,6 +45,7 @@ class Sifted:
         # Of each repeated rating, the answer that the other rule would count.
         self.other_repeats = self.answers.iloc[:0]
 
+        self.is_in_order = self._keep_order()
         self.compound = self._compound()
         if with_models:
             self.answers, self._coded = self._with_predictions(), {}
@@ -76,7 +78,11 @@ class Sifted:
         respelled = labels.merged_spellings(uses, name_key, "annotator", self.remarks.notes)
         if any(old != new for old, new in respelled.items()):
             self._set("annotator", self.answers["annotator"].map(respelled).astype(str))
+        # The annotator or column that gives the gold labels, if one does.
+        self.gold_source: str | None = None
         self.gold = self._gold()
+        if self.is_in_order and self.gold is not None:
+            self.gold = self.gold.map(sequences.in_order)
         self._drop_verdicts()
         self.models = self._models(keep=with_models)
         if self.compound not in ("spans", "boxes"):
@@ -84,6 +90,19 @@ class Sifted:
             if options.depth:
                 self._set("answer", self._rolled_up(self.answers["answer"]))
         self._drop_repeats()
+
+    def _keep_order(self) -> bool:
+        """Ordered lists are rewritten, so that nothing later takes them for sets."""
+        if self.options.scale == "multilabel" or self.question in self.ratings.export.kinds:
+            return False
+        distinct = self.coded("answer")[1]
+        if not distinct.str.contains(SET_SEPARATOR, regex=False).any():
+            return False
+        if not sequences.are_in_order(self.question, list(distinct), len(self.answers)):
+            return False
+        self._set("answer", self.answers["answer"].map({one: sequences.in_order(one) for one in distinct}).astype(str))
+        self.remarks.warnings.append(sequences.READ_IN_ORDER)
+        return True
 
     def _compound(self) -> str | None:
         options, kind = self.options, self.ratings.export.kinds.get(self.question)
@@ -176,7 +195,7 @@ class Sifted:
         )
         markers = sorted(distinct[bare.isin(labels.NUMBER_GAPS - declared - renamed - dropped)])
         others = list(distinct[~bare.isin({"", *labels.NUMBER_GAPS, *dropped})])
-        if markers and (self.options.na_is_missing or (others and labels.are_numbers(others))):
+        if markers and (self.options.na_is_missing or (others and all(map(is_score, others)))):
             self.remarks.notes.append(f"{quoted(markers)} read as no answer.")
         elif markers and declared:
             self.remarks.warnings.append(f"{quoted(markers)} read as no answer, since the order leaves it out.")
@@ -237,12 +256,14 @@ class Sifted:
             own = self.answers["annotator"] == chosen[0]
             gold: pd.Series[str] = self.answers[own].drop_duplicates("item", keep="last").set_index("item")["answer"]
             self._leave_out("gold_annotator", own)
+            self.gold_source = chosen[0]
             self.remarks.notes.append(f"The labels of {quote(chosen[0])} serve as gold, and not as ratings.")
             return gold
         if columns := [
             name for name in fields.columns if labels.spelling_key(name) == labels.spelling_key(wanted or "")
         ]:
             self.remarks.notes.append(f"The gold labels are those in {quote(columns[0])}.")
+            self.gold_source = columns[0]
             return fields[columns[0]]
         if wanted and (stated is None or not headers.named_as("gold", [wanted])):
             if len(self.ratings.by_question) == 1 and not self._controls:
@@ -262,7 +283,7 @@ class Sifted:
             )
 
     def _drop_repeats(self) -> None:
-        again, by_time = repeats.repeated(self.answers, *(self.coded(name)[0] for name in repeats.KEY))
+        again, why_by_row = repeats.repeated(self.answers, *(self.coded(name)[0] for name in repeats.KEY))
         if again.empty:
             return
         latest = self.options.repeats == "latest"
@@ -272,11 +293,8 @@ class Sifted:
         changed = int(
             again.assign(answer=again["answer"].map(self.key)).groupby(repeats.KEY)["answer"].nunique().gt(1).sum()
         )
-        rule = (
-            f"the {self.options.repeats}"
-            if by_time
-            else f"with no usable times, the one {'lowest' if latest else 'highest'} in the file"
-        )
+        by_row = f"{why_by_row}, the one {'lowest' if latest else 'highest'} in the file"
+        rule = by_row if why_by_row else f"the {self.options.repeats}"
         (self.remarks.warnings if changed else self.remarks.notes).append(
             f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
             f"in {count(changed, 'case')} with another label; {rule} counts."

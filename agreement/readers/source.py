@@ -1,15 +1,19 @@
 """A file's name and bytes, wherever they came from."""
 
 import hashlib
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from agreement.errors import InputError
 from agreement.readers.options import FilePath
 
 MOST_MEGABYTES = 4000
+# Where none of these fits, the library goes on to guess, and logs what the error below says better.
+_KNOWN_ENCODINGS = ("utf", "windows-1252")
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,10 @@ class Source:
                 return self.data.decode(encoding).removeprefix("\ufeff")
             except (LookupError, ValueError) as error:
                 raise InputError(f"It cannot be read in the encoding {encoding!r}: {error}.") from error
-        match = charset_normalizer.from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if match is None:
+        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"])
+        is_guessed = not str(decoded.original_encoding).startswith(_KNOWN_ENCODINGS)
+        if decoded.unicode_markup and (is_guessed or decoded.contains_replacement_characters):
             raise InputError(
                 "It is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx, or name its encoding."
             )
-        return str(match)
+        return decoded.unicode_markup or ""

@@ -10,6 +10,7 @@ import pandas as pd
 from agreement.arrays import Floats
 from agreement.readers.labels import as_numbers
 
+OPEN_DATES = "The dates could be day first or month first, so the times are not used. Write them as 2025-03-04."
 _EPOCH = pd.Timestamp(0, tz="UTC")
 _DAY, _SPREADSHEET_EPOCH = 86_400, 25_569
 
@@ -36,7 +37,7 @@ def dates_of(cells: "pd.Series[str]", notes: list[str]) -> Floats | None:
         return None
     first, *other = readings_of(cells, cells)
     if other and not np.array_equal(first, other[0], equal_nan=True):
-        notes.append("The dates could be day first or month first, so they are not used. Write them as 2025-03-04.")
+        notes.append(OPEN_DATES)
         return None
     dates = np.where((first > 1e8) & (first < 1e10), first, np.nan)
     return dates if np.isfinite(dates).mean() >= 0.5 else None

@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from copy import copy
 from pathlib import Path
 
 from agreement.errors import InputError
@@ -16,6 +17,8 @@ from agreement.readers.source import Source
 MOST_MEMBER_MEGABYTES, MOST_UNPACKED_MEGABYTES = 2000, 4000
 MOST_FILES = 200_000
 MOST_NESTING = 3
+_GZIP, _MOST_COMPRESSION, _PIECE_BYTES = b"\x1f\x8b", 1100, 2**20
+_ARCHIVE = re.compile(r"\.(zip|gz|xlsx|xlsm|ods)$", re.I)
 _DATA_FILE = re.compile(r"\.(csv|tsv|tab|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|xml|manifest|zip|gz)$", re.I)
 # What operating systems and office programs leave beside real files.
 _LITTER = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
@@ -28,6 +31,7 @@ class Unpacker:
     def __init__(self) -> None:
         self.passed_over: list[str] = []
         self._files = self._bytes = 0
+        self._is_dry_run = False
 
     def paths(self, locations: Iterable[FilePath]) -> list[Source]:
         """Names start below the folder that all the paths share."""
@@ -51,6 +55,14 @@ class Unpacker:
             self._count(folder.name, len(names), 0)
             yield from (file for name in names if (file := Path(parent, name)).is_file())
 
+    def refuse_past_the_limits(self, sources: Iterable[Source]) -> None:
+        """A dry run that keeps nothing, so that too much is refused before any of it fills memory."""
+        trial = copy(self)
+        trial.passed_over, trial._is_dry_run = [], True
+        for source in sorted(sources, key=lambda source: source.data.startswith(_GZIP)):
+            for _ in trial.unpack(source):
+                pass
+
     def unpack(self, source: Source, depth: int = 0) -> Iterator[Source]:
         try:
             members = self._members(source)
@@ -70,14 +82,8 @@ class Unpacker:
             yield from self.unpack(member, depth + 1)
 
     def _members(self, source: Source) -> list[Source] | None:
-        if source.data.startswith(b"\x1f\x8b"):
-            # The size that a gzip states can lie, so it refuses early and the real one is capped as well.
-            stated = int.from_bytes(source.data[-4:], "little")
-            self._refuse_large(source.name, stated * (stated < 1100 * len(source.data)))
-            data = gzip.GzipFile(fileobj=io.BytesIO(source.data)).read(MOST_MEMBER_MEGABYTES * 2**20 + 1)
-            self._refuse_large(source.name, len(data))
-            self._count(source.name, 0, len(data))
-            return [Source(re.sub(r"(?i)\.gz$", "", source.name), data)]
+        if source.data.startswith(_GZIP):
+            return self._gunzipped(source)
         if not source.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return None
         archive = zipfile.ZipFile(io.BytesIO(source.data))
@@ -89,11 +95,33 @@ class Unpacker:
         if is_workbook:
             return None
         self._refuse_large(source.name, max(entries[name].file_size for name in wanted))
+        if self._is_dry_run:
+            wanted = list(filter(_ARCHIVE.search, wanted))
         # Reading by the stated size keeps a member that understates it from filling memory.
         return [
             Source(f"{source.name}/{name}", archive.open(entries[name]).read(entries[name].file_size + 1))
             for name in wanted
         ]
+
+    def _gunzipped(self, source: Source) -> list[Source]:
+        """The size that a gzip states can be wrong, so it only refuses early, and the real one is counted."""
+        name, stated = re.sub(r"(?i)\.gz$", "", source.name), int.from_bytes(source.data[-4:], "little")
+        if stated < _MOST_COMPRESSION * len(source.data):
+            self._refuse_large(source.name, stated)
+            self._refuse_total(source.name, self._bytes + stated)
+        stream = gzip.GzipFile(fileobj=io.BytesIO(source.data))
+        if self._is_dry_run and not _ARCHIVE.search(name):
+            # Unpacking twice is worth it only for what could be past the limit.
+            size = 0
+            while len(source.data) * _MOST_COMPRESSION > _PIECE_BYTES and (piece := stream.read(_PIECE_BYTES)):
+                size += len(piece)
+                self._refuse_large(source.name, size)
+                self._count(source.name, 0, len(piece))
+            return []
+        data = stream.read(MOST_MEMBER_MEGABYTES * 2**20 + 1)
+        self._refuse_large(source.name, len(data))
+        self._count(source.name, 0, len(data))
+        return [Source(name, data)]
 
     def _wanted(self, holder: str, names: Iterable[str]) -> list[str]:
         wanted = self.data_files(names, f"{holder}/")
@@ -115,7 +143,10 @@ class Unpacker:
         self._bytes += size
         if self._files > MOST_FILES:
             raise InputError(f"{name} holds over {MOST_FILES:,} files, the limit. Load it in batches.")
-        if self._bytes > MOST_UNPACKED_MEGABYTES * 2**20:
+        self._refuse_total(name, self._bytes)
+
+    def _refuse_total(self, name: str, size: int) -> None:
+        if size > MOST_UNPACKED_MEGABYTES * 2**20:
             raise InputError(f"{name} unpacks to over {MOST_UNPACKED_MEGABYTES:,} MB, the limit. Load it in batches.")
 
     def _refuse_large(self, name: str, size: int) -> None:

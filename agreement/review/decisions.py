@@ -1,5 +1,6 @@
 """A lead's rulings on single items. They change the final labels, and never an agreement figure."""
 
+import hashlib
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,12 +11,15 @@ from agreement.errors import InputError, naming
 from agreement.phrases import count, quote, quoted
 from agreement.readers.answers import SET_SEPARATOR, label_set
 from agreement.readers.files import Files
-from agreement.readers.labels import is_number, respelled, spelling_key, whole_number
+from agreement.readers.garbling import garbled, meant_by
+from agreement.readers.labels import respelled, spelling_key, whole_number
 from agreement.readers.reading import Reading
+from agreement.readers.scores import is_score
 from agreement.study import Study
 
 FORMAT_VERSION = 1
 _COLUMNS = ["item", "label", "reason", "time"]
+_OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "content_sha256"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +75,7 @@ def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str])
     by_item = {ruling.item: ruling for ruling in rulings}
     typed = list({ruling.label for ruling in by_item.values()} - set(study.labels))
     meant = respelled((renames.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
-    if study.is_continuous and (words := [label for label in meant if not is_number(label)]):
+    if study.is_continuous and (words := [label for label in meant if not is_score(label)]):
         raise InputError(f"The labels here are scores, and {quoted(words)} cannot be one.")
     if study.regions and (other := set(meant) - set(study.labels)):
         raise InputError(f"A decision on marks must be one annotator's answer, and {quoted(sorted(other), 1)} is not.")
@@ -81,14 +85,38 @@ def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str])
 
 def decision_table(rulings: Mapping[str, Ruling], study: Study) -> pd.DataFrame:
     table = pd.DataFrame([[getattr(one, name) for name in _COLUMNS] for one in rulings.values()], columns=_COLUMNS)
-    return table.assign(question=study.name, content_check=_checks(table["item"], study), format_version=FORMAT_VERSION)
+    contents = _contents(table["item"], study)
+    return table.assign(
+        question=study.name,
+        content_check=list(map(_short_check, contents)),
+        format_version=FORMAT_VERSION,
+        content_sha256=list(map(_digest, contents)),
+    )
 
 
-def _checks(items: "pd.Series[str]", study: Study) -> list[str]:
-    """A digest of each item's content, since another export may use the same ids for other items."""
+def _contents(items: "pd.Series[str]", study: Study) -> list[str]:
     texts = {} if study.content is None else dict(zip(study.items, study.content, strict=True))
-    words = ("".join(texts.get(item, "").split()) for item in items)
-    return [text and f"c{zlib.crc32(text.encode()):08x}" for text in words]
+    return [texts.get(item, "") for item in items]
+
+
+def _short_check(content: str) -> str:
+    words = "".join(content.split())
+    return words and f"c{zlib.crc32(words.encode()):08x}"
+
+
+def _digest(content: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    words = "".join(content.split())
+    return words and f"s{hashlib.sha256(words.encode()).hexdigest()}"
+
+
+def _is_other_content(content: str, short_check: str, digest: str) -> bool:
+    """Another export may use the same ids for other items. Files from version 0.1.0 have only the short check."""
+    if not content.strip():
+        return False
+    if digest:
+        return digest != _digest(content)
+    return short_check not in ("", _short_check(content), _short_check(garbled(content)))
 
 
 def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Ruling], list[str]]:
@@ -97,15 +125,16 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
     with naming(files.name):
         table = _table(files)
         table["item"] = _as_in(study, table["item"])
-        checks = pd.Series(_checks(table["item"], study), table.index)
+        contents = _contents(table["item"], study)
+        if marks := study.regions:
+            table["label"] = list(map(marks.tidied, table["label"], contents))
+        changed = list(map(_is_other_content, contents, table["content_check"], table["content_sha256"]))
         reasons = {
             "not marked as decided": ~table["source"].str.casefold().isin(["", "decided"]),
             "on another question": ~table["question"].map(spelling_key).isin(["", spelling_key(study.name)]),
             "without a label": table["label"] == "",
             "on items that this batch lacks": ~table["item"].isin(study.items),
-            "on items whose content was another": (table["content_check"] != checks)
-            & (table["content_check"] != "")
-            & (checks != ""),
+            "on items whose content was another": pd.Series(changed, table.index),
         }
         notes = []
         for reason, rows in reasons.items():
@@ -143,7 +172,7 @@ def _table(files: Files) -> pd.DataFrame:
         raise InputError("Decisions must be one table with the columns item and label.")
     table = fitting[0].table.rename(columns=lambda name: name.lower().replace(" ", "_"))
     table = table.loc[:, ~table.columns.duplicated()]
-    table = table.reindex(columns=[*_COLUMNS, "question", "source", "content_check", "format_version"], fill_value="")
+    table = table.reindex(columns=[*_COLUMNS, *_OPTIONAL_COLUMNS], fill_value="")
     if not table["format_version"].map(whole_number).isin(["", str(FORMAT_VERSION)]).all():
         raise InputError(f"Its format_version is not {FORMAT_VERSION}. If a newer Agreement saved it, upgrade.")
     return table
@@ -151,5 +180,6 @@ def _table(files: Files) -> pd.DataFrame:
 
 def _as_in(study: Study, items: "pd.Series[str]") -> "pd.Series[str]":
     """A spreadsheet may have saved the id 007 as 7."""
+    items = items.replace(meant_by(items, study.items))
     changed = ~items.isin(study.items)
     return items.mask(changed, pd.Series(respelled(items, list(study.items)), items.index)) if changed.any() else items

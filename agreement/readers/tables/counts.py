@@ -1,25 +1,27 @@
 """A square table of counts: rows are the first annotator's labels, columns the second's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats
+from agreement.arrays import Floats, Ints
 from agreement.errors import InputError
 from agreement.phrases import count, quote, quoted
 from agreement.readers.export import Export, Remarks
-from agreement.readers.labels import as_numbers, label_key, whole_number
+from agreement.readers.grid import column_names
+from agreement.readers.labels import as_numbers, is_number, label_key, whole_number
 from agreement.readers.tables import headers
+from agreement.readers.tables.frequencies import FrequencyList, frequency_list
 
 MOST_ITEMS = 5_000_000
 _MOST_CLASSES = 1000
 _ANNOTATORS = ("first annotator", "second annotator")
 _MARGINS = frozenset({"total", "totals", "sum", "all", "grand total"})
-_FREQUENCIES = frozenset({"count", "counts", "n", "freq", "frequency", "items"})
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,' \xa0\u202f][0-9]{3})+")
+_TOO_MANY_LABELS = f"The table of counts has over {_MOST_CLASSES:,} labels, the limit. Save it with a row per rating."
 _NEEDS_COUNTS = (
     "The table needs counts of items. Proportions and percentages hide how many items there were, "
     "so no interval can be worked out from them: multiply by the number of items."
@@ -27,9 +29,13 @@ _NEEDS_COUNTS = (
 
 
 def looks_like_counts(cells: pd.DataFrame) -> bool:
-    if _is_frequency_list(cells):
+    if frequency_list(cells):
         return True
-    if not 2 <= len(cells) <= _MOST_CLASSES + 2 or len(cells.columns) < 2:
+    if len(cells) > _MOST_CLASSES + 2:  # it is then refused, and must not pass for ratings instead
+        return len(cells.columns) > _MOST_CLASSES and list(cells.iloc[1:_MOST_CLASSES, 0]) == list(
+            cells.iloc[0, 1:_MOST_CLASSES]
+        )
+    if min(cells.shape) < 2:
         return False
     if _is_bare(cells):
         return True
@@ -45,29 +51,11 @@ def looks_like_counts(cells: pd.DataFrame) -> bool:
     return row_keys - _MARGINS == column_keys - _MARGINS or (not numbered and bool(row_keys & column_keys - _MARGINS))
 
 
-def _is_frequency_list(cells: pd.DataFrame) -> bool:
-    """Two annotators' labels, and the number of items that got that pair."""
-    if len(cells.columns) != 3 or label_key(str(cells.iat[0, 2])) not in _FREQUENCIES or len(cells) < 2:
-        return False
-    first, second = (set(cells.iloc[1:, side].map(label_key)) for side in (0, 1))
-    return bool(first & second) and not cells.iloc[1:, :2].duplicated().any()
-
-
-def _crossed(cells: pd.DataFrame) -> pd.DataFrame:
-    """A frequency list as a square table with its labels around it."""
-    listed = {(label_key(one), label_key(other)): number for one, other, number in cells.iloc[1:].to_numpy()}
-    labels = {label_key(label): label for label in cells.iloc[1:, :2].to_numpy().ravel()[::-1]}
-    if len(labels) > _MOST_CLASSES or len(listed) < len(cells) - 1:
-        raise InputError(f"A list of counts names each pair of labels once, with at most {_MOST_CLASSES:,} labels.")
-    keys = list(labels)[::-1]
-    rows = [[labels[one], *(listed.get((one, other), "0") for other in keys)] for one in keys]
-    return pd.DataFrame([["", *map(labels.get, keys)], *rows], dtype=str)
-
-
 def _is_bare(cells: pd.DataFrame) -> bool:
     """Numbers alone, with no labels around them."""
-    numbers = as_numbers(pd.Index(cells.to_numpy().ravel(), dtype=str).str.rstrip("% "))
-    return len(cells) == len(cells.columns) and not np.isnan(numbers).any()
+    if len(cells) != len(cells.columns):
+        return False
+    return all(is_number(cell.rstrip("% ")) for _, column in cells.items() for cell in column.unique())
 
 
 def _has_only_a_header(cells: pd.DataFrame) -> bool:
@@ -82,8 +70,8 @@ def _parts(cells: pd.DataFrame) -> tuple[list[str], list[str], pd.DataFrame]:
 
 
 def _numbers(body: pd.DataFrame) -> Floats:
-    texts = [_plain_number(cell) for cell in body.to_numpy().ravel()]
-    return as_numbers(pd.Index(texts, dtype=str)).reshape(body.shape)
+    codes, texts = pd.factorize(body.to_numpy().ravel())
+    return as_numbers(pd.Index(list(map(_plain_number, texts)), dtype=str))[codes].reshape(body.shape)
 
 
 def _plain_number(cell: str) -> str:
@@ -93,7 +81,12 @@ def _plain_number(cell: str) -> str:
 
 
 def read_counts(cells: pd.DataFrame, export: Export) -> None:
-    remarks, cells = export.remarks, _crossed(cells) if _is_frequency_list(cells) else cells
+    if listed := frequency_list(cells):
+        _read_list(cells, listed, export)
+        return
+    remarks = export.remarks
+    if max(cells.shape) > _MOST_CLASSES + 2:
+        raise InputError(_TOO_MANY_LABELS)
     if _is_bare(cells):
         rows = columns = default_labels(len(cells))
         body = cells
@@ -104,22 +97,9 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
             remarks.warnings.append(
                 "A square of numbers was read as a table of counts. If they are ratings, set the layout."
             )
-    if not 0 < min(body.shape) <= max(body.shape) <= _MOST_CLASSES + 1:
-        raise InputError(f"A table of counts has labels down the side and across the top, at most {_MOST_CLASSES:,}.")
-    counts = _numbers(body)
-    if len(bad := np.argwhere(np.isnan(counts))):
-        row, column = bad[0]
-        raise InputError(f"Row {body.index[row]} holds {quote(str(body.iat[row, column]))} where a count should be.")
-    if any("%" in cell for cell in body.to_numpy().ravel()):
-        raise InputError(_NEEDS_COUNTS)
-    if dotted := next(
-        (cell for cell in body.to_numpy().ravel() if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell)), None
-    ):
-        raise InputError(
-            f"The point in {quote(dotted)} could mark decimals or thousands. Write counts as plain digits."
-        )
-    if blanks := int(body.eq("").to_numpy().sum()):
-        remarks.warnings.append(f"{count(blanks, 'empty cell')} read as a count of 0.")
+    if not min(body.shape):
+        raise InputError("A table of counts has labels down the side and across the top.")
+    counts = _counts_in(body, remarks)
     if (
         export.options.layout is None
         and not _is_bare(cells)
@@ -132,7 +112,43 @@ def read_counts(cells: pd.DataFrame, export: Export) -> None:
         counts, rows, columns = counts[:-1, :-1], rows[:-1], columns[:-1]
     counts, rows = _without_margin(counts, rows, remarks, "row")
     counts, columns = _without_margin(counts.T, columns, remarks, "column")
-    _add_ratings(*_square(counts.T, rows, columns, remarks), export)
+    square, labels = _square(counts.T, rows, columns, remarks)
+    if len(square) > 1 and any((square.sum(axis=axis) == 100).all() for axis in (0, 1)):
+        remarks.warnings.append("Every row or column adds up to 100. If these are percentages, the results are wrong.")
+    given = np.divmod(_one_for_each_item(square.ravel(), remarks), len(labels))
+    _add_ratings(dict(zip(_ANNOTATORS, given, strict=True)), labels, export)
+
+
+def _read_list(cells: pd.DataFrame, listed: FrequencyList, export: Export) -> None:
+    names, rows = column_names(cells), cells.iloc[1:]
+    row_of_item = _one_for_each_item(_counts_in(rows.iloc[:, [listed.counts]], export.remarks).ravel(), export.remarks)
+    typed = rows.iloc[:, listed.raters]
+    spellings = pd.Series(typed.to_numpy().ravel()).drop_duplicates()
+    labels = spellings[~spellings.map(label_key).duplicated()].tolist()
+    places = {label_key(label): place for place, label in enumerate(labels)}
+    codes = typed.map(lambda label: places[label_key(label)]).to_numpy()[row_of_item]
+    annotators = _ANNOTATORS if len(listed.raters) == 2 else [names[place] for place in listed.raters]
+    _add_ratings(dict(zip(annotators, codes.T, strict=True)), labels, export)
+    if listed.strata:
+        strata = rows.iloc[row_of_item, listed.strata].set_axis([names[place] for place in listed.strata], axis=1)
+        export.item_frames.append(pd.concat({export.part: strata.set_axis(_item_ids(len(strata)))}, names=["part"]))
+        export.remarks.notes.append(f"The counts were added up over {quoted(strata.columns)}.")
+
+
+def _counts_in(body: pd.DataFrame, remarks: Remarks) -> Floats:
+    counts, texts = _numbers(body), pd.unique(body.to_numpy().ravel())
+    if len(bad := np.argwhere(np.isnan(counts))):
+        row, column = bad[0]
+        raise InputError(f"Row {body.index[row]} holds {quote(str(body.iat[row, column]))} where a count should be.")
+    if any("%" in text for text in texts):
+        raise InputError(_NEEDS_COUNTS)
+    if dotted := next((text for text in texts if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text)), None):
+        raise InputError(
+            f"The point in {quote(dotted)} could mark decimals or thousands. Write counts as plain digits."
+        )
+    if blanks := int(body.eq("").to_numpy().sum()):
+        remarks.warnings.append(f"{count(blanks, 'empty cell')} read as a count of 0.")
+    return counts
 
 
 def default_labels(size: int) -> list[str]:
@@ -178,25 +194,30 @@ def _check_labels(labels: Sequence[str]) -> None:
         raise InputError(f"Each row and column needs a label of its own; these are {quoted(labels)}.")
 
 
-def _add_ratings(counts: Floats, labels: Sequence[str], export: Export) -> None:
-    remarks = export.remarks
+def _one_for_each_item(counts: Floats, remarks: Remarks) -> Ints:
+    """Each count's position, as many times as it counts."""
     if not np.isfinite(counts).all() or (counts < 0).any():
         raise InputError("Every cell of the table must be a count: a whole number, 0 or more.")
     if (counts % 1).any():
         raise InputError(_NEEDS_COUNTS)
     if not 0 < counts.sum() <= MOST_ITEMS:
         raise InputError(f"The counts must add up to between 1 and {MOST_ITEMS:,} items.")
-    if len(counts) > 1 and any((counts.sum(axis=axis) == 100).all() for axis in (0, 1)):
-        remarks.warnings.append("Every row or column adds up to 100. If these are percentages, the results are wrong.")
-    elif counts.sum() == 100:
+    if counts.sum() == 100:
         remarks.notes.append("The table adds up to 100, and was read as 100 items. Percentages give wrong intervals.")
-    cells = np.repeat(np.arange(counts.size), counts.astype(np.int64).ravel())
+    return np.repeat(np.arange(counts.size), counts.astype(np.int64))
+
+
+def _add_ratings(given: Mapping[str, Ints], labels: Sequence[str], export: Export) -> None:
+    """`given` has each annotator's label for every item, as its position in `labels`."""
+    if len(labels) > _MOST_CLASSES:
+        raise InputError(_TOO_MANY_LABELS)
     names = pd.Index([whole_number(label) for label in labels], dtype=str)
-    items = pd.RangeIndex(1, len(cells) + 1).astype(str)
-    about = {"part": export.part, "row": 0, "item": items, "question": "label"}
-    export.answer_frames += [
-        pd.DataFrame({**about, "annotator": annotator, "answer": names.take(codes)})
-        for annotator, codes in zip(_ANNOTATORS, np.divmod(cells, len(names)), strict=True)
-    ]
+    for annotator, codes in given.items():
+        about = {"part": export.part, "row": 0, "item": _item_ids(len(codes)), "question": "label"}
+        export.answer_frames.append(pd.DataFrame({**about, "annotator": annotator, "answer": names.take(codes)}))
     export.mappings.append(replace(export.options, layout="table"))
-    export.labels = tuple(names)
+    export.labels = tuple(filter(None, names))
+
+
+def _item_ids(items: int) -> "pd.Index[str]":
+    return pd.RangeIndex(1, items + 1, name="item").astype(str)

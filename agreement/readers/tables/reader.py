@@ -19,6 +19,7 @@ from agreement.readers.tables.solo import SoloTables, has_one_label_each
 def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) -> None:
     """Beside a tool's export, a table that holds no ratings is left out with a warning, and not refused."""
     options, tables = export.options, {}
+    _refuse_columns_without_a_role(options)
     spellings: dict[str, str] = {}
     for document in documents:
         with _forgiving(document, export, beside_a_tool):
@@ -49,6 +50,13 @@ def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) 
             else:
                 columns = _guess(table, own, export.remarks)
             add_table(document, table, columns, export)
+
+
+def _refuse_columns_without_a_role(options: ReadOptions) -> None:
+    if options.layout == "wide" and (options.annotator or options.label):
+        raise InputError("In the wide layout each annotator has a column. Name those with `raters` instead.")
+    if options.layout == "table" and (options.item or options.annotator or options.label or options.raters):
+        raise InputError("A table of counts has no item, annotator or label columns. Name none, or another layout.")
 
 
 @contextmanager

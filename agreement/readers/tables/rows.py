@@ -1,19 +1,20 @@
 """Turns a table whose columns are settled into answers and item fields."""
 
-import json
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
-from agreement.readers.answers import span
 from agreement.readers.columns import constant
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS, Export, Remarks
-from agreement.readers.labels import spelling_key, whole_number
+from agreement.readers.options import ROW_NUMBER
 from agreement.readers.tables import headers
 from agreement.readers.tables.columns import Columns
+from agreement.readers.tables.frequencies import is_frequency
 from agreement.readers.tables.ids import filled_down, ids_of
+from agreement.readers.tables.stretches import as_spans, stretches_in
 from agreement.readers.tables.values import Values, varies_within
 
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
@@ -22,8 +23,10 @@ _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped",
 def add_table(document: Document, table: pd.DataFrame, columns: Columns, export: Export) -> None:
     mapping = columns.options
 
+    positions = {name: position for position, name in enumerate(table.columns)}
+
     def typed(name: str) -> "pd.Series[str]":
-        return document.as_typed(list(table.columns).index(name))
+        return document.as_typed(positions[name])
 
     item, names = str(mapping.item), list(table.columns)
     ids = ids_of(table, item, document.cells.index[0])
@@ -50,21 +53,22 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
         )
 
     asked = _question_column(table[spare], ids, people, export.remarks)
-    offsets = _span_columns(table[spare]) if mapping.layout == "long" else []
+    offsets: list[str] = []
     if mapping.layout == "long":
         _warn_of_other_labels(table[spare], table[columns.answers[0].name], export.remarks)
-    for column in columns.answers:
-        answers = rows.assign(answer=typed(column.name), question=constant(column.question, rows.index))
-        if column.annotator or column.annotator_column:
-            answers["annotator"] = column.annotator or typed(str(column.annotator_column))
-        if column.item:
-            answers["item"] = column.item
-        if asked:
-            answers["question"] = table[asked].replace("", "(blank)") + (
-                f": {column.question}" if len({one.question for one in columns.answers}) > 1 else ""
-            )
-        export.answer_frames.append(_as_spans(answers, table[offsets], export) if offsets else answers)
-
+        raters = rows[["item", "annotator"]].assign(question=table[asked] if asked else "")
+        own_options = export.options.for_question(columns.answers[0].question)
+        if stretches := stretches_in(table[spare], raters, own_options, export.remarks):
+            offsets = stretches.columns if stretches.are_spans else []
+            if stretches.are_items:
+                ids = rows["item"] = ids + " / " + ids_of(table, ",".join(stretches.columns), 0)
+    elif frequencies := list(filter(is_frequency, spare)) if item == ROW_NUMBER else []:
+        export.remarks.warnings.append(
+            f"Each row counts as one item, whatever {quoted(frequencies)} says. If that is a number of items, list "
+            "each combination of labels once, and name no columns."
+        )
+    for answers in _answers(rows, columns, typed, table[asked] if asked else None):
+        export.answer_frames.append(as_spans(answers, table[offsets], export) if offsets else answers)
     described = [
         name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
     ]
@@ -75,6 +79,26 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
     is_solo = mapping.layout == "long" and not mapping.annotator
     export.formats[export.part] = "a table per annotator" if is_solo else f"a {mapping.layout or 'plain'} table"
     export.mappings.append(mapping)
+
+
+def _answers(
+    rows: pd.DataFrame, columns: Columns, typed: Callable[[str], "pd.Series[str]"], asked: "pd.Series[str] | None"
+) -> Iterator[pd.DataFrame]:
+    """A frame for each column of answers. `asked` names each row's question, if a column does."""
+    has_several_questions = len({one.question for one in columns.answers}) > 1
+    shared = {str(name): cells.array for name, cells in rows.items()}
+    for column in columns.answers:
+        own = {"answer": typed(column.name).array, "question": constant(column.question, rows.index).array}
+        if column.annotator:
+            own["annotator"] = constant(column.annotator, rows.index).array
+        elif column.annotator_column:
+            own["annotator"] = typed(column.annotator_column).array
+        if column.item:
+            own["item"] = constant(column.item, rows.index).array
+        if asked is not None:
+            ending = f": {column.question}" if has_several_questions else ""
+            own["question"] = (asked.replace("", "(blank)") + ending).array
+        yield pd.DataFrame(shared | own, rows.index, copy=False)
 
 
 def _warn_of_other_labels(spare: pd.DataFrame, labels: "pd.Series[str]", remarks: Remarks) -> None:
@@ -114,44 +138,6 @@ def _question_column(
             )
         remarks.notes.append(f"Each value of {quote(asked)} is a question of its own.")
     return asked
-
-
-def _span_columns(spare: pd.DataFrame) -> list[str]:
-    """`start` and `end`, if they mostly hold offsets, and not times. Then all of them must."""
-    names = {spelling_key(name).removesuffix("_offset"): name for name in spare.columns}
-    if not {"start", "end"} <= names.keys():
-        return []
-    offsets = spare[[names["start"], names["end"]]]
-    fits = offsets.apply(lambda cells: cells.str.fullmatch(r"[0-9]{1,9}([.,]0)?"))
-    if not (odd := offsets.ne("") & ~fits).any(axis=None):
-        return list(offsets.columns)
-    has_fractions = odd & offsets.apply(lambda cells: cells.str.fullmatch(r"[0-9]+[.,][0-9]{1,2}"))
-    if fits.sum().sum() <= odd.sum().sum() or has_fractions.any(axis=None):
-        return []
-    row = odd.any(axis=1).idxmax()
-    raise InputError(
-        f"Row {row} has {quote(offsets.loc[row][odd.loc[row]].iloc[0])} as a span's start or end. Write offsets as "
-        "plain whole numbers, or rename the columns if they are not offsets."
-    )
-
-
-def _as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> pd.DataFrame:
-    """All of an annotator's rows on an item make one answer."""
-    key = ["item", "annotator", "question"]
-    marks = [
-        json.dumps(span(label, int(whole_number(start)), int(whole_number(end))), ensure_ascii=False)
-        if start and end
-        else ""
-        for label, (start, end) in zip(answers["answer"], offsets.to_numpy(), strict=True)
-    ]
-    joined = (
-        answers.assign(answer=marks).groupby(key)["answer"].transform(lambda own: f"[{', '.join(filter(None, own))}]")
-    )
-    further = answers.duplicated(key)
-    export.unused += [(export.part, row, "further_span") for row in answers["row"][further]]
-    export.lists_only_marks = True
-    export.kinds |= dict.fromkeys(answers["question"].unique(), "spans")
-    return answers.assign(answer=joined)[~further]
 
 
 def _item_fields(spare: pd.DataFrame, ids: "pd.Series[str]", export: Export) -> pd.DataFrame:

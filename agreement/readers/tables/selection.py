@@ -18,8 +18,11 @@ Role = Literal["gold", "text"]
 def chosen_sheets(documents: Sequence[Document], export: Export) -> list[Document]:
     """Of each workbook, the sheets asked for, or else the largest set that share a header."""
     wanted, titles = export.options.sheets, [one.sheet for one in documents if one.sheet]
-    if titles and (unknown := [name for name in wanted or () if name not in titles]):
-        raise InputError(f"There is no sheet {quoted(unknown)} with anything on it. There are: {quoted(titles, 12)}.")
+    known = list(dict.fromkeys([*titles, *(one.only_sheet for one in documents if one.only_sheet)]))
+    if known and (unknown := [name for name in wanted or () if name not in known]):
+        raise InputError(f"There is no sheet {quoted(unknown)} with anything on it. There are: {quoted(known, 12)}.")
+    if wanted and not known:
+        export.remarks.warnings.append(f"The choice of sheets, {quoted(wanted)}, was not used: there is no workbook.")
     if titles and wanted == ():
         raise InputError("No sheet is chosen. Choose one or more.")
     left = []

@@ -6,7 +6,8 @@ from collections import Counter
 
 import pandas as pd
 
-from agreement.readers.labels import NUMBER_GAPS, as_number, is_number, spelling_key
+from agreement.readers.labels import NUMBER_GAPS, spelling_key
+from agreement.readers.scores import is_score, rough_score
 
 _LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
@@ -17,12 +18,12 @@ class Values:
 
     def __init__(self, cells: "pd.Series[str]") -> None:
         uses: Counter[str] = Counter()
-        for cell, number in Counter(_first_filled(cells).tolist()).items():
+        for cell, number in Counter(_first_filled_texts(cells)).items():
             uses[spelling_key(cell)] += number
         self.shares = {key: number / uses.total() for key, number in uses.items()}
         keys = [key for key in uses if key not in NUMBER_GAPS]
         # In the order in which they first appear. Empty unless all are numbers.
-        self.numbers = [as_number(key) for key in keys] if all(map(is_number, keys)) else []
+        self.numbers = [rough_score(key) for key in keys] if all(map(is_score, keys)) else []
         self._all_different = len(uses) > 30 and len(uses) > 0.9 * uses.total()
 
     @property
@@ -45,6 +46,11 @@ class Values:
                 return False
         common = self.shares.keys() & other.shares.keys()
         return max(sum(side.shares[key] for key in common) for side in (self, other)) >= 0.5
+
+
+def _first_filled_texts(cells: "pd.Series[str]") -> list[str]:
+    """A short column is quicker as a list, and a table may have thousands."""
+    return list(filter(None, cells.tolist())) if len(cells) <= _FIRST_ROWS else _first_filled(cells).tolist()
 
 
 def _first_filled(cells: "pd.Series[str]") -> "pd.Series[str]":
