@@ -12,9 +12,16 @@ from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 from agreement.study import Study
 
 _FEWEST_ITEMS, _MOST_CANDIDATES, _MOST_RATING_PAIRS = 20, 100, 400_000_000
-# A pair must differ at most this much of what is expected. Where skill could explain it, it takes far less.
+# A pair must differ at most this share of what their skill allows, and at most at this rate.
 _SHARE_OF_EXPECTED, _HIGHEST_RATE = 0.5, 0.15
-_UNSURE_SHARE, _UNSURE_RATE = 1 / 3, 0.04
+# Two careful people explain any rate below this one, so there their skill proves nothing.
+_RATE_OF_THE_CAREFUL = 0.04
+# Where their skill is only roughly known, the likely rate must be this high, and theirs this share of it and this low.
+_LIKELY_RATE, _UNSURE_SHARE, _UNSURE_RATE = 0.085, 1 / 3, 0.04
+# Where it is not known at all, as in a team of three, others must differ from them far more often than that.
+_LARGE_RATE, _UNKNOWN_SHARE = 0.25, 1 / 15
+# Or else the pair never differs, where others would on this many items.
+_MANY_DIFFERENCES = 30
 
 
 @dataclass(frozen=True)
@@ -44,10 +51,18 @@ def copies_in(study: Study) -> list[Copy]:
 def _judged(pairs: "_Pairs", pair: int, risk: float) -> Copy | None:
     items, differing = int(pairs.items[pair]), int(pairs.differing[pair])
     at_least, likely = pairs.expected(pair)
-    limits = {True: min(_SHARE_OF_EXPECTED * at_least, _HIGHEST_RATE), False: min(_UNSURE_SHARE * likely, _UNSURE_RATE)}
-    for is_sure, expected in ((True, at_least), (False, likely)):
-        if differing <= limits[is_sure] * items and bdtr(differing, items, expected) < risk:
-            return Copy(pairs.names(pair), items, differing, expected, is_sure)
+    if at_least is None:
+        is_far_apart = likely >= _LARGE_RATE and differing <= _UNKNOWN_SHARE * likely * items
+    elif (
+        differing <= min(_SHARE_OF_EXPECTED * at_least, _HIGHEST_RATE) * items
+        and bdtr(differing, items, at_least) < risk
+    ):
+        return Copy(pairs.names(pair), items, differing, at_least, is_sure=True)
+    else:
+        is_far_apart = likely >= _LIKELY_RATE and differing <= min(_UNSURE_SHARE * likely, _UNSURE_RATE) * items
+    is_identical = not differing and likely * items >= _MANY_DIFFERENCES
+    if (is_far_apart or is_identical) and bdtr(differing, items, likely) < risk:
+        return Copy(pairs.names(pair), items, differing, likely, is_sure=False)
     return None
 
 
@@ -84,8 +99,11 @@ class _Pairs:
         first, second = (self._study.annotators[code] for code in self._members[:, pair])
         return first, second
 
-    def expected(self, pair: int) -> tuple[float, float]:
-        """How often the two would differ if they worked apart: at the least, and most likely."""
+    def expected(self, pair: int) -> tuple[float | None, float]:
+        """How often the two would differ if they worked apart: at the least, and most likely.
+
+        The first is None where too few others overlap to show the pair's skill.
+        """
         study, members, rate = self._study, self._members[:, pair], self._rate[:, pair]
         own = [study.annotator_codes == code for code in members]
         together = (study.items_holding(own[0]) & study.items_holding(own[1]))[study.item_codes]
@@ -97,7 +115,7 @@ class _Pairs:
         outside = self._outside[:, pair]
         most = min(self.most_expected[pair], pair_chance)
         if min(self._among[pair], outside.max()) < _FEWEST_ITEMS or skill_of_rest < 0.1:
-            return 0.0, float(most)
+            return None, float(most)
         # If errors are independent, a pair's kappa is the product of its members' skills.
         error = np.sqrt(ratio(rate * (1 - rate), np.minimum(outside, usual.sum(axis=1))))
         with_rest = 1 - ratio([rate - error, rate], 1 - ratio(usual @ rest, usual.sum(axis=1)))
@@ -105,14 +123,13 @@ class _Pairs:
         partners = 1 - self._rate_of_partners(pair) / (1 - rest @ rest)
         skills = with_rest * np.sqrt(skill_of_rest) / partners.clip(0.05)
         at_least, likely = (pair_chance * (1 - skills.prod(axis=1))).clip(0, most)
-        return float(at_least) * (at_least > _UNSURE_RATE), float(likely)
+        return float(at_least) if at_least > _RATE_OF_THE_CAREFUL else 0.0, float(likely)
 
 
 def copied_answers(copies: list[Copy]) -> Finding:
     first = copies[0]
-    also = f" The same goes for {listing((quoted(one.names, joiner='with') for one in copies[1:]), 4)}." * bool(
-        copies[1:]
-    )
+    others = listing((quoted(one.names, joiner="with") for one in copies[1:]), 4)
+    also = f" The same goes for {others}." if others else ""
     expected = round(first.expected * first.items)
     reason = (
         f"Two people of their skill, working apart, would differ on about {expected:,} or more."

@@ -1,75 +1,150 @@
 """Agreement that changes partway through a batch, for one person or for the team."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from agreement.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.measures.comparisons import Comparisons
 from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
 from agreement.measures.metrics import noun_of
 from agreement.measures.mixes import mix_shift
 from agreement.phrases import count, figure, quote
+from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
 
 _PARTS, _FEWEST_ITEMS, _SMALLEST_CHANGE, _SMALLEST_TEAM_CHANGE = 8, 40, 0.2, 0.15
-# Someone who is flagged already costs the batch no further false alarm.
-_RISK_IF_FLAGGED = 0.02
+_SMALLEST_CHANGE_SHOWN = 0.1
+# Those who differ from the rest are likelier to have drifted, so they share a risk of their own.
+_RISK_AMONG_FLAGGED = 0.0125
+_FITTING_ROUNDS = 20
 # Neighbouring turns share most of their items, so the seven tried count as fewer.
 _INDEPENDENT_TURNS = 5
 _PERIODS, _OTHER_MIX = 16, 0.15
 
 
-def annotator_drift(peers: Peers, flagged: Collection[str]) -> Iterator[Finding]:
+def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) -> Iterator[Finding]:
     study = peers.study
     if len(study.annotators) < 3 or not len(peers.person):
         return
     times = _times(None if study.times is None else study.times[study.telling])
     order = np.arange(len(peers.person)) if times is None else _by_time(times)
-    changes = _changes(peers.person, order, peers.score, peers.apart, _among_others(peers, order))
-    risk = np.where(np.isin(study.annotators, list(flagged)), _RISK_IF_FLAGGED, PER_CHECK_RISK / max(len(changes), 1))
+    among_others = _among_others(peers, order)
+    changes = _changes(peers.person, order, peers.score, peers.apart, among_others)
+    risks = np.full(len(study.annotators), PER_CHECK_RISK / max(len(changes), 1))
+    risks += np.isin(study.annotators, list(flagged)) * _RISK_AMONG_FLAGGED / max(len(flagged), 1)
     shift = changes["after"] - changes["before"]
     # Items that get harder for everyone are nobody's drift.
     own = (changes["others"] / shift < 0.5) & (shift.abs() >= _SMALLEST_CHANGE * peers.chance)
-    changes = changes[own & (changes["luck"] < risk[changes.index])].sort_values("luck", kind="stable")
-    if len(changes):
-        changes = changes[~_met_other_classes(peers, order, changes["turn"])]
+    changes = changes[own & (changes["luck"] < risks[changes.index])].sort_values("luck", kind="stable")
     if changes.empty:
         return
-    names, change = tuple(study.annotators[code] for code in changes.index), changes.iloc[0]
-    turn = int(change["turn"])
-    when = (
-        f"item {quote(study.items[peers.item[turn]])}, in the order of ids" if times is None else _moment(times[turn])
-    )
-    also = same_for(names[1:])
+    # Nor is a change of partners.
+    adjusted = _changes(peers.person, order, peers.score - _due_to_partners(peers), peers.apart, among_others)
+    is_confirmed = adjusted["luck"][changes.index] < risks[changes.index]
+    changes = changes[is_confirmed & ~_met_other_classes(peers, order, changes["turn"])]
+    courses = {}
+    for code, change in changes.iterrows():
+        name, turn = study.annotators[cast(int, code)], int(change["turn"])
+        start = study.items[peers.item[turn]]
+        course = _own_course(analysis, name, start, None if times is None else times[turn])
+        if course.shows(change):
+            courses[name] = course
+    if not courses:
+        return
+    (name, course), names = next(iter(courses.items())), tuple(courses)
     yield Finding(
         code="annotator_drift",
-        title=f"The work of {quote(names[0])} got {_direction(change)} partway through",
-        evidence=f"Their {noun_of(peers.study)} with the others {_course(change, peers.chance, when)}{also}",
+        title=f"The work of {quote(name)} got {course.direction} partway through",
+        evidence=f"Their {noun_of(study)} with the others {course}{same_for(names[1:])}",
         action="Ask what changed then, and recheck their items from the weaker stretch.",
         annotators=names,
     )
 
 
-def team_drift(peers: Peers) -> Iterator[Finding]:
+def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
     """Only with real times: files are often sorted by class or by source, which is no drift."""
     study, shared = peers.study, peers.study.items_holding(peers.study.telling)
     if not shared.any() or (times := _times(study.item_times[shared])) is None:
         return
     apart = sums(peers.item, peers.apart / peers.size, study.n_items)[shared]
     for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart, apart).iterrows():
-        if (
-            change["luck"] < PER_CHECK_RISK
-            and abs(change["after"] - change["before"]) >= _SMALLEST_TEAM_CHANGE * peers.chance
-        ):
+        is_large = abs(change["after"] - change["before"]) >= _SMALLEST_TEAM_CHANGE * peers.chance
+        if change["luck"] >= PER_CHECK_RISK or not is_large:
+            continue
+        course = _team_course(analysis, times[int(change["turn"])])
+        if course.shows(change):
             yield Finding(
                 code="team_drift",
-                title=f"Agreement got {_direction(change)} partway through",
-                evidence=f"The team's {noun_of(peers.study)} "
-                f"{_course(change, peers.chance, _moment(times[int(change['turn'])]))}",
+                title=f"Agreement got {course.direction} partway through",
+                evidence=f"{analysis.headline.title} {course}",
                 action="Look for a change then in the guideline, the tool, the team or the kind of item.",
             )
+
+
+@dataclass(frozen=True)
+class _Course:
+    """The figure that the pages give, worked out on the stretch before a turn and on the stretch from it."""
+
+    values: Floats
+    items: Ints
+    when: str
+
+    @property
+    def direction(self) -> str:
+        return "worse" if self.values[1] < self.values[0] else "better"
+
+    def shows(self, change: "pd.Series[float]") -> bool:
+        """Disagreement also moves with the label mix, and then the figure stays where it was."""
+        fall = self.values[0] - self.values[1]
+        return bool(fall * np.sign(change["after"] - change["before"]) >= _SMALLEST_CHANGE_SHOWN)
+
+    def __str__(self) -> str:
+        return (
+            f"is {figure(self.values[0])} on the first {count(int(self.items[0]), 'shared item')} and "
+            f"{figure(self.values[1])} on the last {self.items[1]:,}, from around {self.when}."
+        )
+
+
+def _own_course(analysis: Analysis, name: str, start: str, time: float | None) -> _Course:
+    """The later stretch begins at this time or, without one, at the item `start`."""
+    study = analysis.study
+    own = study.telling & study.ratings_from(name)
+    is_later = study.item_codes >= cast(int, study.items.get_loc(start))
+    when = f"item {quote(start)}, in the order of ids"
+    if time is not None and study.times is not None:
+        own &= np.isfinite(study.times)
+        is_later = (study.times > time) | ((study.times == time) & is_later)
+        when = _moment(time)
+    stretches = replace(Comparisons.against_the_rest(study, own), n_groups=2, group=is_later[own].astype(np.int64))
+    return _Course(stretches.kappa, stretches.sizes, when)
+
+
+def _team_course(analysis: Analysis, time: float) -> _Course:
+    study = analysis.study
+    stretch = np.where(np.isnan(study.item_times), 2, study.item_times >= time)
+    values = analysis.by_group(analysis.choice.name, stretch, 3)
+    return _Course(values[:2], np.bincount(stretch[study.ratings_per_item > 1], minlength=2)[:2], _moment(time))
+
+
+def _due_to_partners(peers: Peers) -> Floats:
+    """The part of each rating's disagreement that its partners bring to everyone whom they meet.
+
+    Disagreement is fitted as the person's own part plus the mean of their partners' parts.
+    """
+    ratings = np.bincount(peers.person)
+    parts, partners = np.zeros(len(ratings)), np.zeros(len(peers.person))
+    for _ in range(_FITTING_ROUNDS):
+        unexplained = peers.score - parts[peers.person] - partners
+        # Half steps, since both sides of a pair move at once.
+        parts += ratio(sums(peers.person, unexplained), ratings) / 2
+        own = parts[peers.person]
+        partners = (sums(peers.item, own)[peers.item] - own) / (peers.size - 1)
+    return partners
 
 
 def _times(times: Floats | None) -> Floats | None:
@@ -161,13 +236,3 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
 
 def _moment(seconds: float) -> str:
     return pd.Timestamp(seconds, unit="s").strftime("%Y-%m-%d %H:%M UTC")
-
-
-def _direction(change: "pd.Series[float]") -> str:
-    return "worse" if change["after"] > change["before"] else "better"
-
-
-def _course(change: "pd.Series[float]", chance: float, when: str) -> str:
-    before, after = (figure(1 - change[side] / chance) for side in ("before", "after"))
-    early, late = (count(int(change[side]), "shared item") for side in ("early", "late"))
-    return f"is about {before} on the first {early} and {after} on the last {late.split()[0]}, from around {when}."

@@ -28,10 +28,10 @@ def about_people(analysis: Analysis) -> Iterator[Finding]:
     # Beside a pair who always match, everyone else would look weak.
     weak = list(weakness.weak_annotators(analysis, peers.without({one.names[1] for one in copies if one.is_sure})))
     yield from weak
-    drifting = list(drift.annotator_drift(peers, _named(weak)))
+    drifting = list(drift.annotator_drift(analysis, peers, _named(weak)))
     yield from drifting
     yield from speed.implausible_speed(analysis)
-    yield from drift.team_drift(peers.without(_named(drifting)))
+    yield from drift.team_drift(analysis, peers.without(_named(drifting)))
 
 
 def _named(findings: list[Finding]) -> set[str]:
