@@ -27,6 +27,7 @@ with st.container():
         navigation.link("data", "Upload the delivery")
     elif contract.terms_file is None:
         st.info("Set the terms that this delivery must meet, and the verdict appears here.")
+        terms_form.offer_earlier()
     else:
         try:
             evidence = batch.evidence(view.study.name, contract)
@@ -39,13 +40,13 @@ with st.container():
             if view.study.n_ratings < evidence.verdict.study.n_ratings:
                 st.caption(":material/filter_alt_off: The verdict covers the whole delivery, whatever the filters say.")
 
-terms_form.draw(view.study.in_classes.labels if view else ())
+is_editing = terms_form.draw(view.study.in_classes.labels if view else ())
 if batch is None or evidence is None:
-    terms_form.download()
+    if not is_editing:
+        terms_form.download()
     st.stop()
-
 verdict.clauses(evidence.verdict)
-verdict.downloads(batch, evidence)
+verdict.downloads(batch, evidence, with_terms=not is_editing)
 if contract.terms.gold:
     attachments.companion(batch, "gold")
 verdict.audit(batch, evidence.verdict)

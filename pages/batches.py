@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from agreement.readers.times import OPEN_DATES
 from agreement.ui import display, trends
 from agreement.ui.guard import current_view
 
@@ -11,5 +12,7 @@ st.title("Batches")
 view = current_view()
 tab = display.open_tab([SLICES, LOWEST, SAVED] if view.slices else [SAVED], f"batches tab {bool(view.slices)}")
 {SLICES: trends.slices, LOWEST: trends.lowest, SAVED: trends.against_saved}[tab](view)
-if not view.slices:
+if OPEN_DATES in view.study.notes:
+    st.caption(OPEN_DATES)
+elif not view.slices:
     st.caption("With dates, several files or a column such as source, this page also slices the batch itself.")

@@ -29,12 +29,18 @@ if saved:
     with tabs[-1]:
         saved_work.batch_list(saved)
 
-if state.refusal:
-    st.error(plain(state.refusal))
-if state.batch and (state.refusal or state.draft):
-    st.caption(f"{plain(quote(state.batch.name))} is still loaded, and the other pages show it.")
-    if state.draft:
-        st.button("Go back to it", on_click=state.dismiss)
+with st.container():
+    if state.refusal:
+        st.error(plain(state.refusal))
+    elif state.doubt:
+        st.warning(plain(f"{state.doubt} It has not been loaded."))
+    if state.batch and (state.refusal or state.draft):
+        st.caption(f"{plain(quote(state.batch.name))} is still loaded, and the other pages show it.")
+    if state.batch and state.draft:
+        with st.container(horizontal=True):
+            st.button("Go back to it", on_click=state.dismiss, type="primary" if state.doubt else "secondary")
+            if state.doubt:
+                st.button("Load the new one anyway", on_click=state.confirm)
 with tabs[2] if batch else st.container():
     if batch is None:
         st.header("Or try an example")
@@ -61,7 +67,11 @@ with st.container():
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             formats = listing(dict.fromkeys(batch.reading.ratings.export.formats.values()))
             st.markdown(f"**{plain(f'Read {quote(batch.name)} as {formats}.')}**")
-            if view and st.button("See the results", type="primary", icon=":material/arrow_forward:"):
+            if (
+                view
+                and not state.draft
+                and st.button("See the results", type="primary", icon=":material/arrow_forward:")
+            ):
                 navigation.go_to("overview")
     if problem:
         # Halfway through putting the labels in order is no error.
@@ -75,6 +85,8 @@ with st.container():
         data_summary.warnings(study)
         if NUMBERS_AS_CODES in study.warnings:
             st.button("They are unordered codes", on_click=lambda: state.amend_labels(study.name, scale="nominal"))
+        if batch.reading.stale_settings:
+            st.button("Forget the settings that were not used", on_click=state.amend)
         data_summary.counts(study)
     else:
         st.info("This export holds no choices, scores, spans or boxes, so there is no agreement figure to give.")
@@ -87,6 +99,7 @@ mapping.files(batch)
 with st.container():
     if not batch.problem:
         data_summary.files(batch)
+    intake.loaded_files(batch)
 mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)

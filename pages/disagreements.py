@@ -49,17 +49,20 @@ if consensus.weighs_votes:
     view.look_ahead(lambda: consensus.is_unresolved)
 
 by_label, by_annotator, by_text, *by_fault = st.columns(4 if faults else 3)
+
+
+def classes(title: str, field: str) -> tuple[str, ...]:
+    offered = study.class_labels if study.kind else study.in_classes.labels
+    key = FILTER_KEYS[field]
+    return tuple(
+        by_label.multiselect(title, offered, max_selections=2, placeholder="Any", key=key, persist_state="session")
+    )
+
+
 query = ItemQuery(
-    labels=tuple(
-        by_label.multiselect(
-            "Class, or pair of classes",
-            study.class_labels if study.kind else study.in_classes.labels,
-            max_selections=2,
-            placeholder="Any",
-            key=FILTER_KEYS["labels"],
-            persist_state="session",
-        )
-    ),
+    labels=classes("Class, or pair of classes", "labels"),
+    # Only a finding about two pairs sets it.
+    or_labels=classes("Or this pair", "or_labels") if st.session_state.get(FILTER_KEYS["or_labels"]) else (),
     annotator=by_annotator.selectbox(
         "Annotator who differs",
         study.annotators,

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from agreement.measures.alt_test import FEWEST_ITEMS
-from agreement.phrases import quote, quoted
+from agreement.phrases import quote
 from agreement.readers.doubts import named_like_models
 from agreement.report import figures, judgements
 from agreement.report.colours import BLUE, GREY
@@ -30,13 +30,14 @@ with st.container(horizontal=True):
         persist_state="session",
         width=300,
     )
+with st.container():
+    labelling.humans(view.study)
 if not view.study.models:
     needs("This page needs a model's answers. Mark the annotators that are models, or load an export with predictions.")
 
 judged = view.judged(EPSILONS[team])
 best = next((one for one in judged if one.verdict == "pass"), judged[0])
-if suspects := named_like_models(view.study):
-    answer.error(plain(f"Counted as humans, but named like models: {quoted(suspects)}. Mark any that is one first."))
+suspects = named_like_models(view.study)
 box = {"pass": answer.info if suspects else answer.success, "fail": answer.warning, "inconclusive": answer.info}[
     best.verdict
 ]

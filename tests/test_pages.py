@@ -1,40 +1,13 @@
 """The pages without a browser: awkward data, mapping and state."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, synthetic_ratings, synthetic_spans
-from streamlit.testing.v1 import AppTest
+from pages_driver import labelled, start, upload, visit, words
 
 PAGES = ["overview", "classes", "confusion", "disagreements", "annotators", "gold", "batches", "judges"]
 WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
-
-
-def start():
-    return AppTest.from_file(Path(__file__).parent / "run_app.py", default_timeout=60).run()
-
-
-def upload(app, content, name="export.csv"):
-    app.file_uploader[0].upload(name, content.encode() if isinstance(content, str) else content).run()
-    assert not app.exception
-    return app
-
-
-def visit(app, page):
-    app.switch_page(f"../pages/{page}.py").run()
-    assert not app.exception
-    return app
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
-
-
-def words(app):
-    kinds = (app.markdown, app.caption, app.info, app.warning, app.error, app.success)
-    return " ".join(element.value for kind in kinds for element in kind).replace("\\", "")
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -11,6 +11,7 @@ from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_withi
 from agreement.caching import cached_property
 from agreement.kinds import FAULTS, Regions
 from agreement.kinds.kind import Part
+from agreement.measures.confusion import Confusion
 from agreement.measures.majority import Majority
 from agreement.study import Study, codes_of, names_in
 
@@ -31,6 +32,8 @@ class ItemQuery:
     include_agreed: bool = False
     # For spans and boxes: missed, boundary or label.
     fault: str | None = None
+    # A second pair of classes, whose items are found as well.
+    or_labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,12 +108,8 @@ class Disagreements:
         return np.lexsort((-self.study.ratings_per_item, -self.split))
 
     def find(self, query: ItemQuery) -> Ints:
-        study, classes = self.study, self.study.in_classes
-        keep = self.disputed | query.include_agreed
-        for code in codes_of(query.labels, classes.labels, "label"):
-            if study.kind and code == len(classes.labels) - 1:
-                continue
-            keep &= classes.items_holding(classes.label_codes == code)
+        study = self.study
+        keep = (self.disputed | query.include_agreed) & self._given(query.labels, query.or_labels)
         if query.fault and study.regions:
             keep &= self._faults[:, [FAULTS.index(query.fault)]].toarray()[:, 0] > 0
         if query.annotator is not None:
@@ -120,6 +119,24 @@ class Disagreements:
             texts = [pd.Series(study.items), *([] if study.content is None else [study.content])]
             keep &= np.any([text.str.contains(words, case=False, regex=False) for text in texts], axis=0)
         return self.ranked(keep)
+
+    def _given(self, labels: tuple[str, ...], or_labels: tuple[str, ...] = ()) -> Mask:
+        """A pair of classes finds the items of its cell in the confusion matrix."""
+        if or_labels:
+            return self._given(or_labels) | self._given(labels) if labels else self._given(or_labels)
+        study, classes = self.study, self.study.in_classes
+        codes = codes_of(labels, classes.labels, "label")
+        if study.kind and len(set(codes)) == len(codes) == 2:
+            return self._confusion.items_in(*labels)
+        keep = np.ones(study.n_items, dtype=bool)
+        for code in codes:
+            if not (study.kind and classes.labels[code] == study.kind.absent):
+                keep &= classes.items_holding(classes.label_codes == code)
+        return keep
+
+    @cached_property
+    def _confusion(self) -> Confusion:
+        return Confusion(self.study.in_classes)
 
     @cached_property
     def _with_the_majority(self) -> Mask:
@@ -185,7 +202,8 @@ def disagreements(
 ) -> pd.DataFrame:
     """The disputed items, the most split first, with their content, every vote and their metadata.
 
-    Keeps the items that were given all of `labels`, those on which `annotator` is not with the
+    Keeps the items that were given all of `labels` (in sets and marks, two must stand in each other's place),
+    those on which `annotator` is not with the
     single most common label, and those whose id or content holds `search`. A small team gets
     a column for each annotator, under their name even if another column has it; a crowd gets one, `votes`.
     """

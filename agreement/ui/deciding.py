@@ -30,10 +30,13 @@ def queue(view: View, items: Ints) -> None:
         done / max(len(items), 1),
         f"{done:,} of {count(len(items), 'item')} decided" + f", {skipped:,} skipped" * bool(skipped),
     )
-    current = ids.get_indexer(pd.Index([place.first])) if place.first in ids else waiting[:1]
+    if place.shown not in names:  # the filters have changed
+        place.shown = None
+    current = next((item for item in (place.first, place.shown, *ids.take(waiting[:1])) if item in ids), None)
+    place.shown = current
     with st.container():
-        if len(current):
-            _item(view, desk, view.disagreements.details(int(current[0])))
+        if current is not None:
+            _item(view, desk, view.disagreements.details(int(ids.get_indexer(pd.Index([current]))[0])))
         elif skipped:
             st.button("Go through the skipped items", on_click=place.skipped.clear, type="primary")
         else:
@@ -64,21 +67,27 @@ def queue(view: View, items: Ints) -> None:
 def _item(view: View, desk: Desk, item: ItemVotes) -> None:
     cards(view, [item])
     earlier = desk.rulings.get(item.item)
-    if earlier:
-        st.caption(plain(f"It stands decided as {quote(earlier.label)}."))
+    with st.container():
+        if earlier and desk.place.first != item.item:
+            said = f"Another tab has decided this item as {quote(earlier.label)}. Skip it, or decide it again."
+            st.warning(plain(said))
+        elif earlier:
+            st.caption(plain(f"It stands decided as {quote(earlier.label)}."))
     # With the item in every key, a click that comes late cannot fall on the next one.
-    key = f"{desk.batch.id} {view.study.name} {item.item} {earlier and earlier.number}"
+    reason_key = f"reason {desk.batch.id} {view.study.name} {item.item}"
+    # Nor can it replace a decision that was not yet on screen.
+    key = f"{reason_key} {earlier and earlier.number}"
     drafted = desk.place.undone if desk.place.undone and desk.place.undone.item == item.item else earlier
     st.text_input(
         "Reason",
         drafted.reason if drafted else "",
         placeholder="Reason (optional). Then click a label, or press Tab and its key",
-        key=f"reason {key}",
+        key=reason_key,
         label_visibility="collapsed",
     )
 
     def decide(label: str) -> None:
-        desk.decide(item.item, label, st.session_state.get(f"reason {key}", ""))
+        desk.decide(item.item, label, st.session_state.get(reason_key, ""))
 
     labels = view.study.labels
     offered = _keys_for(

@@ -1,6 +1,7 @@
 """The decisions on the question in view, and this tab's place among them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
@@ -11,6 +12,8 @@ from agreement.review.decisions import Ruling, as_stored, in_force
 from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.view import View
+from agreement.workspace.database import StorageError
+from agreement.workspace.repairs import repair_garbling
 
 
 @dataclass
@@ -25,6 +28,8 @@ class _Place:
     made: list[int] = field(default_factory=list)
     # An item to show before the rest: one just undone, or one chosen to be decided again.
     first: str | None = None
+    # The item on screen. It stays until this tab acts on it, whatever other tabs decide.
+    shown: str | None = None
 
 
 class Desk:
@@ -34,12 +39,20 @@ class Desk:
         self.batch: Batch = self._state.batch
         self.whole = self.batch.study(view.study.name)
         self._store = self._state.keeper.rulings(self.batch, self.whole.name)
+        place_key = f"place {self.batch.id} {self.whole.name}"
+        if place_key not in st.session_state:
+            with suppress(StorageError):  # a workspace that cannot be written can still be looked at
+                repair_garbling(self._store, self.batch.reading, self.whole.name)
         self.stored = self._store.latest()
         self.rulings = in_force(self.stored, self.batch.reading, self.whole.name)
         self.place: _Place = st.session_state.setdefault(
-            f"place {self.batch.id} {self.whole.name}",
+            place_key,
             _Place(max((one.number for one in self.stored.values()), default=0)),
         )
+
+    def rulings_now(self) -> dict[str, Ruling]:
+        """For a download, which may be asked for long after the page was drawn."""
+        return in_force(self._store.latest(), self.batch.reading, self.whole.name)
 
     def record(self, rulings: Iterable[Ruling]) -> tuple[int, list[str]]:
         """Gives the number stored, and the items that stand decided otherwise."""
@@ -49,6 +62,7 @@ class Desk:
         own = {one.item: one for one in as_stored(given, self.batch.reading, self.whole.name)}
         stored, standing = self._store.record(own.values())
         self.place.made += [one.number for one in stored]
+        self.place.shown = None
         return len(stored), [one.item for one in standing if one.label != own[one.item].label]
 
     def decide(self, item: str, label: str, reason: str) -> None:
@@ -66,7 +80,7 @@ class Desk:
 
     def skip(self, item: str) -> None:
         self.place.skipped.append(item)
-        self.place.first = None
+        self.place.first = self.place.shown = None
 
     @property
     def last(self) -> Ruling | None:

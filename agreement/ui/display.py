@@ -1,9 +1,12 @@
 """Charts and tables as every page shows them."""
 
+import base64
+import json
 import mimetypes
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -93,6 +96,16 @@ def file_button(
         type=kind,
         icon=":material/download:",
     )
+
+
+def start_download(name: str, content: bytes) -> None:
+    """For a file that a form has just made. A download button cannot send a form's fields along."""
+    address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+    # The id makes each download's markup new, so that the browser runs it again.
+    link = {"id": uuid4().hex, "href": address, "download": name}
+    described = json.dumps(link).replace("<", "\\u003c")
+    script = f'<script>Object.assign(document.createElement("a"), {described}).click()</script>'
+    st.html(script, unsafe_allow_javascript=True)
 
 
 def decimals(title: str, explanation: str | None = None) -> Any:

@@ -55,7 +55,12 @@ def draw(view: View) -> None:
         st.warning(plain(sentence))
     if astray := [item for item in desk.stored if item not in desk.rulings]:
         st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
-    display.file_button("Download the final labels", "final-labels.csv", lambda: csv_bytes(labels), "primary")
+    display.file_button(
+        "Download the final labels",
+        "final-labels.csv",
+        lambda: csv_bytes(consensus.table(desk.rulings_now())),
+        "primary",
+    )
     order = (
         labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
@@ -77,7 +82,9 @@ def _decisions(desk: Desk) -> None:
     st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
     if desk.stored:
         absent = {item: one for item, one in desk.stored.items() if item not in desk.whole.items}
-        table = decision_table(absent | desk.rulings, desk.whole)
+
+        def written() -> bytes:
+            return csv_bytes(decision_table(absent | desk.rulings_now(), desk.whole))
 
         def reopen() -> None:
             desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
@@ -92,7 +99,7 @@ def _decisions(desk: Desk) -> None:
                 on_change=reopen,
                 width=360,
             )
-            display.file_button("Download the decisions", "decisions.csv", lambda: csv_bytes(table))
+            display.file_button("Download the decisions", "decisions.csv", written)
 
     def receive(source: Source) -> None:
         rulings, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)

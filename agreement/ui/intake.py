@@ -4,13 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from agreement.examples import EXAMPLES
+from agreement.phrases import quoted, shorten
 from agreement.readers.options import ReadOptions
 from agreement.readers.source import Source
 from agreement.ui import navigation
+from agreement.ui.batch import Batch
 from agreement.ui.session import session
+from agreement.ui.text import plain
 from agreement.ui.uploads import taken
 
-_MOST_TYPED_LABELS = 20
+_MOST_TYPED_LABELS, _MOST_FILE_BUTTONS = 20, 8
 
 
 def uploader() -> None:
@@ -41,13 +44,52 @@ def uploader() -> None:
         args=(key,),
         label_visibility="collapsed",
     )
-    adding = state.on_data_page is not None and st.checkbox("Add to the files below", key=f"add {state.uploads}")
+    adding = state.on_data_page is not None and st.checkbox(
+        "Add to the files below", key=f"add {state.uploads}", help="A file takes the place of one of the same name."
+    )
     if state.on_data_page is None:
         st.caption(
             "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, "
             "doccano, Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, COCO, Zooniverse and Rayyan are "
             "recognised, and so is any spreadsheet, CSV, JSON or Parquet table. Saved settings can go in with it."
         )
+
+
+def loaded_files(batch: Batch) -> None:
+    """Lets a file be taken out, and a replacement be taken back."""
+    state, sources = session(), batch.reading.files.sources
+    if state.replaced:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(plain(f"Replaced the earlier {quoted(source.name for source in state.replaced)}."))
+            st.button(
+                "Keep both instead",
+                on_click=state.use_files,
+                args=([*state.replaced, *sources],),
+                help="For when the files of one name are different people's.",
+            )
+    if len(sources) < 2:
+        return
+
+    def remove(place: int | None) -> None:
+        if place is not None:
+            state.use_files([*sources[:place], *sources[place + 1 :]])
+
+    if len(sources) > _MOST_FILE_BUTTONS:
+        key = f"remove {batch.upload_id}"
+        st.selectbox(
+            "Remove a file",
+            range(len(sources)),
+            None,
+            lambda place: sources[place].name,
+            key=key,
+            on_change=lambda: remove(st.session_state[key]),
+        )
+        return
+    with st.container(horizontal=True):
+        for place, source in enumerate(sources):
+            label = plain(f"Remove {shorten(source.name, 40)}")
+            key = f"remove {batch.upload_id} {place}"
+            st.button(label, key=key, on_click=remove, args=(place,), icon=":material/close:", type="tertiary")
 
 
 def typed_counts() -> None:

@@ -108,5 +108,5 @@ def _div(kind: str, markup: str) -> str:
 
 def preset(query: ItemQuery, tab: str) -> None:
     """Sets the Disagreements page's filters and tab, before they are drawn."""
-    wanted = vars(query) | {"labels": list(query.labels)}
+    wanted = vars(query) | {"labels": list(query.labels), "or_labels": list(query.or_labels)}
     st.session_state.update({FILTER_KEYS[name]: value for name, value in wanted.items()} | {"items tab": tab})

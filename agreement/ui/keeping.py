@@ -41,15 +41,20 @@ class Keeper:
         both, _ = merged(Setup(), _setup_of(batch, Contract()), self.batches.setup(batch.id))
         return _set_up(batch, both)
 
-    def add(self, batch: Batch, contract: Contract, before: Batch | None) -> Contract:
-        """Terms carry over from the batch before, unless this one has its own."""
+    def add(self, batch: Batch, contract: Contract, before: Batch | None, *, edited: bool = False) -> Contract:
+        """With `edited`, the batch is `before` with some files added, replaced or removed.
+
+        It takes the terms in hand only if they were written for it: before any batch, or for the one it comes from.
+        """
         own = _contract_of(self.batches.setup(batch.id)) if self.saved(batch.id) else Contract()
-        contract = replace(own, terms_file=own.terms_file or contract.terms_file)
+        origin = _growth(before, batch, edited)
+        inherited = contract.terms_file if before is None or origin else None
+        contract = replace(own, terms_file=own.terms_file or inherited)
         self._base = self.batches.add(
             batch.reading.files,
             _setup_of(batch, contract),
             synthetic=batch.synthetic,
-            grown_from=_growth(before, batch),
+            grown_from=origin,
         )
         if self.path is None:
             for old in sorted(self.batches.listed(), key=lambda one: one.used)[:-_KEPT_IN_MEMORY]:
@@ -86,8 +91,10 @@ class Keeper:
         )
 
 
-def _growth(before: Batch | None, batch: Batch) -> tuple[str, str] | None:
-    if before is None or before.problem or not set(before.reading.files.digests) < set(batch.reading.files.digests):
+def _growth(before: Batch | None, batch: Batch, edited: bool) -> tuple[str, str] | None:
+    if before is None or before.problem:
+        return None
+    if not (edited or set(before.reading.files.digests) < set(batch.reading.files.digests)):
         return None
     # Files that are not joined put their names before their ids.
     was_apart, is_apart = (one.reading.ratings.joined_by == (NOT_JOINED,) for one in (before, batch))

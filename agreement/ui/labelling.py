@@ -1,15 +1,21 @@
 """Controls for a question's scale, and for which annotators are models."""
 
+from functools import partial
+
 import streamlit as st
 
+from agreement.phrases import quoted
 from agreement.readers.answers import PATH_SEPARATOR
+from agreement.readers.doubts import named_like_models
 from agreement.readers.labels import are_numbers, natural_order
-from agreement.readers.scales import usual_order
+from agreement.readers.scales import edited_order, usual_order
+from agreement.readers.tables.stretches import stretch_columns
 from agreement.study import Study
 from agreement.ui import attachments, pictures
 from agreement.ui.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
+from agreement.ui.text import plain
 
 _SCALES = {
     "nominal": "Unordered classes",
@@ -34,13 +40,16 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
     )
 
     marks = batch.reading.ratings.export.kinds.get(question)
-    scale = scale if scale in _SCALES else "nominal"
+    # A table's start and end may be spans that people chose, or clips that they were given.
+    has_stretches = any(stretch_columns(table.table.columns) for table in batch.tables)
+    scales = _SCALES | {"spans": "Spans of text"} if has_stretches else _SCALES
+    scale = scale if scale in scales else "nominal"
     deepest = max((label.count(PATH_SEPARATOR) + 1 for label in batch.labels(question, edited=False)), default=1)
 
     def rescale(new: str) -> None:
         order = (
             ()
-            if new in ("nominal", "multilabel")
+            if new in ("nominal", "multilabel", "spans")
             else options.order or usual_order(list(batch.labels(question, edited=True)))
         )
         session().amend_labels(question, scale=new, order=order)
@@ -49,10 +58,10 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
         if marks == "boxes":
             explanation = "Two boxes match when they share this much of the area that they cover."
             st.number_input("IoU threshold", 0.01, 1.0, step=0.05, help=explanation, **bound("iou", options.iou))
-        elif marks != "spans":
+        elif marks != "spans" or has_stretches:
             choice(
                 "Scale",
-                _SCALES,
+                scales,
                 bound("scale", scale, rescale),
                 "On an ordered scale a near miss earns partial credit.",
             )
@@ -78,17 +87,9 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
 
 
 def models(study: Study) -> None:
-    state = session()
-    if not (batch := state.batch):
+    if not (batch := session().batch):
         return
     marked = list(batch.options.models or ())
-
-    def mark(names: list[str]) -> None:
-        state.dismiss()
-        state.amend(models=names or None)
-        if state.batch and not state.batch.can_read(study.name):
-            state.batch = batch
-            state.notices.append("At least one annotator must be a human.")
 
     names = list(dict.fromkeys([*marked, *batch.study(study.name).annotators]))
     explanation = "They stay out of the figures on every other page: agreement with a model evaluates the model."
@@ -98,12 +99,35 @@ def models(study: Study) -> None:
         placeholder="None",
         select_all=False,
         help=explanation,
-        **bound("models", marked, mark),
+        **bound("models", marked, partial(_mark_models, study.name)),
     )
 
 
+def humans(study: Study) -> None:
+    """Says who the models are held to, and offers to mark those who look like models themselves."""
+    if not (batch := session().batch):
+        return
+    suspects = named_like_models(study)
+    if 0 < len(suspects) < len(study.annotators):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(plain(f"Counted as humans, but named like models: {quoted(suspects, 12)}."))
+            marked = [*(batch.options.models or ()), *suspects]
+            st.button("Mark them as models", on_click=_mark_models, args=(study.name, marked), type="primary")
+    st.caption(plain(f"Counted as humans: {quoted(study.annotators, 20)}."))
+
+
+def _mark_models(question: str, names: list[str]) -> None:
+    state = session()
+    before = state.batch
+    state.dismiss()
+    state.amend(models=names or None)
+    if state.batch and not state.batch.can_read(question):
+        state.batch = before
+        state.notices.append("At least one annotator must be a human.")
+
+
 def _label_order(batch: Batch, question: str, scale: str) -> None:
-    order = list(map(str, batch.options.for_question(question).order or ()))
+    order = edited_order(batch.options.for_question(question))
     labels = list(batch.labels(question, edited=True))
     if not labels or len(labels) > _MOST_LABELS_TO_ORDER:
         return

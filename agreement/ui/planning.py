@@ -19,14 +19,17 @@ _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 
 
 def double_labelling(view: View | None) -> None:
-    mix, expected, key = {"common": 80.0, "rare": 20.0}, 0.7, view.key if view else ""
+    mix, expected, key = {"common": 80.0, "rare": 20.0}, 0.7, _prefill_key(view)
     if view and not view.study.kind and 2 <= len(view.classes) <= MOST_CLASSES:
         mix = {one.label: float(f"{100 * one.prevalence:.3g}") for one in view.classes}
         expected = expected if view.unweighted.undefined else min(max(round(view.unweighted.value, 2), 0.0), 0.99)
-        st.caption("Prefilled from the loaded batch." + " The plan is for exact matches." * view.study.is_ordered)
+        exact = " The plan is for exact matches." if view.study.is_ordered else ""
+        st.caption(f"Prefilled from the loaded batch.{exact}")
     inputs, answer = st.columns([2, 3], gap="large")
     with inputs:
-        kappa = st.number_input("The kappa that you expect", 0.0, 0.99, expected, 0.05, key=f"kappa {key}")
+        kappa = st.number_input(
+            "The kappa that you expect", 0.0, 0.99, expected, 0.05, key=f"kappa {key}", persist_state="session"
+        )
         within = floor = None
         if st.radio("Goal", [_MARGIN, _FLOOR], key="goal", persist_state="session") == _MARGIN:
             within = st.number_input(
@@ -34,8 +37,13 @@ def double_labelling(view: View | None) -> None:
             )
         else:
             agreed = session().contract.terms.agreement
-            floor = st.number_input("Floor", 0.0, 0.99, min(max(agreed.at_least, 0.0), 0.99) if agreed else 0.6, 0.05)
-        start = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
+            usual = min(max(agreed.at_least, 0.0), 0.99) if agreed else 0.6
+            floor = st.number_input("Floor", 0.0, 0.99, usual, 0.05, key=f"floor {usual}", persist_state="session")
+        # An editor forgets its edits on leaving the page, so it then starts from where it was.
+        if f"mix {key}" not in st.session_state:
+            fresh = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
+            st.session_state[f"mix at first {key}"] = st.session_state.get(f"mix as edited {key}", fresh)
+        start = st.session_state[f"mix at first {key}"]
         share = st.column_config.NumberColumn("share (%)", min_value=0, format="%g")
         edited = st.data_editor(
             start,
@@ -44,6 +52,7 @@ def double_labelling(view: View | None) -> None:
             column_config=display.narrowed(start, {"share": share}, 180),
             key=f"mix {key}",
         ).dropna(subset="share")
+        st.session_state[f"mix as edited {key}"] = edited.reset_index(drop=True)
     shares = edited.groupby(edited["label"].fillna("unnamed"), sort=False)["share"].sum()
     confidence = session().contract.terms.confidence if floor is not None else 0.95
     with answer:
@@ -83,21 +92,51 @@ def audit(view: View | None) -> None:
         "The chance that a rejectable one passes.",
     )
     with st.container(horizontal=True):
-        lot = st.number_input("Items delivered", 1, MOST_IN_A_LOT, max(view.study.n_items, 1) if view else 50_000, 1000)
-        good, bad, vendor, buyer = (
-            round(st.number_input(f"{title} (%)", 0.0, 100.0, 100.0 * default, 1.0, "%g", help=explanation) / 100, 12)
-            for title, default, explanation in zip(titles, defaults, explanations, strict=True)
+        delivered = max(view.study.n_items, 1) if view else 50_000
+        lot = st.number_input(
+            "Items delivered", 1, MOST_IN_A_LOT, delivered, 1000, key=f"lot {delivered}", persist_state="session"
         )
+        good, bad, vendor, buyer = map(_percentage, titles, defaults, explanations)
+    if good >= bad:
+        st.error("The acceptable error must be below the rejectable error.")
+        return
+    if wrong := [title for title, risk in zip(titles[2:], (vendor, buyer), strict=True) if not 0 < risk < 0.5]:
+        st.error(f"The {wrong[0].lower()} must be above 0% and below 50%, such as 5%.")
+        return
     try:
         verdict.audit_plan(plan_audit(lot, acceptable=good, rejectable=bad, vendor_risk=vendor, buyer_risk=buyer))
     except InputError as error:
         st.error(plain(str(error)))
 
 
+def _percentage(title: str, default: float, explanation: str) -> float:
+    typed = st.number_input(
+        f"{title} (%)",
+        0.0,
+        100.0,
+        100.0 * default,
+        1.0,
+        "%g",
+        key=f"plan {title} {default}",
+        help=explanation,
+        persist_state="session",
+    )
+    return round(typed / 100, 12)
+
+
+def _prefill_key(view: View | None) -> str:
+    """What is typed stays until another batch or question prefills the fields."""
+    batch = session().batch
+    return f"{batch.upload_id} {view.study.name} {view.study.labels[:MOST_CLASSES]}" if batch and view else ""
+
+
 def prevalence() -> None:
     answer, (left, right) = st.empty(), st.columns(2, gap="large")
-    raw = left.slider("Raw agreement", 50, 99, 80, format="%d%%") / 100
-    share = right.slider("Share of the common label", 50, 99, 90, format="%d%%") / 100
+    raw = left.slider("Raw agreement", 50, 99, 80, format="%d%%", key="raw", persist_state="session") / 100
+    share = (
+        right.slider("Share of the common label", 50, 99, 90, format="%d%%", key="common", persist_state="session")
+        / 100
+    )
     kappa = kappa_at(raw, share)
     answer.markdown(
         f"With {level(share)} of the labels alike, two people cannot agree as little as {level(raw)} of the time."

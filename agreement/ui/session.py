@@ -15,6 +15,7 @@ from agreement.phrases import quote
 from agreement.readers.api import open_reading
 from agreement.readers.files import Files
 from agreement.readers.options import LabelOptions, ReadOptions
+from agreement.readers.plausibility import reason_to_doubt
 from agreement.readers.reading import Reading
 from agreement.readers.settings import load_settings
 from agreement.readers.source import Source
@@ -35,6 +36,12 @@ class Session:
     # An upload that cannot be read yet. It replaces `batch` only once it can, so a bad file loses nothing.
     draft: Batch | None = None
     draft_terms: Source | None = None
+    # Why a draft that can be read still waits for the visitor's word.
+    doubt: str | None = None
+    # The draft is the loaded batch with files added, replaced or removed, and so keeps its terms and decisions.
+    draft_is_an_edit: bool = False
+    # Files that were just replaced by others of their name.
+    replaced: tuple[Source, ...] = ()
     refusal: str | None = None
     selection: Selection | None = None
     bands: BandsName = "landis-koch"
@@ -45,6 +52,8 @@ class Session:
     previews: bool = False
     # How the batch before was read. A new upload starts afresh, and is offered these.
     earlier_options: ReadOptions | None = None
+    # The name and the terms of the last batch that had any. They too are only offered.
+    earlier_terms: tuple[str, Source] | None = None
     contract: Contract = field(default_factory=Contract)
     # Said once, at the top of the next page; and said on every page while work is not being saved.
     notices: list[str] = field(default_factory=list)
@@ -58,8 +67,10 @@ class Session:
     def on_data_page(self) -> Batch | None:
         return self.draft or self.batch
 
-    def load(self, read: Callable[[], Reading], *, synthetic: bool = False) -> None:
+    def load(self, read: Callable[[], Reading], *, synthetic: bool = False, edits: bool = False) -> None:
+        edits = edits and (self.draft is None or self.draft_is_an_edit)
         self.dismiss()
+        self.draft_is_an_edit = edits
         self.uploads += 1
         if self.batch:  # results refer to one another, so earlier batches go only when cycles are collected
             release_memory()
@@ -72,6 +83,8 @@ class Session:
                 if recalled is not batch:
                     self.notices.append("These files were loaded before, and are read with the settings they had then.")
                 batch = recalled
+            if self.batch and self._is_another(batch) and batch.is_readable():
+                self.doubt = reason_to_doubt(batch.reading)
             self._offer(batch)
         except InputError as error:
             self.refusal, self.draft_terms = str(error), None
@@ -84,6 +97,8 @@ class Session:
         data, current = [source for source in sources if source not in stored], self.on_data_page
         terms = list(filter(holds_terms, stored))
         saved = [source for source in stored if source not in terms]
+        present, names = current.reading.files.sources if add and current else (), {source.name for source in data}
+        replaced = tuple(source for source in present if source.name in names)
 
         def read() -> Reading:
             if terms and not data:
@@ -100,10 +115,24 @@ class Session:
             chosen = replace(chosen, encoding=chosen.encoding or options.encoding or current.options.encoding)
             if not data:
                 return current.with_options(chosen).reading
-            files = Files.of_uploads([*current.reading.files.sources, *data], chosen.encoding)
+            kept = [source for source in current.reading.files.sources if source not in replaced]
+            files = Files.of_uploads([*kept, *data], chosen.encoding)
             return replace(current.reading, files=files, options=chosen)
 
-        self.load(read, synthetic=synthetic or bool(not data and current and current.synthetic))
+        self.load(read, synthetic=synthetic or bool(not data and current and current.synthetic), edits=add or not data)
+        self.replaced = () if self.refusal else tuple(source for source in replaced if source not in data)
+
+    def use_files(self, sources: Sequence[Source]) -> None:
+        """Reads these in place of the files on the Data page, in the same way."""
+        if current := self.on_data_page:
+            reading = current.reading
+            self.load(lambda: replace(reading, files=Files.of_uploads(sources, reading.options.encoding)), edits=True)
+
+    def confirm(self) -> None:
+        """The visitor vouches for the draft."""
+        self.doubt = None
+        if self.draft:
+            self._offer(self.draft)
 
     def resume(self) -> None:
         self.open(max(self.keeper.batches.listed(), key=lambda one: one.used, default=None))
@@ -111,6 +140,7 @@ class Session:
     def open(self, saved: SavedBatch | None) -> None:
         self.dismiss()
         self.images = {}
+        self._remember_terms()
         try:
             self.batch, self.contract = self.keeper.open(saved)
         except InputError as error:
@@ -153,21 +183,33 @@ class Session:
             self.batch = changed
 
     def dismiss(self) -> None:
-        self.draft = self.draft_terms = self.refusal = None
+        self.draft = self.draft_terms = self.refusal = self.doubt = None
+        self.replaced = ()
 
     def amend(self, **changes: Any) -> None:
         """Change how the batch on the Data page is read."""
         self.refusal = None
+        if (current := self.on_data_page) is None:
+            return
+        changed = current.with_options(replace(current.options, **changes))
+        # Settings for a question that the files lack are pointed out until the visitor next sets something.
+        if not changed.problem and (stale := set(current.options.questions) & set(changed.reading.stale_settings)):
+            own = {name: labels for name, labels in changed.options.questions.items() if name not in stale}
+            changed = changed.with_options(replace(changed.options, questions=own))
         if self.draft:
-            self._offer(self.draft.with_options(replace(self.draft.options, **changes)))
-        elif self.batch:
-            self.batch = self.batch.with_options(replace(self.batch.options, **changes))
+            self._offer(changed)
+        else:
+            self.batch = changed
 
     def amend_labels(self, question: str, **changes: Any) -> None:
         if batch := self.on_data_page:
             current = batch.options.for_question(question)
             own = {name: getattr(current, name) for name in vars(LabelOptions())} | changes
             self.amend(questions={**batch.options.questions, question: LabelOptions(**own)})
+
+    def _remember_terms(self) -> None:
+        if self.batch and self.contract.terms_file:
+            self.earlier_terms = self.batch.name, self.contract.terms_file
 
     def _is_another(self, batch: Batch) -> bool:
         return (
@@ -180,16 +222,17 @@ class Session:
         )
 
     def _offer(self, batch: Batch) -> None:
-        if not batch.is_readable():
+        if self.doubt or not batch.is_readable():
             self.draft = batch
             return
         if self._is_another(batch):
             self.images = {}
+            self._remember_terms()
             try:
-                self.contract = self.keeper.add(batch, self.contract, self.batch)
+                self.contract = self.keeper.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
             except StorageError as error:
                 self.keeper, self.unsaved = Keeper(None), str(error)
-                self.contract = self.keeper.add(batch, self.contract, None)
+                self.contract = self.keeper.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
         self.contract = replace(self.contract, terms_file=self.draft_terms or self.contract.terms_file)
         self.batch, self.draft, self.draft_terms = batch, None, None
 

@@ -9,21 +9,28 @@ from agreement.measures.bands import BANDS
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
 from agreement.phrases import shorten
 from agreement.study import Study
+from agreement.ui import address
 from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.ui.view import Selection
 
 _MOST_FILTERS_IN_SIGHT = 3
+# Set once this visit has taken what filters it can from the address.
+_RECALLED = "filters recalled"
 
 
 def draw() -> None:
     state = session()
     state.selection = None
-    if state.batch is None or not state.batch.questions:
-        return
-    with st.sidebar:
-        state.selection = _selection(state.batch)
+    if state.batch and state.batch.questions:
+        with st.sidebar:
+            state.selection = _selection(state.batch)
+    with st.container():
+        if not st.session_state.get(_RECALLED) and address.has_filters():
+            st.info("The filters in this page's address were for other data, so none are set.")
+    st.session_state[_RECALLED] = True
+    address.keep(state.selection, state.batch.id if state.batch else "")
 
 
 def _selection(batch: Batch) -> Selection:
@@ -35,10 +42,22 @@ def _selection(batch: Batch) -> Selection:
         study = batch.study(question)
     except InputError:  # the page says why
         return Selection(question, interval=_settings())
+    if not st.session_state.get(_RECALLED) and address.has_filters():
+        _recall_filters(batch, study)
     annotators = st.multiselect(
         "Annotators", study.annotators, placeholder="Everyone", key=f"annotators {batch.upload_id}"
     )
     return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings())
+
+
+def _recall_filters(batch: Batch, study: Study) -> None:
+    if (filters := address.recalled(study, batch.id)) is None:
+        return
+    st.session_state[_RECALLED] = True
+    st.session_state[f"annotators {batch.upload_id}"] = list(filters.annotators)
+    st.session_state[f"columns {batch.upload_id}"] = [name for name, _ in filters.metadata]
+    for name, values in filters.metadata:
+        st.session_state[f"metadata {batch.upload_id} {name}"] = list(values)
 
 
 def _question(batch: Batch) -> str:
@@ -78,15 +97,19 @@ def _settings() -> IntervalOptions:
             list(BANDS),
             format_func=lambda name: BANDS[name].title,
             key="bands",
+            bind="query-params",
             persist_state="session",
             help="The words for ranges of agreement. All three are conventions.",
         )
-        level = st.number_input("Interval level (%)", 50.0, 99.9, 95.0, 1.0, "%g", key="level", persist_state="session")
+        level = st.number_input(
+            "Interval level (%)", 50.0, 99.9, 95.0, 1.0, "%g", key="level", bind="query-params", persist_state="session"
+        )
         method = st.selectbox(
             "Interval method",
             list(METHOD_TITLES),
             format_func=METHOD_TITLES.__getitem__,
             key="method",
+            bind="query-params",
             persist_state="session",
             help="Strict is the wider kind that verdicts use. Percentile and BCa are for comparison with papers, "
             "and are too narrow when a class is rare.",

@@ -19,6 +19,7 @@ from agreement.ui.text import plain
 
 _RULES = {"bound": "Its confidence bound", "estimate": "Its point estimate"}
 _MOST_LABELS_PREFILLED = 30
+_SAVING, _FOLDS = "terms to be saved", "terms folded"
 _SHARE = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -88,24 +89,36 @@ class _Fields:
         )
 
 
-def draw(labels: Sequence[str]) -> None:
+def draw(labels: Sequence[str]) -> bool:
+    """Gives whether the form is open. It then has the one button that saves the terms, since it may hold edits."""
     state = session()
-    file = state.contract.terms_file
-    # A new key folds the form away once it has been applied.
-    with st.expander(
+    file, batch = state.contract.terms_file, state.batch
+    # A new key folds the form away once it has been applied, and drops what was typed for another batch.
+    version = f"{batch and batch.id} {file and file.digest().sha256}"
+    expander = st.expander(
         "Change the terms" if file else "Terms",
         expanded=not file,
-        key=f"terms {hash(file)}",
+        key=f"terms {version}",
+        on_change=_drop_edits,
         icon=":material/contract_edit:",
-    ):
+    )
+    with expander:
         attachments.uploader("Open a terms file, or fill in the form", state.use_terms)
-        _form(labels)
+        _form(labels, f"{version} {st.session_state.get(_FOLDS, 0)}")
+    with st.container():
+        if st.session_state.pop(_SAVING, False) and file:
+            display.start_download(file.name, file.data)
+    return bool(expander.open)
 
 
-def _form(labels: Sequence[str]) -> None:
+def _drop_edits() -> None:
+    st.session_state[_FOLDS] = st.session_state.get(_FOLDS, 0) + 1
+
+
+def _form(labels: Sequence[str], version: str) -> None:
     state = session()
     contract = state.contract
-    fields = _Fields(terms_table(contract.terms), hash(contract.terms_file))
+    fields = _Fields(terms_table(contract.terms), version)
     with st.form("terms", border=False):
         st.caption("Fill in only what the contract asks for.")
         for row in ((_agreement, _correctness), (_delivery, _mix)):
@@ -114,14 +127,18 @@ def _form(labels: Sequence[str]) -> None:
                     part(fields, labels)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _rule(fields)
-            submitted = st.form_submit_button("Apply the terms", type="primary")
-    if not submitted:
+            applied = st.form_submit_button("Apply the terms", type="primary")
+            saved = st.form_submit_button(
+                "Save the terms", icon=":material/download:", help="Applies them, and downloads them as a file."
+            )
+    if not (applied or saved):
         return
     try:
         terms = fields.terms()
     except InputError as error:
         st.error(plain(f"The terms were not changed. {error}"))
         return
+    st.session_state[_SAVING] = saved
     if terms != contract.terms:
         state.contract = replace(contract, terms_file=Source("terms.toml", terms_text(terms).encode()))
         st.rerun()
@@ -130,6 +147,14 @@ def _form(labels: Sequence[str]) -> None:
 def download() -> None:
     if file := session().contract.terms_file:
         display.file_button("Save the terms", file.name, lambda: file.data)
+
+
+def offer_earlier() -> None:
+    state = session()
+    if state.earlier_terms:
+        name, file = state.earlier_terms
+        label = plain(f"Use the terms of {quote(name)}")
+        st.button(label, on_click=state.use_terms, args=(file,), icon=":material/history:")
 
 
 def _agreement(fields: _Fields, labels: Sequence[str]) -> None:

@@ -3,15 +3,16 @@
 import math
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from agreement.errors import InputError
-from agreement.measures.estimates import Estimator
 from agreement.phrases import count, figure, level, quote, span
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, MOST_COLOURS
 from agreement.review.comparison import Comparison, comparison_of
-from agreement.review.slices import FEWEST_TO_RANK, UNDATED, lowest_slices
+from agreement.review.sequence import in_sequence
+from agreement.review.slices import FEWEST_TO_RANK, UNDATED, Slices, lowest_slices
 from agreement.ui import display, navigation, saved_work
 from agreement.ui.batch import Batch
 from agreement.ui.guard import needs
@@ -43,10 +44,7 @@ def slices(view: View) -> None:
     table = parts.table(names)
     measured = table.dropna(subset="value")
     if len(measured) > 1:
-        worst, best = (measured.iloc[place] for place in (measured["value"].argmin(), measured["value"].argmax()))
-        luck = " Their intervals overlap, so the gap may be luck." * bool(worst["high"] >= best["low"])
-        ends = (f"{figure(one['value'])} in {quote(str(one.name))}" for one in (worst, best))
-        st.markdown(plain(f"{view.headline.title} runs from {' to '.join(ends)}.{luck}"))
+        st.markdown(plain(_range_of(view, parts, measured["value"])))
     else:
         st.markdown("Fewer than two of these slices have a figure, so they show no trend.")
     classes = view.study.in_classes
@@ -83,6 +81,24 @@ def slices(view: View) -> None:
         st.info("Choose two different slices.")
     else:
         _comparison(comparison_of(parts.part(first), parts.part(second), view.study), first, second)
+
+
+def _range_of(view: View, parts: Slices, values: "pd.Series[float]") -> str:
+    """It tests the gap as the comparison below does, so that the two cannot disagree."""
+    worst, best = str(values.idxmin()), str(values.idxmax())
+    if figure(values[worst]) == figure(values[best]):
+        return f"{view.headline.title} is {figure(values[worst])} in each of these slices."
+    ends = (
+        f"{view.headline.title} is lowest in {quote(worst)}, at {figure(values[worst])}, "
+        f"and highest in {quote(best)}, at {figure(values[best])}."
+    )
+    gap = comparison_of(parts.part(worst), parts.part(best), view.study)
+    if gap.warning:
+        return f"{ends} Those two are not like for like."
+    if gap.difference.low <= 0:
+        return f"{ends} That gap is within luck."
+    among_many = f", though the two ends of {len(values)} slices often lie apart" if len(values) > 2 else ""
+    return f"{ends} That gap is more than luck{among_many}."
 
 
 def lowest(view: View) -> None:
@@ -134,7 +150,7 @@ def against_saved(view: View) -> None:
                 raise InputError(batch.problem or "That batch has no labels to measure.")
             questions = sorted(batch.questions, key=lambda name: name != view.study.name)
             question = st.selectbox("Its question", questions) if questions[1:] else questions[0]
-            other: Estimator = batch.view(Selection(question, interval=view.options))
+            other = batch.view(Selection(question, interval=view.options))
         except InputError as error:
             st.error(plain(str(error)))
             return
@@ -142,12 +158,18 @@ def against_saved(view: View) -> None:
     if view.study.filters:
         st.caption(":material/filter_alt_off: Both batches are compared whole, whatever the filters say.")
     sides = [(other, batch.name), (whole, current.name)]
-    (first, earlier), (second, later) = sides if others[chosen].added < added else sides[::-1]
+    sides = sides if others[chosen].added < added else sides[::-1]
+    is_in_order, grounds = in_sequence(*((side.study, name) for side, name in sides))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        said = st.empty()
+        swapped = st.toggle("The other way round", key=f"swap {current.id} {chosen}", persist_state="session")
+    (first, earlier), (second, later) = sides if is_in_order != swapped else sides[::-1]
+    said.caption(plain(f"{quote(earlier)} comes first, {'as you chose' if swapped else grounds}."))
     try:
         comparison = comparison_of(first, second)
     except InputError as error:
         needs(str(error))
-    _comparison(comparison, *((earlier, later) if earlier != later else ("Added first", "Added later")))
+    _comparison(comparison, *((earlier, later) if earlier != later else ("Earlier", "Later")))
 
 
 def _opened(saved: SavedBatch) -> Batch:

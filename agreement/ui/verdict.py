@@ -124,7 +124,7 @@ def _filled_sheet(batch: Batch, question: str) -> None:
         attachments.in_use(sheet.name, lambda: use(None), "sheet")
 
 
-def downloads(batch: Batch, evidence: Evidence) -> None:
+def downloads(batch: Batch, evidence: Evidence, *, with_terms: bool) -> None:
     contract = session().contract
     with st.container(horizontal=True):
         display.file_button(
@@ -136,5 +136,6 @@ def downloads(batch: Batch, evidence: Evidence) -> None:
             "acceptance-evidence.zip",
             lambda: contract.bundle(batch.reading, evidence),
         )
-        terms_form.download()
+        if with_terms:
+            terms_form.download()
         display.download(lambda: tables.clause_table(evidence.verdict.clauses), "clauses", "Clauses as CSV")

@@ -1,8 +1,9 @@
 """The saved decisions on one question. An item's latest counts, and undoing it restores the one before."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Literal
 
 from agreement.review.decisions import Ruling
 from agreement.workspace.batches import now, revision_of
@@ -54,6 +55,28 @@ class Rulings:
             ]
             sql.executemany("DELETE FROM decisions WHERE number = ?", latest)
             return len(latest)
+
+    def take_over(self, question: str) -> None:
+        """Moves here the decisions that were stored under another spelling of this question."""
+        self._update("question = ? WHERE batch = ? AND question = ?", [[self._place[1], self._batch, question]])
+
+    def respell(self, column: Literal["item", "label", "keyed_by"], spellings: Mapping[str, str]) -> None:
+        """Earlier decisions on an item are respelled too, so that undoing still restores them."""
+        changes = [[new, *self._place, old] for old, new in spellings.items()]
+        self._update(f"{column} = ? WHERE batch = ? AND question = ? AND {column} = ?", changes)
+
+    def spellings(self, column: Literal["item", "label", "keyed_by", "question"]) -> list[str]:
+        """Those in the whole batch that are not plain ASCII."""
+        with self._database.transaction(writes=False) as sql:
+            rows = sql.execute(
+                f"SELECT DISTINCT {column} FROM decisions WHERE batch = ? AND {column} GLOB '*[^ -~]*'", [self._batch]
+            )
+            return [text for (text,) in rows]
+
+    def _update(self, change: str, values: list[list[str]]) -> None:
+        if values:
+            with self._database.transaction() as sql:
+                sql.executemany(f"UPDATE decisions SET {change}", values)
 
     def _current(self, sql: sqlite3.Connection, item: str) -> Ruling | None:
         row = sql.execute(

@@ -54,8 +54,10 @@ def stretches_in(
         return Stretches(columns, are_items=several_each and are_given)
     if not _are_offsets(spare[columns]):
         return Stretches(columns, are_items=several_each and are_given)
+    if not are_given:
+        return Stretches(columns, are_spans=True)
     fewest = _FEWEST_CLIPS_OF_A_TEXT if _fit_a_text(rows, spare) else _FEWEST_CLIPS
-    if not are_given or rows.duplicated(["item", "start", "end"]).sum() < fewest:
+    if rows.duplicated(["item", "start", "end"]).sum() < fewest:
         return Stretches(columns, are_spans=True)
     (remarks.warnings if several_each or fewest > _FEWEST_CLIPS else remarks.notes).append(
         f"{quote(columns[0])} and {quote(columns[1])} are the same for everyone, so each stretch was read as an item "

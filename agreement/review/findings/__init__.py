@@ -52,7 +52,7 @@ def items_behind(finding: Finding) -> ItemQuery:
         case "missed_marks" | "boundary_marks" | "label_marks":
             return ItemQuery(fault=finding.code.removesuffix("_marks"))
         case "swapped_labels" | "class_boundary":
-            return ItemQuery(finding.labels[:2], annotator)
+            return ItemQuery(finding.labels[:2], annotator, or_labels=finding.labels[2:4])
         case "weak_class" | "one_label_annotator":
             return ItemQuery(finding.labels[:1], annotator)
         case "prevalence_paradox" | "changed_answers":

@@ -1,0 +1,37 @@
+"""The inputs in ../shared/cases that were once read wrongly, each against its right answer."""
+
+import json
+
+import pytest
+from helpers import SHARED, needs_shared, shared_entries
+
+# The cases of later issues are of formats and findings that the product does not have.
+BUILT = (8,)
+CASES = {name: case for name, case in dict(shared_entries("cases")).items() if case["issue"] in BUILT}
+
+
+def fits(question, right):
+    value = question["coefficients"].get(right.get("coefficient"), {}).get("value")
+    if "coefficient" in right and (value is None or value != pytest.approx(right["value"], abs=1e-9)):
+        return False
+    return all(question[key] == right[key] for key in ("scale", "labels", "items", "annotators") if key in right)
+
+
+@needs_shared
+@pytest.mark.parametrize("name", CASES)
+def test_case(command, name):
+    folder, right = SHARED / "cases" / name, CASES[name]["right"]
+    first, *others = folder.iterdir()
+    status, output, _ = command("report", folder if others else first, *CASES[name]["options"], "--format", "json")
+    assert status == 0
+    report = json.loads(output)
+    questions = report["questions"]
+    assert any(fits(question, right) for question in questions)
+    assert len(questions) == right.get("questions", len(questions))
+    found = {finding["code"] for question in questions for finding in question["findings"]}
+    assert found >= set(right.get("found", ()))
+    assert found.isdisjoint(right.get("not_found", ()))
+    if wanted := right.get("not_perfect"):
+        values = [one["coefficients"][one["headline"]]["value"] for one in questions if wanted in one["name"]]
+        assert values or any(wanted in one["name"] for one in report["unmeasured"])
+        assert 1 not in values
