@@ -3,17 +3,34 @@
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from agreement.kinds.sets import SEPARATOR
 
 Record = dict[str, Any]
-Kind = Literal["labels", "spans", "boxes", "regions", "free text"]
+Kind = Literal[
+    "labels",
+    "spans",
+    "boxes",
+    # The rest are counted and named, and not measured.
+    "regions",
+    "free text",
+    "attributes",
+    "relations",
+    "rankings",
+    "ordered lists",
+    "crowd regions",
+    "marks on frames",
+    "unplaced answers",
+    "unrecognised values",
+]
 SET_SEPARATOR, PATH_SEPARATOR = SEPARATOR, " > "
 _STRING_OR_PYTHON_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\b(True|False|None)\b')
+_STRUCTURE = re.compile(r"""\[\s*[\[{]\s*\\?["'\d]|\{\s*\\?["']""")
 
 
 class FreeText(str):
@@ -25,15 +42,87 @@ class Regions(list[Record]):
 
     A span has `start` and `end` (exclusive), counted as the tool counts, and may quote its `text`. A box has `x`, `y`,
     `width` and `height`, in pixels where the export gives the image's size.
+    Any other mark is a region, unless it names its `kind`.
     """
 
-    @property
-    def kind(self) -> Kind | None:
-        kinds: set[Kind] = {"spans" if "start" in one else "boxes" if "width" in one else "regions" for one in self}
-        return "regions" if len(kinds) > 1 else next(iter(kinds), None)
+
+class Aside(Regions):
+    """An answer that cannot be measured, as marks that say its `kind` and keep its `value`."""
+
+    def __init__(self, kind: Kind, values: Iterable[object]) -> None:
+        super().__init__({"label": "", "kind": kind, "value": value} for value in values)
 
 
-Answer = str | Regions
+class Listed(str):
+    """A list read as a set. It keeps its `members`, since the question's other answers may show that order matters."""
+
+    members: tuple[str, ...]
+
+
+class Paged(dict[str, str | Regions]):
+    """An answer for each page, image or message of an item. The page "" is the item as a whole."""
+
+
+Answer = str | Regions | Paged
+
+
+def kind_of(mark: Record) -> Kind:
+    if "kind" in mark:
+        return cast(Kind, mark["kind"])
+    if "start" in mark:
+        return "spans"
+    return "boxes" if "width" in mark else "regions"
+
+
+def unrecognised(value: object) -> Aside:
+    return Aside("unrecognised values", [value])
+
+
+def plain_answer(value: object) -> str | Aside:
+    """A label or a list of labels. Any other shape is set aside, so that its JSON never passes for a label."""
+    if isinstance(value, dict):
+        return unrecognised(value) if value else ""
+    if not isinstance(value, list):
+        text = as_text(value)
+        return unrecognised(text) if _STRUCTURE.match(text) else text
+    if not all(map(_is_label, value)):
+        return unrecognised(value)
+    listed = Listed(label_set(value))
+    listed.members = tuple(label for member in value if (label := label_set([member])))
+    return listed
+
+
+def _is_label(member: object) -> bool:
+    """A list of names is a path through a taxonomy. One that holds numbers is more likely a place."""
+    if isinstance(member, list):
+        return all(isinstance(step, str) for step in member)
+    return not isinstance(member, dict)
+
+
+def on_pages(marks: Iterable[tuple[object, Record]]) -> Regions | Paged:
+    """Marks, each given with its page or with None."""
+    pages: dict[str, Regions] = defaultdict(Regions)
+    for page, mark in marks:
+        pages[as_text(page)].append(mark)
+    return Paged(pages) if any(pages) else pages[""]
+
+
+def by_question(pairs: Iterable[tuple[str, str | Regions]]) -> dict[str, str | Regions]:
+    """Of two different answers to one question, neither may silently replace the other."""
+    given: dict[str, list[str | Regions]] = defaultdict(list)
+    for question, answer in pairs:
+        if answer not in given[question]:
+            given[question].append(answer)
+    return {question: own[0] if len(own) == 1 else unrecognised(own) for question, own in given.items()}
+
+
+def with_attributes(answers: Mapping[str, Answer], attributes: Iterable[tuple[str, object]]) -> dict[str, Answer]:
+    """Adds a question for each name among the attributes of an answer's marks."""
+    values = defaultdict(list)
+    for name, value in attributes:
+        if as_text(value):
+            values[f"{name} (attributes)" if name in answers else name].append(value)
+    return {**answers, **{name: Aside("attributes", own) for name, own in values.items()}}
 
 
 def span(label: object, start: object, end: object, text: object = None) -> Record:

@@ -33,6 +33,13 @@ def file_columns(fields: pd.DataFrame) -> list[str]:
     return [name for name in fields.columns if _holds_files(fields[name][fields[name] != ""].head(500))]
 
 
+def are_files(value: object) -> bool:
+    """Whether a field lists files or addresses."""
+    if not (isinstance(value, list) and value):
+        return False
+    return all(isinstance(one, str) and (re.search(_FILE, one) or "://" in one) for one in value)
+
+
 def _is_named_text(name: str) -> bool:
     return bool(headers.named_as("text", [re.sub(r"[\W_]*\d+$", "", name)]))
 

@@ -106,8 +106,12 @@ def _answers(export: Export) -> pd.DataFrame:
     if len(export.formats) > 1:
         answers = answers.sort_values("part", kind="stable", ignore_index=True)
         spellings = {spelling_key(name): name for name in answers["question"].unique()[::-1]}
-        answers["question"] = answers["question"].map(
-            {name: spellings[spelling_key(name)] for name in answers["question"].unique()}
+        names = {name: spellings[spelling_key(name)] for name in answers["question"].unique()}
+        # Answers that cannot be measured must not join a question that can.
+        _rename_questions(
+            answers,
+            export,
+            {old: new for old, new in names.items() if export.is_never_measured(old) == export.is_never_measured(new)},
         )
     if "left_out" not in answers:
         answers["left_out"] = constant("", answers.index)
@@ -140,10 +144,18 @@ def _fields(export: Export, places: pd.MultiIndex) -> pd.DataFrame:
 def _merge_lone_questions(answers: pd.DataFrame, export: Export) -> None:
     """People who set up their own copy of a task often name its one question differently."""
     asked = answers.loc[answers["answer"] != "", ["part", "question"]].drop_duplicates()
+    asked = asked[~asked["question"].map(export.is_never_measured).astype(bool)]
     names = list(asked["question"].unique())
     if len(names) > 1 and asked["part"].is_unique and len({export.kinds.get(name) for name in names}) == 1:
-        answers["question"] = answers["question"].replace(dict.fromkeys(names, names[0]))
+        _rename_questions(answers, export, dict.fromkeys(names, names[0]))
         export.remarks.warnings.append(f"Each file has one question, so {quoted(names)} were read as the same one.")
+
+
+def _rename_questions(answers: pd.DataFrame, export: Export, names: dict[str, str]) -> None:
+    if changed := {old: new for old, new in names.items() if old != new}:
+        answers["question"] = answers["question"].replace(changed)
+    for old, new in changed.items():
+        export.warnings_on[new] += export.warnings_on.pop(old, [])
 
 
 def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:

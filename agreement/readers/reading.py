@@ -93,8 +93,22 @@ class Reading:
 
     def sifted(self, question: str) -> Sifted:
         if question not in self._sifted:
+            export, options = self.ratings.export, self.options.for_question(question)
+            if export.is_never_measured(question):
+                # What is said of labels is meant for the other questions.
+                options = replace(
+                    options,
+                    scale="nominal",
+                    order=None,
+                    depth=None,
+                    blank_label=None,
+                    rename_labels=None,
+                    drop_labels=None,
+                )
             with naming(self.files.name):
-                self._sifted[question] = Sifted(self.ratings, question, self.options.for_question(question))
+                sifted = Sifted(self.ratings, question, options)
+            sifted.remarks.warnings += export.warnings_on.get(question, [])
+            self._sifted[question] = sifted
         return self._sifted[question]
 
     def study(self, question: str) -> Study:

@@ -13,6 +13,9 @@ Unused = Literal[
     "not_a_decision",
     "survey_page",
     "further_span",
+    # Listed by id alone
+    "draft",
+    "model_prediction",
     # Rows, or whole files and sheets
     "content_only",
     "gold_only",

@@ -1,4 +1,4 @@
-"""Questions that were read and have no study: polygons, masks and free text."""
+"""Questions that were read and have no study: polygons, rankings, free text and whatever was not understood."""
 
 import json
 from collections.abc import Mapping
@@ -9,6 +9,11 @@ import pandas as pd
 from agreement.phrases import count, quote
 from agreement.readers.answers import Kind
 from agreement.readers.labels import natural_order
+
+_REMEDIES: dict[Kind, str] = {
+    "free text": " If they are labels after all, name the question.",
+    "unplaced answers": " This export does not say which region or image each is about; Label Studio's full JSON does.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +33,7 @@ class Unmeasured:
         marks = [[{"label": ""}] if kind == "free text" else _marks(cell) for cell in answers["answer"]]
         given = answers.assign(marks=list(map(len, marks))).query("marks > 0")
         per_annotator = given.groupby("annotator")["marks"].sum()
-        remedy = " If they are labels after all, name the question." if kind == "free text" else ""
+        remedy = _REMEDIES.get(kind, "")
         return cls(
             name=question,
             kind=kind,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import quoted
-from agreement.readers.answers import as_answer, as_text, embedded, is_true, label_set
+from agreement.readers.answers import Answer, as_text, embedded, is_true, label_set, plain_answer
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
 from agreement.readers.labels import spelling_key
@@ -58,9 +58,11 @@ def _questions(rows: pd.DataFrame, names: list[str], export: Export) -> list[str
     return questions
 
 
-def _answer(cell: object) -> str:
+def _answer(cell: object) -> Answer:
     value = embedded(cell)
-    return label_set(map(str.strip, value.splitlines())) if isinstance(value, str) else as_answer(value)
+    answer = plain_answer(value)
+    is_text = isinstance(value, str) and isinstance(answer, str)
+    return label_set(map(str.strip, value.splitlines())) if is_text else answer
 
 
 def _iso(time: str) -> str:

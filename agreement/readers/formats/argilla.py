@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agreement.readers.answers import Answer, Record, Regions, as_answer, as_text, embedded, label_set, span
+from agreement.readers.answers import Answer, Aside, Record, Regions, as_text, embedded, label_set, plain_answer, span
 from agreement.readers.document import Document
 from agreement.readers.export import PREDICTION, Export
 
@@ -22,6 +22,10 @@ _OWN = (
 )
 _ANSWER_FIELDS = ("responses", "suggestion", "annotation", "prediction")
 _REASONS = {"discarded": "skipped", "draft": "draft"}
+_DRAFTS_COUNT = (
+    "This export does not mark drafts and discarded answers, as Argilla's to_json never does, so any that it holds "
+    "count as submitted. Save records.to_list(flatten=True) as JSON instead, which marks them."
+)
 
 
 def recognises(document: Document) -> bool:
@@ -32,12 +36,18 @@ def recognises(document: Document) -> bool:
 def read(documents: Sequence[Document], export: Export) -> None:
     # A ranking is a list too, but one that always has the same members.
     members, orders = defaultdict(set), defaultdict(set)
+    unmarked = set()
     for record in export.walk(documents):
-        for question, _, value, _ in _responses(record):
-            if isinstance(value, list):
+        for question, _, value, status in _responses(record):
+            # Version 1's single annotation has no drafts.
+            if not status and "annotation_agent" not in record:
+                unmarked.add(question)
+            if isinstance(value, list) and value and status not in _REASONS and _are_names(value):
                 members[question].add(label_set(value))
                 orders[question].add(as_text(value))
     rankings = {question for question in members if len(members[question]) == 1 < len(orders[question])}
+    for question in unmarked:
+        export.warnings_on[question].append(_DRAFTS_COUNT)
 
     for record in export.walk(documents):
         item = next((record[key] for key in ("id", "external_id") if as_text(record.get(key))), export.row)
@@ -53,10 +63,11 @@ def read(documents: Sequence[Document], export: Export) -> None:
         if not (responses := list(_responses(record))):
             export.skip("not_annotated")
         for question, user, value, status in responses:
-            answer = " > ".join(map(as_text, value)) if question in rankings and value else _answer(value)
+            answer = _answer(value, ranked=question in rankings)
             export.add(item, user, {question: answer}, left_out=_REASONS.get(status, ""), partial=True)
         for question, agent, value in _suggestions(record):
-            export.add(item, agent or "model", {question: _answer(value)}, left_out=PREDICTION)
+            answer = _answer(value, ranked=question in rankings)
+            export.add(item, agent or "model", {question: answer}, left_out=PREDICTION)
 
 
 def _responses(record: Record) -> Iterator[tuple[str, object, Any, str]]:
@@ -97,10 +108,20 @@ def _suggestions(record: Record) -> Iterator[tuple[str, object, Any]]:
         yield as_text(one.get("question_name")), one.get("agent"), one.get("value")
     for name, value in record.items():
         if name.endswith(".suggestion") and as_text(value):
-            yield name.removesuffix(".suggestion"), record.get(f"{name}.agent"), value
+            yield name.removesuffix(".suggestion"), record.get(f"{name}.agent"), embedded(value)
 
 
-def _answer(value: object) -> Answer:
-    if isinstance(value, list) and value and isinstance(value[0], dict) and "start" in value[0]:
+def _are_names(values: list[object]) -> bool:
+    return not any(isinstance(one, dict | list) for one in values)
+
+
+def _answer(value: object, *, ranked: bool) -> Answer:
+    if not (isinstance(value, list) and value):
+        return plain_answer(value)
+    if ranked and _are_names(value):
+        return " > ".join(map(as_text, value))
+    if all(isinstance(one, dict) and {"label", "start", "end"} <= one.keys() for one in value):
         return Regions(span(mark["label"], mark["start"], mark["end"]) for mark in value)
-    return as_answer(value)
+    if all(isinstance(one, dict) and "rank" in one for one in value):
+        return Aside("rankings", [value])
+    return plain_answer(value)

@@ -1,8 +1,8 @@
 """The answers of Amazon's crowd forms, which MTurk and SageMaker Ground Truth share."""
 
-from agreement.readers.answers import Answer, Record, Regions, as_answer, as_text, box, embedded, shape, span, ticked
+from agreement.readers.answers import Answer, Record, Regions, as_text, box, embedded, plain_answer, shape, span, ticked
 
-_NO_ANSWERS = ("inputImageProperties", "labeledImage", "labelMappings")
+_NO_ANSWERS = ("inputImageProperties", "labelMappings")
 _REGIONS = ("boundingBoxes", "entities", "polygons", "polylines", "keypoints", "instances")
 
 
@@ -15,12 +15,16 @@ def form_answers(form: Record, prefix: str = "") -> dict[str, Answer]:
     answers: dict[str, Answer] = {}
     for key, cell in form.items():
         name, value = prefix + key, embedded(cell)
-        if key in _NO_ANSWERS:
+        # A batch's columns have the steps of a nested answer in one name.
+        steps = key.split(".")
+        if any(step in _NO_ANSWERS for step in steps):
             continue
-        if key in _REGIONS and isinstance(value, list):
+        if "labeledImage" in steps:
+            answers[name.removeprefix("annotatedResult.").removesuffix(".pngImageData")] = Regions([shape("")])
+        elif steps[-1] in _REGIONS and isinstance(value, list) and all(isinstance(mark, dict) for mark in value):
             answers[name.removeprefix("annotatedResult.")] = Regions(map(_region, value))
         elif not isinstance(value, dict):
-            answers[name] = as_answer(value).lower() if is_flag(value) else as_answer(value)
+            answers[name] = as_text(value).lower() if is_flag(value) else plain_answer(value)
         elif len(value) > 1 and all(map(is_flag, value.values())):
             answers[name] = ticked(value)
         else:

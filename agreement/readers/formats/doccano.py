@@ -3,27 +3,53 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from agreement.errors import InputError
-from agreement.readers.answers import Answer, FreeText, Record, Regions, as_text, embedded, label_set, span
+from agreement.readers.answers import (
+    Answer,
+    Aside,
+    Record,
+    Regions,
+    box,
+    embedded,
+    label_set,
+    plain_answer,
+    shape,
+    span,
+    unrecognised,
+)
 from agreement.readers.document import Document
 from agreement.readers.export import Export
 from agreement.readers.tables import headers
 
 TITLE = "a doccano export"
+_DRAWINGS = ("bbox", "segmentation")
 _ANSWERS = ("label", "labels", "cats", "entities")
 _OWN = ("id", "text", "data", "Comments", "relations", "annotations", "annotation_approver", "comment_count", "meta")
 
 
 def recognises(document: Document) -> bool:
-    if not (document.has("id") and (document.has("text") or document.has("data"))):
+    if not document.has("id"):
         return False
-    if document.has("annotations", "annotation_approver") or any(map(_is_old, document.sample)):
-        return True
     # A plain table can have the same columns, but then any annotator is named in it.
     named = any(headers.mentions("annotator", name.removesuffix("s")) for name in document.fields)
+    if not _shows_text(document):
+        return not named and document.has("filename") and any(map(_has_drawings, document.sample))
+    if document.has("annotations", "annotation_approver") or any(map(_is_old, document.sample)):
+        return True
     listed = any(isinstance(record.get(name), list) for record in document.sample for name in _ANSWERS)
     return not named and any(map(document.has, _ANSWERS)) and (document.has("Comments") or listed)
+
+
+def _shows_text(document: Document) -> bool:
+    return document.has("text") or document.has("data")
+
+
+def _has_drawings(record: Record) -> bool:
+    lists = {name: record[name] for name in (*_ANSWERS, *_DRAWINGS) if isinstance(record.get(name), list)}
+    # A member who drew nothing has only empty lists.
+    return any(isinstance(marks[0], dict) if marks else name in _DRAWINGS for name, marks in lists.items())
 
 
 def _is_old(record: Record) -> bool:
@@ -44,10 +70,13 @@ def read(documents: Sequence[Document], export: Export) -> None:
     export.pass_over(set(documents) - set(members), "merged_answers")
     for record in export.walk(members, *_OWN, *_ANSWERS):
         item = record["id"]
-        extra = {name: value for name, value in record.items() if name not in (*_OWN, *_ANSWERS)}
+        questions = _ANSWERS if "text" in record else (*_ANSWERS, *_DRAWINGS)
+        extra = {name: value for name, value in record.items() if name not in (*_OWN, *questions)}
         export.describe(item, {"text": record.get("text", record.get("data")), **extra, **(record.get("meta") or {})})
         if "annotations" not in record:
-            answers = {name: answer for name in _ANSWERS if name in record and (answer := _answer(record[name]))}
+            answers = {name: answer for name in questions if name in record and (answer := _answer(record[name]))}
+            if relations := embedded(record.get("relations")):
+                answers["relations"] = Aside("relations", relations if isinstance(relations, list) else [relations])
             # Every member's file lists every item, so an empty one was most likely never opened.
             export.add(item, "", answers, left_out="" if answers else "blank")
             continue
@@ -64,13 +93,19 @@ def read(documents: Sequence[Document], export: Export) -> None:
 def _answer(cell: object) -> Answer:
     value = embedded(cell)
     if not isinstance(value, list):
-        return (
-            FreeText(as_text(value))
-            if isinstance(value, dict)
-            else label_set(re.split("(?<=.)#(?=[^#])", as_text(value)))
-        )
-    if value and isinstance(value[0], dict):
-        return Regions(span(mark["label"], mark["start_offset"], mark["end_offset"]) for mark in value)
-    if value and isinstance(value[0], list):
-        return Regions(span(label, start, end) for start, end, label in value)
+        answer = plain_answer(value)
+        return label_set(re.split("(?<=.)#(?=[^#])", answer)) if isinstance(answer, str) else answer
+    if any(isinstance(mark, dict | list) for mark in value):
+        return Regions(map(_mark, value))
     return label_set(value)
+
+
+def _mark(mark: Any) -> Record:
+    match mark:
+        case [start, end, label] | {"start_offset": start, "end_offset": end, "label": label}:
+            return span(label, start, end)
+        case {"x": x, "y": y, "width": width, "height": height}:
+            return box(mark.get("label"), x, y, width, height)
+        case {"points": _, "label": label}:
+            return shape(label)
+    return unrecognised(mark)[0]

@@ -1,27 +1,60 @@
-"""Label Studio's full JSON: tasks, each with its annotations, drafts and predictions."""
+"""Label Studio's full JSON and the pages of its API: tasks, each with its annotations, drafts and predictions."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from agreement.phrases import count
-from agreement.readers.answers import Answer, FreeText, Record, Regions, as_text, box, label_set, shape, span
+from agreement.readers.answers import Answer, Record, as_text, embedded
+from agreement.readers.content import are_files
 from agreement.readers.document import Document
 from agreement.readers.export import PREDICTION, Export
+from agreement.readers.formats.label_studio_results import answers_of
+from agreement.readers.reasons import Unused
 
 TITLE = "a Label Studio export"
-_REGION_KEYS = frozenset({"start", "x", "points", "rle", "sequence", "ranges"})
+# What can happen to an annotation after it was rejected, so that it counts again.
+_AFTER_REJECTION = ("updated", "accepted", "fixed_and_accepted", "deleted_review")
 
 
 def recognises(document: Document) -> bool:
-    return any(
-        isinstance(task.get("data"), dict) and ("annotations" in task or "completions" in task)
-        for task in document.sample
+    return any(map(_is_last_page, document.sample)) or any(
+        _is_task(task) for record in document.sample for task in _page(record) or [record]
     )
+
+
+def _is_last_page(record: Record) -> bool:
+    """A script that saves pages until one is empty saves that one too."""
+    return _page(record) == [] and ("total" in record or "count" in record)
+
+
+def _is_task(task: object) -> bool:
+    if not (isinstance(task, dict) and isinstance(task.get("data"), dict)):
+        return False
+    return "annotations" in task or "completions" in task
+
+
+def _page(record: Record) -> list[Any] | None:
+    """The tasks, if this is a page of them."""
+    if "data" in record:
+        return None
+    return next((record[key] for key in ("tasks", "results") if isinstance(record.get(key), list)), None)
+
+
+def _tasks(documents: Sequence[Document], export: Export) -> Iterator[Record]:
+    for document in documents:
+        listed = 0
+        for record in export.walk([document]):
+            if "data" in record or (page := _page(record)) is None:
+                yield record
+                continue
+            for task in page:
+                export.row = listed = listed + 1
+                yield task
 
 
 def read(documents: Sequence[Document], export: Export) -> None:
     edited, export.gold_is_an_answer = 0, True
-    for task in export.walk(documents):
+    for task in _tasks(documents, export):
         item = task.get("id", export.row)
         export.describe(item, {**task["data"], **(task.get("meta") or {})})
         annotations = task.get("annotations") or task.get("completions") or ()
@@ -29,22 +62,21 @@ def read(documents: Sequence[Document], export: Export) -> None:
             export.skip("not_annotated")
         for annotation in annotations:
             author_id, author = _person(annotation.get("completed_by"))
-            skipped = bool(annotation.get("was_cancelled") or annotation.get("skipped"))
-            edited += not skipped and _person(annotation.get("updated_by"))[0] not in ("", author_id)
+            left_out = _left_out(annotation)
+            edited += not left_out and _person(annotation.get("updated_by"))[0] not in ("", author_id)
             answers = _answers(annotation)
             export.add(
                 item,
                 author,
                 answers,
-                left_out="skipped" if skipped else "",
+                left_out=left_out,
                 time=annotation.get("updated_at") or annotation.get("created_at"),
                 seconds=annotation.get("lead_time"),
-                gold=answers if annotation.get("ground_truth") and not skipped else None,
+                gold=answers if annotation.get("ground_truth") and not left_out else None,
             )
-        # Some versions list drafts and predictions by id alone.
-        for draft in _records(task.get("drafts")):
+        for draft in _records(task.get("drafts"), "draft", export):
             export.add(item, _person(draft.get("user"))[1], _answers(draft), left_out="draft")
-        for prediction in _records(task.get("predictions")):
+        for prediction in _records(task.get("predictions"), "model_prediction", export):
             version = as_text(prediction.get("model_version"))
             export.add(
                 item,
@@ -52,6 +84,9 @@ def read(documents: Sequence[Document], export: Export) -> None:
                 _answers(prediction),
                 left_out=PREDICTION,
             )
+    if export.has_pages:
+        _describe_images(documents, export)
+    _warn_of_missing_pages(documents, export)
     if edited:
         export.remarks.warnings.append(
             f"{count(edited, 'annotation')} last saved by someone other than the author. "
@@ -59,55 +94,61 @@ def read(documents: Sequence[Document], export: Export) -> None:
         )
 
 
-def _records(members: list[object] | None) -> Iterator[Record]:
-    return (member for member in members or () if isinstance(member, dict))
-
-
 def _answers(annotation: Record) -> dict[str, Answer]:
-    values = defaultdict(list)
-    for result in annotation.get("result") or ():
-        if "from_name" in result:  # a relation between two regions has none
-            value = result.get("value") or {}
-            if "original_width" in result:
-                value = value | {name: result[name] for name in ("original_width", "original_height") if name in result}
-            values[result["from_name"]].append(value)
-    return {question: answer_of(own) for question, own in values.items()}
+    return answers_of(annotation.get("result") or ())
 
 
-def answer_of(values: Sequence[Record]) -> Answer:
-    """One question's answer, from the `value` of each of its results."""
-    if len(values) == 1 and len(values[0]) == 1 and type(choices := values[0].get("choices")) is list:
-        return label_set(choices)
-    # A choice made about one region of an item carries that region's position.
-    if any(not _REGION_KEYS.isdisjoint(value) for value in values):
-        return Regions(map(_region, values))
-    chosen: list[object] = []
-    for value in values:
-        if known := next(
-            (key for key in ("choices", "taxonomy", "rating", "number", "selected") if key in value), None
-        ):
-            chosen += value[known] if isinstance(value[known], list) else [value[known]]
-        elif value:
-            return FreeText(as_text(value.get("text", value)))
-    return label_set(chosen)
+def _left_out(annotation: Record) -> str:
+    if annotation.get("was_cancelled") or annotation.get("skipped"):
+        return "skipped"
+    return "rejected" if is_rejected(annotation) else ""
 
 
-def _region(value: Record) -> Record:
-    named: Iterable[object] = next((value[key] for key in value if key.endswith(("labels", "choices", "taxonomy"))), ())
-    label = label_set(named)
-    if "start" in value:
-        return span(label, value["start"], value.get("end"), value.get("text"))
-    if "height" not in value:
-        return shape(label)
-    across, down = (value.get(side, 100) / 100 for side in ("original_width", "original_height"))
-    return box(
-        label,
-        value["x"] * across,
-        value["y"] * down,
-        value["width"] * across,
-        value["height"] * down,
-        value.get("rotation"),
-    )
+def is_rejected(annotation: Record) -> bool:
+    """Whether the last word on an annotation is a reviewer's rejection."""
+    action = annotation.get("last_action")
+    if action == "rejected" or annotation.get("accepted_state") == "rejected":
+        return True
+    if "reviews" not in annotation or action in _AFTER_REJECTION:
+        return False
+    listed = embedded(annotation["reviews"])
+    reviews = [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
+    reviews.sort(key=lambda review: as_text(review.get("created_at")))
+    return bool(reviews) and reviews[-1].get("accepted") is False
+
+
+def _records(members: list[object] | None, reason: Unused, export: Export) -> list[Record]:
+    """Some versions list drafts and predictions by id alone. Those, and empty predictions, get only a ledger line."""
+    records = []
+    for member in members or ():
+        if isinstance(member, dict) and (member.get("result") or reason == "draft"):
+            records.append(member)
+        else:
+            export.skip(reason)
+    return records
+
+
+def _describe_images(documents: Sequence[Document], export: Export) -> None:
+    """An `item_index` counts into a list in the task's data."""
+    for task in _tasks(documents, export):
+        lists = {name: value for name, value in task["data"].items() if isinstance(value, list)}
+        files = {name: value for name, value in lists.items() if are_files(value)} or lists
+        if len(lengths := set(map(len, files.values()))) == 1:
+            images = {str(at): {name: value[at] for name, value in files.items()} for at in range(lengths.pop())}
+            export.describe_pages(task.get("id", export.row), images)
+
+
+def _warn_of_missing_pages(documents: Sequence[Document], export: Export) -> None:
+    pages = [record for document in documents for record in document.sample if _page(record) is not None]
+    totals = [total for page in pages if type(total := page.get("total", page.get("count"))) is int]
+    if totals and (loaded := sum(1 for one in documents for _ in _listed_tasks(one))) < max(totals):
+        export.remarks.warnings.append(
+            f"These pages hold {loaded:,} of the project's {max(totals):,} tasks. Load the other pages with them."
+        )
+
+
+def _listed_tasks(document: Document) -> Iterator[Record]:
+    return (task for _, record in document.rows() for task in _page(record) or ())
 
 
 def _person(user: object) -> tuple[str, str]:

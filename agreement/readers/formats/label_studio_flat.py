@@ -5,17 +5,28 @@ from collections.abc import Sequence
 import pandas as pd
 
 from agreement.phrases import quoted
-from agreement.readers.answers import Answer, FreeText, Record, as_text, embedded
-from agreement.readers.content import content_columns, identity_of
+from agreement.readers.answers import Answer, Aside, Record, Regions, as_text, embedded, kind_of, plain_answer
+from agreement.readers.content import are_files, content_columns, identity_of
 from agreement.readers.document import Document
 from agreement.readers.export import Export
-from agreement.readers.formats.label_studio import answer_of
+from agreement.readers.formats.label_studio import is_rejected
+from agreement.readers.formats.label_studio_results import CHOICE_KEYS, PLACE_KEYS, answers_of
 from agreement.readers.labels import spelling_key
 from agreement.readers.tables.values import Values, varies_within
 
 TITLE = "a Label Studio export"
-_OWN = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "state")
-_ANSWER_KEYS = frozenset({"choices", "taxonomy", "rating", "number", "selected"})
+_OWN = (
+    "id",
+    "annotator",
+    "annotation_id",
+    "created_at",
+    "updated_at",
+    "lead_time",
+    "agreement",
+    "state",
+    "last_action",
+)
+_ANSWER_KEYS = frozenset({*CHOICE_KEYS, "ranker", "original_width"})
 
 
 def recognises(document: Document) -> bool:
@@ -26,14 +37,18 @@ def recognises(document: Document) -> bool:
 
 def read(documents: Sequence[Document], export: Export) -> None:
     questions = _questions(documents, export)
+    unplaced = {
+        name for record in export.walk(documents, *_OWN) for name in questions if _has_lost_places(record.get(name))
+    }
     for record in export.walk(documents, *_OWN):
         export.describe(record["id"], {name: record[name] for name in record if name not in (*_OWN, *questions)})
         if not (as_text(record.get("annotator")) or as_text(record.get("annotation_id"))):
             export.skip("not_annotated")
             continue
-        answers = {name: _answer(record[name]) for name in questions if name in record}
+        answers = _answers(record, questions, unplaced)
+        left_out = "rejected" if is_rejected(record) else ""
         time, seconds = record.get("updated_at") or record.get("created_at"), record.get("lead_time")
-        export.add(record["id"], record.get("annotator"), answers, time=time, seconds=seconds)
+        export.add(record["id"], record.get("annotator"), answers, left_out=left_out, time=time, seconds=seconds)
 
 
 def _questions(documents: Sequence[Document], export: Export) -> list[str]:
@@ -72,10 +87,46 @@ def _results(cell: object) -> list[Record]:
     return values if all(is_result) else []
 
 
-def _answer(cell: object) -> Answer:
-    if results := _results(cell):
-        return answer_of(results)
+def _has_lost_places(cell: object) -> bool:
+    """Several results with no place are about several regions or images, which this export does not name."""
     value = embedded(cell)
-    if isinstance(value, list):  # several choices results, each a bare string or a set
-        return answer_of([one if isinstance(one, dict) else {"choices": one} for one in value])
-    return FreeText(as_text(value)) if isinstance(value, dict) else as_text(value)
+    if not isinstance(value, list) or len(value) < 2:
+        return False
+    return any(not isinstance(one, dict) or not (_place(one) or _ANSWER_KEYS.isdisjoint(one)) for one in value)
+
+
+def _answers(record: Record, questions: list[str], unplaced: set[str]) -> dict[str, Answer]:
+    answers: dict[str, Answer] = {}
+    results = []
+    for name in (name for name in questions if name in record):
+        value = embedded(record[name])
+        values = value if isinstance(value, list) else [value]
+        if name in unplaced and as_text(value):
+            answers[name] = Aside("unplaced answers", values)
+        elif values and all(isinstance(one, dict) for one in values):
+            # Ids are not exported, but results about one region have the same place.
+            results += [{"from_name": name, "id": _place(one) or None, "value": one} for one in values]
+        else:
+            answers[name] = plain_answer(value)
+    if not results:
+        return answers
+    answers |= answers_of(results)
+    for name, answer in answers.items():
+        if _has_boxes(answer) and _shows_several_images(record):
+            answers[name] = Aside("unplaced answers", answer)
+    return {name: answers[name] for name in questions if name in answers}
+
+
+def _place(value: Record) -> str:
+    return " ".join(as_text(value[key]) for key in (*PLACE_KEYS, "end", "y") if key in value)
+
+
+def _has_boxes(answer: Answer) -> bool:
+    return isinstance(answer, Regions) and any(kind_of(mark) == "boxes" for mark in answer)
+
+
+def _shows_several_images(record: Record) -> bool:
+    """A list of images beside a single one is only there for reference."""
+    values = list(map(embedded, record.values()))
+    has_list = any(are_files(value) and len(value) > 1 for value in values)
+    return has_list and not any(are_files([value]) for value in values)

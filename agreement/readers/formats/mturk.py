@@ -49,7 +49,9 @@ def _form(row: Record) -> dict[str, Answer]:
     cells = {name: value for name, value in _prefixed(row, "Answer.").items() if as_text(value) not in ("", "{}")}
     form: Record = {}
     if "taskAnswers" in cells:
-        form = dict(embedded(cells.pop("taskAnswers"))[0])
+        first, *others = embedded(cells.pop("taskAnswers"))
+        # The array holds one object. Any more are not understood, and are kept as such.
+        form = dict(first) | ({"taskAnswers": others} if others else {})
     for name, value in cells.items():
         group, _, option = name.partition(".")
         if option and is_flag(value) and not name.endswith(".on"):

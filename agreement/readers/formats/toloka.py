@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agreement.errors import InputError
-from agreement.readers.answers import Answer, Record, Regions, as_answer, as_text, embedded, shape
+from agreement.readers.answers import Answer, Record, Regions, as_text, embedded, plain_answer, shape
 from agreement.readers.document import Document
 from agreement.readers.export import CONTROL_TASK, Export
 
@@ -48,6 +48,10 @@ def _under(row: Record, prefix: str) -> Record:
 
 def _answer(cell: object) -> Answer:
     value = embedded(cell)
-    if isinstance(value, list) and value and all(isinstance(mark, dict) for mark in value):
+    if isinstance(value, list) and value and all(map(_is_region, value)):
         return Regions(shape(mark.get("label")) for mark in value)
-    return as_answer(value)
+    return plain_answer(value)
+
+
+def _is_region(mark: object) -> bool:
+    return isinstance(mark, dict) and not mark.keys().isdisjoint({"label", "shape", "type"})

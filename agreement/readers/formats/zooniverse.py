@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 
 from agreement.phrases import count
 from agreement.readers.answers import (
+    PATH_SEPARATOR,
     Answer,
     Record,
     Regions,
-    as_answer,
     as_text,
     box,
+    by_question,
     embedded,
     is_true,
     label_set,
+    on_pages,
+    plain_answer,
     shape,
+    unrecognised,
+    with_attributes,
 )
 from agreement.readers.document import Document
 from agreement.readers.export import Export
@@ -22,6 +27,7 @@ from agreement.readers.times import seconds_between
 
 TITLE = "Zooniverse classifications"
 _NAMES = ("subject_ids", "user_name", "annotations", "workflow_id", "workflow_version", "created_at", "metadata")
+_DROPDOWN_KEYS = frozenset({"select_label", "option", "value", "label"})
 
 
 def recognises(document: Document) -> bool:
@@ -42,7 +48,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
             anonymous.add(volunteer)
         # A task's key means something only within its workflow.
         prefix = f"workflow {row['workflow_id']}: " if len(versions) > 1 else ""
-        answers = {prefix + task: answer for task, answer in _answers(embedded(row["annotations"]))}
+        answers = {prefix + task: answer for task, answer in _answers(embedded(row["annotations"])).items()}
         session = embedded(row.get("metadata")) or {}
         export.add(
             item,
@@ -59,20 +65,59 @@ def read(documents: Sequence[Document], export: Export) -> None:
         export.remarks.warnings.append("The workflow changed during this export, so a task may not mean one thing.")
 
 
-def _answers(annotations: list[Record]) -> Iterator[tuple[str, Answer]]:
-    for annotation in annotations:
+def _answers(annotations: list[Record]) -> dict[str, Answer]:
+    chosen = []
+    drawn: dict[str, list[Record]] = defaultdict(list)
+    attributes: list[tuple[str, object]] = []
+    for annotation in _tasks(annotations):
         task, value = annotation["task"], annotation.get("value")
-        entries = [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
-        if not entries:
-            yield task, as_answer(value)
-        elif "task" in entries[0]:
-            yield from _answers(entries)
-        elif "tool" in entries[0] or "x" in entries[0]:
-            yield task, Regions(map(_mark, entries))
+        entries = _entries(value)
+        if "markIndex" in annotation:
+            attributes.append((task, value))
+        elif entries and ("tool" in entries[0] or "x" in entries[0]):
+            drawn[task] += entries
         else:
-            yield task, label_set(entry.get("choice") or entry.get("label") or entry.get("value") for entry in entries)
+            chosen.append((task, _choice(value)))
+        attributes += [(f"{task} > {name}", answer) for entry in entries for name, answer in _follow_ups(entry)]
+    # A subject can be several images, each a frame.
+    marks = {task: on_pages((mark.get("frame"), _mark(mark)) for mark in own) for task, own in drawn.items()}
+    return with_attributes({**by_question(chosen), **marks}, attributes)
+
+
+def _tasks(annotations: list[Record]) -> Iterator[Record]:
+    for annotation in annotations:
+        entries = _entries(annotation.get("value"))
+        if entries and "task" in entries[0]:
+            yield from _tasks(entries)
+        else:
+            yield annotation
+
+
+def _entries(value: object) -> list[Record]:
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
+
+
+def _choice(value: object) -> str | Regions:
+    if not (entries := _entries(value)):
+        return label_set(value) if isinstance(value, list) else plain_answer(value)
+    if all("choice" in entry for entry in entries):
+        return label_set(entry["choice"] for entry in entries)
+    if not all("label" in entry or _DROPDOWN_KEYS.issuperset(entry) for entry in entries):
+        return unrecognised(value)
+    # Each entry answers another dropdown, so their order matters.
+    steps = [as_text(entry.get("label") or entry.get("value")) for entry in entries]
+    while steps and not steps[-1]:
+        steps.pop()
+    return PATH_SEPARATOR.join(steps)
+
+
+def _follow_ups(entry: Record) -> Iterator[tuple[str, object]]:
+    """What was asked about one species in a survey, or about one mark."""
+    yield from (entry.get("answers") or {}).items()
+    yield from (("details", detail) for detail in entry.get("details") or ())
 
 
 def _mark(mark: Record) -> Record:
-    label, sides = mark.get("tool_label", mark.get("tool")), [mark.get(side) for side in ("x", "y", "width", "height")]
-    return shape(label) if None in sides else box(label, *sides)
+    label = mark.get("tool_label", mark.get("tool"))
+    x, y, width, height = (mark.get(side) for side in ("x", "y", "width", "height"))
+    return shape(label) if None in (x, y, width, height) else box(label, x, y, width, height, mark.get("angle"))
