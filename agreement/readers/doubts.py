@@ -68,7 +68,8 @@ def _about_annotators(study: Study) -> Iterator[str]:
         return
     used = tally(study.annotator_codes, study.label_codes, (len(study.annotators), len(study.labels))).sign()
     shared_labels = used @ (used.sum(axis=0) > 1).astype(np.float64)
-    alone = (shared_labels == 0) & (np.diff(used.indptr) > 1) & (np.bincount(study.annotator_codes) >= 10)
+    ratings = np.bincount(study.annotator_codes, minlength=len(study.annotators))
+    alone = (shared_labels == 0) & (np.diff(used.indptr) > 1) & (ratings >= 10)
     if alone.any():
         names = quoted(study.annotators[code] for code in np.flatnonzero(alone))
         yield f"Nobody else uses any label of {names}. If they spell the same labels differently, rename them."
