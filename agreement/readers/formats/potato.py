@@ -60,7 +60,10 @@ def read(documents: Sequence[Document], export: Export) -> None:
     for entry in _entries(documents, export):
         for question, cells in entry.labels.items():
             for key in cells.keys() - _comments(cells):
-                values[question][key].add(as_text(cells[key]).lower())
+                seen, value = values[question][key], as_text(cells[key]).lower()
+                # One person's option may hold its own name, and another's the key that is bound to it.
+                if value != key.lower() or value.isdecimal():
+                    seen.add(value)
     # An option always has the same value, so the key is the label. Where values vary, they are the answers.
     by_value = {question for question in values if any(len(seen) > 1 for seen in values[question].values())}
     grids = sorted(question for question in by_value if len(values[question]) > 1)

@@ -74,7 +74,7 @@ def _answers(annotations: list[Record]) -> dict[str, Answer]:
         entries = _entries(value)
         if "markIndex" in annotation:
             attributes.append((task, value))
-        elif entries and ("tool" in entries[0] or "x" in entries[0]):
+        elif entries and (not entries[0].keys().isdisjoint({"tool", "x", "pathX"})):
             drawn[task] += entries
         else:
             chosen.append((task, _choice(value)))
