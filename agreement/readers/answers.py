@@ -127,9 +127,12 @@ def with_attributes(answers: Mapping[str, Answer], attributes: Iterable[tuple[st
 
 def span(label: object, start: object, end: object, text: object = None) -> Record:
     """Seconds of audio and places in a web page are no offsets into a text."""
-    if not all(type(offset) is int for offset in (start, end)):
+    if type(start) is not int or type(end) is not int:
         return shape(label)
-    return {"label": as_answer(label), "start": start, "end": end} | ({"text": text} if isinstance(text, str) else {})
+    mark = {"label": as_text(label) if type(label) is str else as_answer(label), "start": start, "end": end}
+    if isinstance(text, str):
+        mark["text"] = text
+    return mark
 
 
 def box(label: object, x: Any, y: Any, width: Any, height: Any, turn: Any = 0) -> Record:

@@ -158,7 +158,9 @@ class Export:
             self._questions[question] = None
         if isinstance(answer, Paged):
             self._paged.add(question)
-        if any(isinstance(one, FreeText) for one in (answer.values() if isinstance(answer, Paged) else [answer])):
+            if any(isinstance(one, FreeText) for one in answer.values()):
+                self._typed.add(question)
+        elif isinstance(answer, FreeText):
             self._typed.add(question)
         if isinstance(answer, Regions | Paged | Listed):
             self._shaped.add(question)

@@ -11,6 +11,7 @@ from agreement.readers.answers import Answer, Aside, Kind, Listed, Regions, as_t
 MEASURED: tuple[Kind, ...] = ("labels", "spans", "boxes")
 # No set has a member twice, but a tool may slip now and then.
 _MOST_WITH_REPEATS = 0.1
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 def kind_of_question(rows: Sequence[Row]) -> Kind | None:
@@ -63,6 +64,8 @@ def _apart(answer: Answer, kind: Kind) -> tuple[Answer | None, dict[Kind, Region
     if not answer or kind not in MEASURED or (kind == "labels" and isinstance(answer, str)):
         return answer, {}
     marks = answer if isinstance(answer, Regions) else unrecognised(answer)
+    if set(map(kind_of, marks)) == {kind}:
+        return marks, {}
     kept, others = Regions(), defaultdict[Kind, Regions](Regions)
     for mark in marks:
         own = kind_of(mark)
@@ -84,4 +87,4 @@ def aside_warning(name: str, kind: Kind, number: int) -> str:
 
 
 def _cell(answer: Answer | None) -> str:
-    return as_text(json.dumps(answer, ensure_ascii=False, default=str) if isinstance(answer, Regions) else answer)
+    return as_text(_ENCODER.encode(answer) if isinstance(answer, Regions) else answer)

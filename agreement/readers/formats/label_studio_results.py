@@ -1,7 +1,7 @@
 """The results of one Label Studio annotation, as answers to its questions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from agreement.readers.answers import (
     Answer,
@@ -21,6 +21,7 @@ from agreement.readers.answers import (
 
 PLACE_KEYS = ("start", "x", "points", "rle", "sequence", "ranges", "vertices", "imageDataURL")
 CHOICE_KEYS = ("choices", "taxonomy", "rating", "number", "selected")
+_DESCRIBING_KEYS = frozenset({*CHOICE_KEYS, "datetime"})
 # Audio, time series, dialogues and web pages have a start and an end too, but not in a text.
 _NOT_IN_A_TEXT = frozenset(
     {"channel", "original_length", "instant", "timeserieslabels", "startOffset", "paragraphlabels", "hypertextlabels"}
@@ -31,18 +32,18 @@ _SIZES = ("original_width", "original_height", "original_length")
 def answers_of(results: Sequence[Record]) -> dict[str, Answer]:
     if (choices := _plain_choices(results)) is not None:
         return choices
-    regions = {result.get("id") for result in results if _makes_a_region(result.get("value") or {})}
     by_question: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
-    attributes = set()
     unnamed = defaultdict(list)
     for result in results:
         if "from_name" not in result:
             unnamed["relations" if result.get("type") == "relation" else "unnamed results"].append(result)
             continue
-        value = (result.get("value") or {}) | {name: result[name] for name in _SIZES if name in result}
-        by_question[result["from_name"]][as_text(result.get("item_index"))].append(value)
-        if _is_attribute(value, result.get("id"), regions):
-            attributes.add(result["from_name"])
+        value = result.get("value") or {}
+        if not result.keys().isdisjoint(_SIZES):
+            value = value | {name: result[name] for name in _SIZES if name in result}
+        page = as_text(result["item_index"]) if "item_index" in result else ""
+        by_question[result["from_name"]][page].append(value)
+    attributes = _attribute_questions(results)
     answers: dict[str, Answer] = {}
     for question, pages in by_question.items():
         if question in attributes:
@@ -81,7 +82,15 @@ def _has_labels(value: Record) -> bool:
 
 def _describes(value: Record) -> bool:
     """A span quotes its `text` as a string. What was typed is a list."""
-    return not value.keys().isdisjoint((*CHOICE_KEYS, "datetime")) or isinstance(value.get("text"), list)
+    return not _DESCRIBING_KEYS.isdisjoint(value) or isinstance(value.get("text"), list)
+
+
+def _attribute_questions(results: Sequence[Record]) -> set[str]:
+    describing = [result for result in results if _describes(result.get("value") or {}) and "from_name" in result]
+    if not describing:
+        return set()
+    regions = {result.get("id") for result in results if _makes_a_region(result.get("value") or {})}
+    return {result["from_name"] for result in describing if _is_attribute(result["value"], result.get("id"), regions)}
 
 
 def _makes_a_region(value: Record) -> bool:
@@ -90,7 +99,7 @@ def _makes_a_region(value: Record) -> bool:
 
 def _is_attribute(value: Record, region_id: object, regions: set[object]) -> bool:
     """What is said about a region shares its id, and mostly repeats its place."""
-    if not _describes(value) or _has_labels(value):
+    if _has_labels(value):
         return False
     if not _has_place(value):
         return region_id is not None and region_id in regions
@@ -118,9 +127,15 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
+def _label(value: Record) -> str:
+    for key, named in value.items():
+        if key.endswith(("labels", "choices", "taxonomy")):
+            return label_set(_listed(named))
+    return ""
+
+
 def _region(value: Record) -> Record:
-    named: Iterable[object] = next((value[key] for key in value if key.endswith(("labels", "choices", "taxonomy"))), ())
-    label = label_set(_listed(named) if named else ())
+    label = _label(value)
     if "start" in value and _NOT_IN_A_TEXT.isdisjoint(value):
         return span(label, value["start"], value.get("end"), value.get("text"))
     if "height" not in value or "pageIndex" in value:
