@@ -57,6 +57,8 @@ class Study:
     content: "pd.Series[str] | None" = None
     gold: "pd.Series[str] | None" = None
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # The ids in the table of gold labels that are no item's.
+    unmatched_gold: tuple[str, ...] = ()
     sampling: Sampling = "unknown"
     # It was read from a table of counts, whose items have no ids and no order.
     is_tally: bool = False

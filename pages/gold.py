@@ -29,6 +29,8 @@ with st.container():
         st.markdown(plain(sentences.against_gold(gold)))
         if gold.unused_labels:
             st.warning(plain(f"No annotator uses the gold {quoted(gold.unused_labels)}. The Data page can rename it."))
+    if gold.unmatched:
+        st.warning(plain(gold.unmatched))
 with st.expander("Where the gold comes from", expanded=bool(gold.obstacle)):
     attachments.gold(view)
 if gold.obstacle:

@@ -95,7 +95,7 @@ def test_the_first_sentence_on_slices_agrees_with_the_comparison():
     """The two intervals overlap, and yet their difference is beyond luck."""
     rows = [
         (site, first, second)
-        for site, misses in (("north", 15), ("south", 28))
+        for site, misses in (("north", 15), ("south", 25))
         for first, second, number in (
             ("a", "a", 100 - misses),
             ("b", "b", 100 - misses),

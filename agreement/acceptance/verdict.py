@@ -20,6 +20,7 @@ from agreement.readers.files import Files
 from agreement.readers.options import FilePath
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
 from agreement.review.findings.copying import copied_answers, copies_in
+from agreement.review.gold import Gold
 from agreement.study import Study
 
 Decision = Literal["accept", "reject", "inconclusive"]
@@ -72,6 +73,8 @@ class Verdict:
                 "These terms bind the point estimate, not its bound. A delivery just under a floor then passes "
                 "about half the time, and more often on a small sample."
             )
+        if terms.gold and (unmatched := Gold(self.study, terms.confidence).unmatched):
+            yield unmatched
         if self.study.renames:
             yield renaming(self.study)
         if on_agreement and self.study.sampling == "enriched":

@@ -76,7 +76,7 @@ def _in_flags() -> Iterator[None]:
     except InputError as error:
         message = str(error)
         for key, flag in _FLAGS.items():
-            message = message.replace(quote(key), flag).replace(key, flag)
+            message = message.replace(quote(key), flag).replace(key, f"{key.replace('_', ' ')} ({flag})")
         raise InputError(message) from error
 
 

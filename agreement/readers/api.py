@@ -53,7 +53,7 @@ def read_questions(source: Readable, **options: Unpack[ReadKeywords]) -> dict[st
 def ledger(source: Readable, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     """Every answer as it was read, and every row that holds none, each with its `status`.
 
-    The status is `used`, `not_measured` (polygons, masks, free text) or the reason for leaving it out.
+    The status is `used`, `not_measured` (such as polygons, rankings and free text) or the reason for leaving it out.
 
     >>> ledger(pd.DataFrame({"rater1": ["cat", "dog"], "rater2": ["cat", None]}))["status"].tolist()
     ['header', 'used', 'used', 'used', 'blank']

@@ -115,6 +115,7 @@ def _coded(sifted: Sifted, answers: pd.DataFrame, remarks: Remarks) -> Study:
         skips=_skips(sifted, annotators),
         content=None if content is None else looked_up_by_id(content.to_frame(), items).iloc[:, 0],
         gold=gold,
+        unmatched_gold=sifted.ratings.unmatched_gold,
         kind=kind,
         metadata=looked_up_by_id(sifted.ratings.fields, items),
         sampling=sifted.options.sampling,

@@ -38,6 +38,8 @@ class Ratings:
     named_by_path: bool
     # What spans may count into: the content's columns, each alone.
     texts: pd.DataFrame
+    # The ids in a table of gold labels that are no item's.
+    unmatched_gold: tuple[str, ...] = ()
 
     @cached_property
     def by_question(self) -> dict[str, pd.DataFrame]:
@@ -75,7 +77,7 @@ def read_ratings(
     else:
         fields = _merged(fields, join.ids, shown, export)
     text = content.shown(fields, shown) if shown else None
-    texts = fields[shown]
+    texts, unmatched_gold = fields[shown], tuple[str, ...]()
     for role, document in (found | companions).items():
         values = selection.companion(document, role)
         matched = int(values.index.isin(fields.index).sum())
@@ -87,9 +89,19 @@ def read_ratings(
             texts = text.to_frame()
         else:
             export.gold_is_an_answer = False
+            unmatched_gold = tuple(values.index[~values.index.isin(fields.index)])
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
     return Ratings(
-        export, answers, items, fields.drop(columns=shown), text, tuple(shown), join.by, names is not None, texts
+        export,
+        answers,
+        items,
+        fields.drop(columns=shown),
+        text,
+        tuple(shown),
+        join.by,
+        names is not None,
+        texts,
+        unmatched_gold,
     )
 
 

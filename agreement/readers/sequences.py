@@ -6,11 +6,11 @@ from agreement.readers.answers import SET_SEPARATOR
 from agreement.readers.labels import spelling_key
 from agreement.readers.tables import headers
 
-_ORDER_WORDS = frozenset({"rank", "ranks", "ranked", "ranking", "rankings", "order", "ordered", "ordering", "sequence"})
+_ORDER_WORDS = frozenset({"rank", "ranks", "ranked", "ranking", "rankings", "ordering"})
 # One label ticked twice is a slip. In this share of the different answers, it is how they are meant.
 _SHARE_WITH_REPEATS = 0.2
-# Two people may list the same two labels in different orders and mean nothing by it.
-_FEWEST_RANKINGS = 4
+# People may list the same few labels in different orders and mean nothing by it.
+_FEWEST_MEMBERS_IN_ALL = 12
 READ_IN_ORDER = (
     "The answers look like ordered lists, so two match only if they have the same members in the same order. "
     "If the order means nothing, set the scale to multilabel."
@@ -29,7 +29,7 @@ def are_in_order(question: str, distinct: Sequence[str], answers: int) -> bool:
     orders, choices = set(map(tuple, lists)), set(map(frozenset, lists))
     is_one_length = len(set(map(len, lists))) == 1
     is_reordered = len(orders) > len(choices) and (len(choices) == 1 or _never_overlap(choices))
-    return is_one_length and is_reordered and answers >= _FEWEST_RANKINGS
+    return is_one_length and is_reordered and answers * len(lists[0]) >= _FEWEST_MEMBERS_IN_ALL
 
 
 def _never_overlap(choices: set[frozenset[str]]) -> bool:

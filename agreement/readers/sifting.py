@@ -93,7 +93,8 @@ class Sifted:
 
     def _keep_order(self) -> bool:
         """Ordered lists are rewritten, so that nothing later takes them for sets."""
-        if self.options.scale == "multilabel" or self.question in self.ratings.export.kinds:
+        export = self.ratings.export
+        if self.options.scale == "multilabel" or self.question in export.kinds or not export.mappings:
             return False
         distinct = self.coded("answer")[1]
         if not distinct.str.contains(SET_SEPARATOR, regex=False).any():

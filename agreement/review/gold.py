@@ -11,7 +11,7 @@ from agreement.errors import InputError
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.proportions import clustered_share, exact_bounds
-from agreement.phrases import quoted
+from agreement.phrases import count, quoted
 from agreement.readers.labels import respelled
 from agreement.study import Study
 
@@ -48,6 +48,14 @@ class Gold:
         """Gold labels that are not among the annotators', which is often a spelling."""
         known = {label.casefold() for part in (self._whole, *self._parts) for label in part.in_classes.labels}
         return [label for label in self.classes if label.casefold() not in known]
+
+    @property
+    def unmatched(self) -> str | None:
+        """A sentence on the gold labels that found no item, if there are any."""
+        if not (ids := self._whole.unmatched_gold):
+            return None
+        whose = "is for an item" if len(ids) == 1 else "are for items"
+        return f"{count(len(ids), 'gold label')} {whose} that this batch lacks: {quoted(ids)}. Check the ids."
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ def test_the_error_rate_interval_is_exact(defects, size, lot):
         ("--lot 0 --acceptable .02 --rejectable .05", "lot"),
         ("--lot 100 --acceptable 2 --rejectable 5", "such as 0.02"),
         ("--lot 100 --acceptable .05 --rejectable .05", "below the rejectable"),
-        ("--lot 100 --acceptable .02 --rejectable .05 --buyer-risk nan", "buyer_risk"),
+        ("--lot 100 --acceptable .02 --rejectable .05 --buyer-risk nan", "--buyer-risk"),
         ("--lot 999999999 --acceptable .02 --rejectable .020001", "the limit"),
         ("--kappa .7", "one goal"),
         ("--kappa .7 --floor .8", "below the expected"),

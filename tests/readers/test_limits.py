@@ -71,9 +71,6 @@ def test_another_kind_of_file_is_named(save, content, cause):
 def test_the_command_names_its_own_flags(command, save):
     export = save("item,annotator,question,label\n1,a,p,x\n1,a,q,x\n1,b,p,x\n1,b,q,y\n")
     assert "Name one with --question." in command("consensus", export)[2]
-    assert (
-        "--acceptable must be below the --rejectable"
-        in command("plan", "--lot", 9, "--acceptable", 0.2, "--rejectable", 0.1)[2]
-    )
+    assert "(--acceptable) must be below" in command("plan", "--lot", 9, "--acceptable", 0.2, "--rejectable", 0.1)[2]
     assert "--power plays no part" in command("plan", "--kappa", 0.5, "--within", 0.1, "--power", 0.9)[2]
     assert "--scale says how to read a file" in command("--scale", "ordinal", "--no-workspace")[2]

@@ -200,3 +200,22 @@ def test_a_sheet_that_a_workbook_lacks_is_refused(save):
 @pytest.mark.parametrize("options", [{"iou": 0.7}, {"depth": 1}, {"sheets": ["a"]}])
 def test_an_option_with_nothing_to_act_on_is_pointed_out(options):
     assert "was not used" in " ".join(study_of({"x": "ab", "y": "ab"}, **options).warnings)
+
+
+def test_objects_in_a_plain_table_are_not_measured_as_labels(command, save):
+    records = [
+        {"item": item, "annotator": name, "label": [{"from": item, "to": 9}]} for item in range(4) for name in "xy"
+    ]
+    _, output, _ = command("report", save(json.dumps(records), "a.json"), "--format", "json")
+    report = json.loads(output)
+    assert (report["questions"], report["unmeasured"][0]["kind"]) == ([], "unrecognised values")
+
+
+def test_two_texts_with_one_prodigy_hash_are_two_items(save):
+    lines = [
+        {"_input_hash": 7, "text": text, "accept": [label], "answer": "accept", "_annotator_id": name}
+        for text, label in (("one", "x"), ("two", "y"))
+        for name in ("ana", "bo")
+    ]
+    study = agreement.read(save("\n".join(map(json.dumps, lines)), "a.jsonl"))
+    assert (study.n_items, study.n_ratings) == (2, 4)

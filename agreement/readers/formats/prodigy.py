@@ -32,6 +32,7 @@ _KNOWN = frozenset(
     | {"text", "tokens", "html", "image", "audio", "video", "path", "width", "height", "meta", "config"}
     | {"score", "priority", "flagged", "versions", "sessions", "default", "view_id", "session_id", "annotator_id"}
 )
+_MOST_COLLISIONS = 0.01
 _START_UP_TIME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d$")
 
 
@@ -50,14 +51,10 @@ def recognises(document: Document) -> bool:
 
 
 def read(documents: Sequence[Document], export: Export) -> None:
-    names, recipe = set(), _recipe(documents, export)
+    names, recipe, suffixes = set(), _recipe(documents, export), _colliding(documents, export)
     for line in export.walk(documents):
-        item = line["_input_hash"]
-        shown = {
-            key: line[key]
-            for key in ("text", "image", "audio", "html")
-            if not as_text(line.get(key, "data:")).startswith("data:")
-        }
+        shown = _shown(line)
+        item = f"{as_text(line['_input_hash'])}{suffixes.get(_task(line), '')}"
         export.describe(item, shown | (line.get("meta") or {}))
         if "versions" not in line:
             names.add(name := as_text(line.get("_annotator_id") or line.get("_session_id")))
@@ -73,6 +70,28 @@ def read(documents: Sequence[Document], export: Export) -> None:
         export.remarks.warnings.append(
             f"{quoted(unnamed)} are times when Prodigy was started, not names. If two are one person, rename them."
         )
+
+
+def _shown(line: Record) -> Record:
+    keys = ("text", "image", "audio", "html")
+    return {key: line[key] for key in keys if not as_text(line.get(key, "data:")).startswith("data:")}
+
+
+def _task(line: Record) -> tuple[str, str]:
+    return as_text(line["_input_hash"]), as_text(line.get("text"))
+
+
+def _colliding(documents: Sequence[Document], export: Export) -> dict[tuple[str, str], str]:
+    """An input hash has 32 bits, so in a large export different texts share one. This gives each an ending."""
+    texts = defaultdict(set)
+    for input_hash, text in map(_task, export.walk(documents)):
+        texts[input_hash].add(text)
+    shared = {input_hash: sorted(own - {""}) for input_hash, own in texts.items() if len(own - {""}) > 1}
+    # Where many do, the hash is of something else, and people edited the text.
+    if not shared or len(shared) > max(1, _MOST_COLLISIONS * len(texts)):
+        return {}
+    export.remarks.notes.append(f"Different texts have the input hash {quoted(shared)}, and are different items.")
+    return {(key, text): f" ({place})" for key, own in shared.items() for place, text in enumerate(own[1:], 2)}
 
 
 def _recipe(documents: Sequence[Document], export: Export) -> _Recipe:

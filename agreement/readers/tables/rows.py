@@ -1,11 +1,13 @@
 """Turns a table whose columns are settled into answers and item fields."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 import pandas as pd
 
 from agreement.errors import InputError
 from agreement.phrases import quote, quoted
+from agreement.readers.answers import Aside, plain_answer
 from agreement.readers.columns import constant
 from agreement.readers.document import Document
 from agreement.readers.export import MOST_QUESTIONS, Export, Remarks
@@ -17,6 +19,7 @@ from agreement.readers.tables.ids import filled_down, ids_of
 from agreement.readers.tables.stretches import as_spans, stretches_in
 from agreement.readers.tables.values import Values, varies_within
 
+_SAMPLED = 500
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
 
 
@@ -68,6 +71,7 @@ def add_table(document: Document, table: pd.DataFrame, columns: Columns, export:
             "each combination of labels once, and name no columns."
         )
     for answers in _answers(rows, columns, typed, table[asked] if asked else None):
+        _name_unrecognised(answers, export)
         export.answer_frames.append(as_spans(answers, table[offsets], export) if offsets else answers)
     described = [
         name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
@@ -99,6 +103,15 @@ def _answers(
             ending = f": {column.question}" if has_several_questions else ""
             own["question"] = (asked.replace("", "(blank)") + ending).array
         yield pd.DataFrame(shared | own, rows.index, copy=False)
+
+
+def _name_unrecognised(answers: pd.DataFrame, export: Export) -> None:
+    """JSON objects in the cells, such as spans or boxes from an unknown tool, must not pass for labels."""
+    first = answers.head(_SAMPLED) if len(answers) > _SAMPLED else answers
+    cells = [(question, cell) for question, cell in zip(first["question"], first["answer"], strict=True) if cell]
+    shaped = Counter(question for question, cell in cells if isinstance(plain_answer(cell), Aside))
+    given = Counter(question for question, cell in cells if cell != "[]")
+    export.kinds |= {question: "unrecognised values" for question in shaped if 2 * shaped[question] > given[question]}
 
 
 def _warn_of_other_labels(spare: pd.DataFrame, labels: "pd.Series[str]", remarks: Remarks) -> None:
