@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from agreement.machine import multiply_on_one_core
+from agreement.core.machine import multiply_on_one_core
 from agreement.ui import display, navigation, saved_work, sidebar
 from agreement.ui.origins import OwnPagesOnly
 

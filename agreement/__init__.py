@@ -7,7 +7,9 @@ from agreement.acceptance.plans import AuditPlan, plan_audit
 from agreement.acceptance.sample import audit_sheet
 from agreement.acceptance.terms import Terms, read_terms
 from agreement.acceptance.verdict import Verdict, accept
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.study import Study
+from agreement.ingest.api import from_counts, ledger, read, read_questions
 from agreement.measures.api import (
     brennan_prediger,
     coefficient,
@@ -28,7 +30,6 @@ from agreement.measures.api import (
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
-from agreement.readers.api import from_counts, ledger, read, read_questions
 from agreement.review.advice import Advice
 from agreement.review.annotators import pairwise, per_annotator
 from agreement.review.comparison import Comparison, compare
@@ -40,7 +41,6 @@ from agreement.review.judges import Judgement, judge
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
-from agreement.study import Study
 from agreement.version import __version__
 
 __all__ = [

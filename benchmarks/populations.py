@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.optimize import brentq
 
 from agreement import Study
-from agreement.arrays import Floats
+from agreement.core.arrays import Floats
 
 _GAP_RATE = 0.3
 

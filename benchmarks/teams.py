@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from agreement import Study
-from agreement.arrays import Floats, Ints, renumbered
+from agreement.core.arrays import Floats, Ints, renumbered
 
 # By the code of the finding that should name the first annotator.
 FAULTS = (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
 from agreement.ui import attachments, navigation, terms_form, verdict
 from agreement.ui.guard import loaded_view
 from agreement.ui.session import session

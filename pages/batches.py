@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agreement.readers.times import OPEN_DATES
+from agreement.ingest.values.times import OPEN_DATES
 from agreement.ui import display, trends
 from agreement.ui.guard import current_view
 

@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from agreement.core.phrases import count, figure, level
 from agreement.measures.catalogue import lookup
 from agreement.measures.classes import class_table
-from agreement.phrases import count, figure, level
 from agreement.report import figures, sentences
 from agreement.review.subsets import within_classes, without_dominant
 from agreement.ui import display

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from agreement.errors import InputError
-from agreement.phrases import listing, quote
-from agreement.readers.scales import NUMBERS_AS_CODES
+from agreement.core.errors import InputError
+from agreement.core.phrases import listing, quote
+from agreement.ingest.clean.scales import NUMBERS_AS_CODES
+from agreement.project.view import Selection
 from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import Selection
 
 state = session()
 batch = state.on_data_page
@@ -18,8 +18,8 @@ if batch is None:
     st.markdown("Upload an annotation export to see how far its annotators agree, where they do not, and what to do.")
 else:
     st.title("Data")
-saved = state.keeper.batches.listed()
-more = ["Examples"] * bool(batch) + ["Saved batches" if state.keeper.path else "Recent batches"] * bool(saved)
+saved = state.store.batches.listed()
+more = ["Examples"] * bool(batch) + ["Saved batches" if state.store.path else "Recent batches"] * bool(saved)
 tabs = st.tabs(["Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}")
 with tabs[0]:
     intake.uploader()

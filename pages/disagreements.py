@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agreement.phrases import count, listing, percent
+from agreement.core.phrases import count, listing, percent
 from agreement.review.disagreements import ItemQuery
 from agreement.ui import deciding, display, final_labels
 from agreement.ui.guard import current_view

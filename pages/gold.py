@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agreement.phrases import count, quote, quoted
+from agreement.core.phrases import count, quote, quoted
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE
 from agreement.review.disagreements import Disagreements

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
+from agreement.core.phrases import quote
+from agreement.ingest.clean.checks import named_like_models
 from agreement.measures.alt_test import FEWEST_ITEMS
-from agreement.phrases import quote
-from agreement.readers.doubts import named_like_models
 from agreement.report import figures, judgements
 from agreement.report.colours import BLUE, GREY
 from agreement.review.judges import EPSILONS

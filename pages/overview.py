@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from agreement.core.phrases import quote
 from agreement.measures.confusion import label_counts
-from agreement.phrases import quote
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from agreement.project.view import Selection
 from agreement.ui import planning
 from agreement.ui.guard import loaded_view
 from agreement.ui.session import session
-from agreement.ui.view import Selection
 
 st.title("Planner")
 view, batch = loaded_view(), session().batch

@@ -9,8 +9,8 @@ from writers import workbook, zipped
 
 import agreement
 from agreement.acceptance.terms import load_terms
-from agreement.readers.settings import load_settings
-from agreement.readers.source import Source
+from agreement.ingest.settings import load_settings
+from agreement.ingest.sources.source import Source
 
 MANUAL = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
 

@@ -8,7 +8,7 @@ import pytest
 from pages_driver import start, visit
 
 import agreement
-from agreement import startup
+from agreement.project import startup
 
 
 def garbled(text):

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, synthetic_ratings
 
 import agreement
-from agreement.caching import cached_property
+from agreement.core.caching import cached_property
 
 FRAME = synthetic_ratings(0, labels=12)
 

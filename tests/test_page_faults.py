@@ -64,7 +64,7 @@ def test_a_corrected_file_keeps_the_terms_and_the_decisions():
     labelled(app.run().button, "x").click().run()
     state = add(visit(app, "data"), "id,label\na,y\nb,y\n", "bo.csv").session_state["session"]
     assert state.contract.terms.agreement.at_least == 0.5
-    assert list(state.keeper.rulings(state.batch, "label").latest()) == ["a"]
+    assert list(state.store.decisions(state.batch, "label").latest()) == ["a"]
 
 
 @pytest.mark.parametrize("how", ["setting the scale", "the button"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agreement.phrases import shortened
+from agreement.core.phrases import shortened
 
 SAME = "approximately the same meaning, and the second sentence is"
 

@@ -9,13 +9,13 @@ from contextlib import closing
 import pytest
 from helpers import ROOT
 
-from agreement.readers.options import ReadOptions
-from agreement.readers.source import Source
-from agreement.review.decisions import Ruling, as_stored, in_force
-from agreement.ui.keeping import Keeper
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.source import Source
+from agreement.project.database import SCHEMA_VERSION
+from agreement.project.saved_batches import DeletedError
+from agreement.project.store import Store
+from agreement.review.decisions import Decision, as_stored, in_force
 from agreement.ui.session import Session
-from agreement.workspace.batches import DeletedError
-from agreement.workspace.database import SCHEMA_VERSION
 
 EXPORT = Source("week.csv", b"item,annotator,label\nconfidential,a,x\nconfidential,b,y\n2,a,y\n2,b,y\n")
 NEXT = Source("next.csv", b"item,annotator,label\n3,a,x\n3,b,x\n")
@@ -29,7 +29,7 @@ def path(tmp_path):
 
 
 def tab(path, *uploads):
-    state = Session(Keeper(path))
+    state = Session(Store(path))
     state.resume()
     if uploads:
         state.upload(uploads, ReadOptions())
@@ -37,12 +37,12 @@ def tab(path, *uploads):
     return state
 
 
-def rulings(state):
-    return state.keeper.rulings(state.batch, "label")
+def decisions(state):
+    return state.store.decisions(state.batch, "label")
 
 
 def decided(state):
-    return {item: one.label for item, one in in_force(rulings(state).latest(), state.batch.reading, "label").items()}
+    return {item: one.label for item, one in in_force(decisions(state).latest(), state.batch.reading, "label").items()}
 
 
 def assert_whole(state):
@@ -58,8 +58,8 @@ def fill(path):
     state.amend(order=["y", "x"], rename_annotators={"a": "é"})
     state.attach("gold", GOLD)
     state.keep_in_step()
-    rulings(state).record(
-        as_stored([Ruling(item="confidential", label="x", reason="rule 2")], state.batch.reading, "label")
+    decisions(state).record(
+        as_stored([Decision(item="confidential", label="x", reason="rule 2")], state.batch.reading, "label")
     )
     return state
 
@@ -100,11 +100,14 @@ def test_two_tabs_keep_each_others_settings(path):
 
 
 def test_two_tabs_keep_each_others_decisions(path):
-    one, other = rulings(tab(path, EXPORT)), rulings(tab(path))
-    (first,), _ = one.record([Ruling(item="2", label="x")])
-    stored, standing = other.record([Ruling(item="2", label="y"), Ruling(item="confidential", label="y")])
-    assert ([ruling.item for ruling in stored], [ruling.label for ruling in standing]) == (["confidential"], ["x"])
-    (second,), _ = other.record([Ruling(item="2", label="y", replaces=first.number)])
+    one, other = decisions(tab(path, EXPORT)), decisions(tab(path))
+    (first,), _ = one.record([Decision(item="2", label="x")])
+    stored, standing = other.record([Decision(item="2", label="y"), Decision(item="confidential", label="y")])
+    assert ([decision.item for decision in stored], [decision.label for decision in standing]) == (
+        ["confidential"],
+        ["x"],
+    )
+    (second,), _ = other.record([Decision(item="2", label="y", replaces=first.number)])
     assert not one.undo(first)
     assert other.undo(second)
     assert one.latest()["2"] == first
@@ -119,7 +122,7 @@ def test_added_files_inherit_the_decisions(path):
 def test_files_without_ids_keep_their_decisions_apart(path):
     state = tab(path, Source("b.csv", b"rater1,rater2\nx,y\ny,y\n"))
     item = state.batch.study("label").items[0]
-    rulings(state).record(as_stored([Ruling(item=item, label="x")], state.batch.reading, "label"))
+    decisions(state).record(as_stored([Decision(item=item, label="x")], state.batch.reading, "label"))
     state.upload([Source("a.csv", b"rater1,rater2\nx,x\ny,x\nx,x\n")], ReadOptions(), add=True)
     assert decided(state) == {f"b.csv: {item}": "x"}
 
@@ -127,7 +130,7 @@ def test_files_without_ids_keep_their_decisions_apart(path):
 def test_a_decision_follows_renames_and_stays_with_its_item(path):
     state = tab(path, Source("wide.csv", b"id,rater1,rater2\n2,x,y\n1,y,y\n"))
     state.amend(rename_labels={"x": "good"})
-    rulings(state).record(as_stored([Ruling(item="2", label="good")], state.batch.reading, "label"))
+    decisions(state).record(as_stored([Decision(item="2", label="good")], state.batch.reading, "label"))
     state.amend(rename_labels={"x": "y", "y": "x"})
     assert decided(state) == {"2": "y"}
     state.amend(item="(row number)", raters=["rater1", "rater2"])
@@ -143,18 +146,18 @@ def test_a_failed_upload_leaves_the_terms(path):
 
 def test_a_deleted_batch_leaves_no_trace(path):
     one, other = fill(path), tab(path)
-    late = rulings(other)
-    one.delete(one.keeper.batches.listed()[0])
+    late = decisions(other)
+    one.delete(one.store.batches.listed()[0])
     other.keep_in_step()
     assert one.batch is other.batch is tab(path).batch is None
     with pytest.raises(DeletedError):
-        late.record([Ruling(item="2", label="x")])
+        late.record([Decision(item="2", label="x")])
     assert not [file for file in path.parent.iterdir() if b"confidential" in file.read_bytes()]
 
 
 def test_without_a_workspace_visitors_share_nothing():
     fill(None)
-    assert tab(None).keeper.batches.listed() == []
+    assert tab(None).store.batches.listed() == []
 
 
 @pytest.mark.parametrize("kind", ["newer", "other program", "not a database"])

@@ -6,13 +6,13 @@ from functools import cache, partial
 
 from agreement.acceptance.clause import Clause, against_floor, lot_size
 from agreement.acceptance.terms import Terms, agreed_labels
+from agreement.core.phrases import quote
+from agreement.core.study import Study
+from agreement.ingest.values.labels import respelled
 from agreement.measures.catalogue import lookup
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
-from agreement.phrases import quote
-from agreement.readers.labels import respelled
-from agreement.study import Study
 
 _DRAWS_IN_THE_TAIL = 100
 

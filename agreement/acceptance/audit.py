@@ -10,11 +10,11 @@ from agreement.acceptance.filled_sheet import read_filled_sheet
 from agreement.acceptance.plans import AuditPlan, error_rate_limits
 from agreement.acceptance.sample import audit_plan
 from agreement.acceptance.terms import Terms
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, level
+from agreement.core.study import Study
+from agreement.ingest.parsers.files import Files
 from agreement.measures.delivered import NO_LABEL, Delivered
-from agreement.phrases import count, level
-from agreement.readers.files import Files
-from agreement.study import Study
 
 _DEFECT_COLUMNS = ["row", "item", "delivered", "audited", "content"]
 

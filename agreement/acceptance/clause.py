@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from agreement.acceptance.terms import Terms
-from agreement.phrases import beside, count, roughly
-from agreement.study import Study
+from agreement.core.phrases import beside, count, roughly
+from agreement.core.study import Study
 
 Outcome = Literal["pass", "fail", "inconclusive"]
 ClauseName = Literal["agreement", "class", "gold", "items", "overlap", "labels", "distribution", "audit"]

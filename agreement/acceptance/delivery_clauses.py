@@ -8,10 +8,10 @@ import pandas as pd
 
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.terms import DeliveryTerms, DistributionTerms, Terms
+from agreement.core.phrases import beside, count, level, listing, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.values.labels import respelled
 from agreement.measures.proportions import exact_bounds
-from agreement.phrases import beside, count, level, listing, quote, quoted
-from agreement.readers.labels import respelled
-from agreement.study import Study
 
 
 def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:

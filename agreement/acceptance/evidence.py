@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from agreement.acceptance.agreement_clauses import bound_options
 from agreement.acceptance.verdict import Verdict
-from agreement.caching import cached_property
-from agreement.readers.reading import Reading
-from agreement.readers.source import Digest
+from agreement.core.caching import cached_property
+from agreement.ingest.reading import Reading
+from agreement.ingest.sources.source import Digest
 from agreement.review.analysis import Analysis
 
 

@@ -10,13 +10,14 @@ import pandas as pd
 
 from agreement.acceptance.sample import Draw, audit_plan, labels_on_offer
 from agreement.acceptance.terms import Terms, agreed_labels
-from agreement.arrays import Ints
-from agreement.errors import InputError, naming
-from agreement.phrases import count, quote, quoted
-from agreement.readers.answers import SET_SEPARATOR, label_set
-from agreement.readers.files import Files
-from agreement.readers.garbling import garbled, meant_by
-from agreement.readers.labels import (
+from agreement.core.arrays import Ints
+from agreement.core.errors import InputError, naming
+from agreement.core.phrases import count, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.values.answers import SET_SEPARATOR, label_set
+from agreement.ingest.values.garbling import garbled, meant_by
+from agreement.ingest.values.labels import (
     NUMBER_GAPS,
     have_the_same_figures,
     is_number,
@@ -24,7 +25,6 @@ from agreement.readers.labels import (
     spelling_key,
     whole_number,
 )
-from agreement.study import Study
 
 _NO_ANSWER = NUMBER_GAPS | {"", "??", "???", "unsure", "not sure", "unclear", "unknown", "skip", "skipped", "todo"}
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

@@ -7,11 +7,11 @@ import pandas as pd
 
 from agreement.acceptance.clause import Clause, against_floor, lot_size
 from agreement.acceptance.terms import Terms
+from agreement.core.phrases import count, level, quoted
+from agreement.core.study import Study
 from agreement.measures.delivered import NO_LABEL, Delivered
 from agreement.measures.proportions import exact_bounds
-from agreement.phrases import count, level, quoted
 from agreement.review.gold import Gold
-from agreement.study import Study
 
 
 def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:

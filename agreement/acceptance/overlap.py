@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from agreement.arrays import Floats
-from agreement.errors import InputError
+from agreement.core.arrays import Floats
+from agreement.core.errors import InputError
 
 MOST_CLASSES = 1000
 # The strict bound's imaginary disagreements, and as much again for the skew of a small sample.

@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from agreement.acceptance.terms import AuditTerms
-from agreement.errors import InputError
-from agreement.readers.stored import validated
+from agreement.core.errors import InputError
+from agreement.ingest.versioned import validated
 
 MOST_IN_A_LOT, MOST_IN_A_SAMPLE = 1_000_000_000, 50_000
 # A risk that is met exactly must not be lost to rounding.

@@ -10,13 +10,13 @@ import pandas as pd
 
 from agreement.acceptance.plans import AuditPlan, plan_for
 from agreement.acceptance.terms import Terms, agreed_labels
-from agreement.arrays import Ints
-from agreement.errors import InputError
+from agreement.core.arrays import Ints
+from agreement.core.errors import InputError
+from agreement.core.study import Study
+from agreement.ingest.values.labels import respelled
 from agreement.measures.delivered import Delivered
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.majority import Majority
-from agreement.readers.labels import respelled
-from agreement.study import Study
 
 FORMAT_VERSION = 1
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 import tomli_w
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from agreement.errors import InputError, naming
+from agreement.core.errors import InputError, naming
+from agreement.core.phrases import listing, quote
+from agreement.ingest.options import FilePath
+from agreement.ingest.sources.source import Source
+from agreement.ingest.values.labels import label_key
+from agreement.ingest.versioned import check_version, toml_table, validated
 from agreement.measures.catalogue import COEFFICIENTS
-from agreement.phrases import listing, quote
-from agreement.readers.labels import label_key
-from agreement.readers.options import FilePath
-from agreement.readers.source import Source
-from agreement.readers.stored import check_version, toml_table, validated
 
 FORMAT_VERSION = 1
 JudgeBy = Literal["bound", "estimate"]

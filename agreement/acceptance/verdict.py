@@ -12,18 +12,18 @@ from agreement.acceptance.clause import Clause, Outcome
 from agreement.acceptance.delivery_clauses import delivery_clauses, distribution_clause, label_mix
 from agreement.acceptance.gold_clause import gold_clause
 from agreement.acceptance.terms import Terms
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, listing
+from agreement.core.study import Study
+from agreement.ingest.options import FilePath
+from agreement.ingest.parsers.files import Files
 from agreement.measures.intervals import IntervalOptions
-from agreement.phrases import count, listing
-from agreement.readers.files import Files
-from agreement.readers.options import FilePath
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
 from agreement.review.findings.copying import copied_answers, copies_in
 from agreement.review.gold import Gold
-from agreement.study import Study
 
-Decision = Literal["accept", "reject", "inconclusive"]
+VerdictName = Literal["accept", "reject", "inconclusive"]
 _INCOMPARABLE = "The label mix is not the one that the floor was written for, and kappa changes with the mix."
 
 
@@ -39,7 +39,7 @@ class Verdict:
     label_distribution: pd.DataFrame
 
     @property
-    def verdict(self) -> Decision:
+    def verdict(self) -> VerdictName:
         if self._titles("fail"):
             return "reject"
         return "inconclusive" if self._titles("inconclusive") or not self.clauses else "accept"

@@ -11,7 +11,7 @@ from agreement.acceptance.evidence import Evidence, arguments_for, digests_of
 from agreement.acceptance.filled_sheet import holds_answers
 from agreement.acceptance.sample import audit_plan, audit_sheet, labels_on_offer
 from agreement.acceptance.terms import load_terms, read_terms
-from agreement.acceptance.verdict import Decision, verdict_on
+from agreement.acceptance.verdict import VerdictName, verdict_on
 from agreement.cli.options import InputFiles, with_reading_options
 from agreement.cli.output import (
     FORMAT_HELP,
@@ -25,16 +25,16 @@ from agreement.cli.output import (
     warn,
     write,
 )
-from agreement.errors import InputError
-from agreement.phrases import quoted
-from agreement.readers.api import only_study, open_reading
-from agreement.readers.files import Files
-from agreement.readers.options import ReadKeywords
-from agreement.readers.source import Source
+from agreement.core.errors import InputError
+from agreement.core.phrases import quoted
+from agreement.ingest.api import only_study, open_reading
+from agreement.ingest.options import ReadKeywords
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.sources.source import Source
 from agreement.report.plans import audit_rule
 from agreement.report.verdicts import VERDICT_WRITERS, VerdictFormat
 
-_EXIT_STATUS: dict[Decision, int] = {"accept": 0, "reject": 1, "inconclusive": 3}
+_EXIT_STATUS: dict[VerdictName, int] = {"accept": 0, "reject": 1, "inconclusive": 3}
 TermsFile = Annotated[Path, typer.Option(metavar="TERMS.toml", help="What the delivery must meet.")]
 
 

@@ -10,11 +10,11 @@ import typer
 from agreement.cli import accepting, judging, planning, reporting
 from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
-from agreement.errors import InputError
-from agreement.machine import multiply_on_one_core
-from agreement.readers.options import ReadKeywords
+from agreement.core.errors import InputError
+from agreement.core.machine import multiply_on_one_core
+from agreement.ingest.options import ReadKeywords
+from agreement.project.database import usual_path
 from agreement.version import __version__
-from agreement.workspace.database import usual_path
 
 BAD_INPUT, OUR_FAULT = 2, 70
 

@@ -17,15 +17,15 @@ from agreement.cli.output import (
     warn,
     write,
 )
+from agreement.core.phrases import quoted
+from agreement.core.study import codes_of
+from agreement.ingest.api import only_question, open_reading
+from agreement.ingest.options import ReadKeywords
+from agreement.ingest.values.labels import respelled
 from agreement.measures.intervals import IntervalOptions
-from agreement.phrases import quoted
-from agreement.readers.api import only_question, open_reading
-from agreement.readers.labels import respelled
-from agreement.readers.options import ReadKeywords
 from agreement.report.judgements import judges_json, judges_text
 from agreement.review.analysis import Analysis
 from agreement.review.judges import EPSILONS, Panel, known_models
-from agreement.study import codes_of
 
 
 @with_reading_options

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from streamlit.web import cli as streamlit_cli
 
-from agreement import startup
 from agreement.cli.output import note, progress
-from agreement.errors import InputError
-from agreement.readers.api import open_reading
-from agreement.readers.options import ReadKeywords
-from agreement.workspace.database import Database
+from agreement.core.errors import InputError
+from agreement.ingest.api import open_reading
+from agreement.ingest.options import ReadKeywords
+from agreement.project import startup
+from agreement.project.database import Database
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8600)

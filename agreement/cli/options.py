@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from agreement.errors import InputError
-from agreement.readers.options import AnnotatorFrom, Layout
-from agreement.study import Repeats, Sampling, Scale
+from agreement.core.errors import InputError
+from agreement.core.study import Repeats, Sampling, Scale
+from agreement.ingest.options import AnnotatorFrom, Layout
 
 InputFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")]
 # By help panel and then by name: the type, the placeholder and the help.

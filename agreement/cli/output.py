@@ -12,8 +12,8 @@ import typer
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from agreement.errors import InputError
-from agreement.readers.options import FilePath, ReadKeywords
+from agreement.core.errors import InputError
+from agreement.ingest.options import FilePath, ReadKeywords
 from agreement.report.as_csv import csv_bytes
 from agreement.report.as_xlsx import xlsx_bytes
 from agreement.report.plain_text import printable

@@ -9,9 +9,9 @@ import typer
 from agreement.acceptance.overlap import OverlapPlan, plan_overlap
 from agreement.acceptance.plans import AuditPlan, plan_audit
 from agreement.cli.output import warn, write
-from agreement.errors import InputError
-from agreement.phrases import listing, quote
-from agreement.readers.labels import as_number, is_number
+from agreement.core.errors import InputError
+from agreement.core.phrases import listing, quote
+from agreement.ingest.values.labels import as_number, is_number
 from agreement.report.plans import plan_json, plan_text
 
 _FLAGS = {

@@ -19,14 +19,14 @@ from agreement.cli.output import (
     warn,
     write,
 )
-from agreement.errors import InputError
-from agreement.machine import release_memory
+from agreement.core.errors import InputError
+from agreement.core.machine import release_memory
+from agreement.ingest.api import only_study, open_reading
+from agreement.ingest.options import ReadKeywords
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.settings import settings_text
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
-from agreement.readers.api import only_study, open_reading
-from agreement.readers.files import Files
-from agreement.readers.options import ReadKeywords
-from agreement.readers.settings import settings_text
 from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
@@ -109,11 +109,9 @@ def consensus(
     with progress("Reading and weighing the votes"):
         opened = open_reading(files, reading)
         study = only_study(opened)
-        rulings, notes = (
-            read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
-        )
+        made, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
         chosen = Consensus(study, method)
-        labels = chosen.table(rulings)
+        labels = chosen.table(made)
     write(table_bytes(labels, "labels", output), output)
     warn([*study.warnings, *notes])
     note(" ".join([sentences.sources_of(labels), chosen.rule, *chosen.remarks(labels)]))

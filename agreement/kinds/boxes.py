@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agreement.arrays import Floats, pairs_within, ratio
+from agreement.core.arrays import Floats, pairs_within, ratio
 from agreement.kinds.kind import Part
 from agreement.kinds.regions import Regions
 

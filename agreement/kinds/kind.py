@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, Sparse, ranges, tally
-from agreement.phrases import natural_key
+from agreement.core.arrays import Floats, Ints, Sparse, ranges, tally
+from agreement.core.phrases import natural_key
 
 NOTHING = "(none)"
 # A part's last member is its class.

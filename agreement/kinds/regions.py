@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, Sparse, sums
+from agreement.core.arrays import Floats, Ints, Sparse, sums
+from agreement.core.phrases import count
 from agreement.kinds.kind import NOTHING, Kind, Pairing, Part
-from agreement.phrases import count
 
 FAULTS = ("missed", "boundary", "label")
 Match = tuple[Part | None, Part | None]

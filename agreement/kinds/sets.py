@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, Sparse, entry_rows, looked_up, ratio
+from agreement.core.arrays import Floats, Ints, Sparse, entry_rows, looked_up, ratio
 from agreement.kinds.kind import NOTHING, Kind, Part
 
 SEPARATOR = "|"

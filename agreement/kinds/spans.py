@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints
+from agreement.core.arrays import Floats, Ints
+from agreement.core.phrases import quote, shorten
 from agreement.kinds.kind import NOTHING, Part
 from agreement.kinds.regions import Regions
-from agreement.phrases import quote, shorten
 
 # Chinese and Japanese put no spaces between words, so there each character is a token.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"

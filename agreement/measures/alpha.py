@@ -1,6 +1,6 @@
 """Formulas of Krippendorff's alpha. Items rated once are left out altogether."""
 
-from agreement.arrays import Floats, ratio, scale_rows
+from agreement.core.arrays import Floats, ratio, scale_rows
 from agreement.measures.distances import Distance
 from agreement.measures.formula import Formula, as_terms, chance_corrected
 from agreement.measures.patterns import Patterns

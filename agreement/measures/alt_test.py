@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from agreement.arrays import Floats, Ints, ratio, sums
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, ratio, sums
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
-from agreement.study import Study
 
 FEWEST_ITEMS = 30
 _RISK, _ROUNDING = 0.05, 1e-12

@@ -9,13 +9,13 @@ from typing import Literal, Unpack, get_args
 
 import pandas as pd
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.study import Study
 from agreement.measures.classes import class_results, class_table
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
-from agreement.study import Study
 
 Weights = Literal["linear", "quadratic"]
 Level = Literal["nominal", "ordinal", "interval", "ratio", "masi", "jaccard"]

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.phrases import displayed, listing
 from agreement.measures.catalogue import lookup
 from agreement.measures.estimates import Estimate
-from agreement.phrases import displayed, listing
 
 BandsName = Literal["landis-koch", "four-step", "krippendorff"]
 # Advice and findings turn on these, whichever convention names the value.

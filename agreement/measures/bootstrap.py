@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
 from agreement.measures.pseudo_items import pseudo_items
 from agreement.measures.weights import gamma_weights, tiny_gamma_weights
-from agreement.study import Study
 
 Term = Floats | Sparse
 
@@ -40,7 +40,7 @@ class Outcome:
 class Bootstrap:
     """Resamples a study that has at least one shared item. Smoothing can imagine `growth` times its items.
 
-    Items with one of the `clusters` are resampled together, and an imaginary item then stands for `heft` of them.
+    Items with one of the `clusters` are resampled together, and an imaginary item stands for `item_weight` of them.
     """
 
     def __init__(
@@ -49,11 +49,11 @@ class Bootstrap:
         options: IntervalOptions,
         growth: float = 1,
         clusters: Ints | None = None,
-        heft: float = 1,
+        item_weight: float = 1,
         *,
         anonymous: bool = False,
     ) -> None:
-        self.options, self.clusters, self._growth, self._heft = options, clusters, growth, heft
+        self.options, self.clusters, self._growth, self._item_weight = options, clusters, growth, item_weight
         self.patterns = Patterns.of(study, anonymous=anonymous)
         self._is_large = clusters is None and study.n_shared_items >= _MANY_ITEMS
         self._continuous = study.is_continuous
@@ -66,7 +66,7 @@ class Bootstrap:
         if self._is_large and sum(term.shape[1] for term in formula.terms) > _WIDE:
             return self._linearised(formula, weights)
         terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
-        return self._smoothed(formula, terms, [self._heft * term for term in pseudo_terms], weights)
+        return self._smoothed(formula, terms, [self._item_weight * term for term in pseudo_terms], weights)
 
     def per_class(self, build: Callable[[Patterns], Formula]) -> Outcome:
         """For a formula with a column per class. Each is smoothed on its own two-class problem."""
@@ -76,7 +76,7 @@ class Bootstrap:
         pseudo, weights = self._two_class_smoothing
         # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
         columns = 2 if self.patterns.n_labels == 2 and not self.patterns.sets else 1
-        pseudo_terms = [term.toarray()[:, :columns] * self._class_hefts for term in build(pseudo).terms]
+        pseudo_terms = [term.toarray()[:, :columns] * self._class_item_weights for term in build(pseudo).terms]
         return self._smoothed(formula, formula.terms, pseudo_terms, weights)
 
     @np.errstate(divide="ignore", invalid="ignore")
@@ -137,7 +137,7 @@ class Bootstrap:
         return Outcome(value, low, high, observed, chance)
 
     @cached_property
-    def _class_hefts(self) -> Floats | float:
+    def _class_item_weights(self) -> Floats | float:
         """For each class, its units in a cluster that has any."""
         members, _ = self._units
         if self.clusters is None or members is None:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.study import Scale, Study
 from agreement.measures import alpha, kappas, matching
 from agreement.measures import requirements as needs
 from agreement.measures.distances import Distance, Jaccard, LabelDistance, Linear, Masi, Nominal, Quadratic, Ratio
 from agreement.measures.formula import Formula
 from agreement.measures.intraclass import intraclass
 from agreement.measures.patterns import Patterns
-from agreement.study import Scale, Study
 
 _SINGLE: tuple[Scale, ...] = ("nominal", "ordinal", "interval", "ratio")
 # These also serve whole sets, as exact matches.

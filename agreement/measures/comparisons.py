@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 from agreement.measures.formula import quotient
 from agreement.measures.metrics import Metric, metric_of
-from agreement.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ class Comparisons:
 
     @classmethod
     def against_the_rest(cls, study: Study, counted: Mask | None = None) -> "Comparisons":
-        """A case for each `counted` rating, by default the telling ones, in their order, grouped by annotator."""
-        counted = study.telling if counted is None else counted
+        """A case for each `counted` rating, by default the informative ones, in their order, grouped by annotator."""
+        counted = study.informative if counted is None else counted
         votes, items, own = study.votes, study.item_codes[counted], study.label_codes[counted]
         sizes = np.diff(votes.indptr)[items]
         case, entries = np.repeat(np.arange(len(items), dtype=np.int32), sizes), ranges(votes.indptr[items], sizes)

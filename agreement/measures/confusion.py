@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, tally
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, tally
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.study import Study, codes_of
 from agreement.measures.comparisons import Comparisons
-from agreement.study import Study, codes_of
 
 Cells = Literal["counts", "row shares", "disagreements only"]
 # Up to this many ratings on an item, pairing them off is quicker than a matrix product.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, entry_rows, looked_up, ranges, renumbered, sums, tally
-from agreement.study import Study
+from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ranges, renumbered, sums, tally
+from agreement.core.study import Study
 
 # Imaginary items keep a few ratings from making a table extreme: so many for a person's accuracy, and so many
 # of each class for each way of getting it wrong.

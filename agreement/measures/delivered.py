@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from agreement.caching import cached_property
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 from agreement.measures.majority import Majority
-from agreement.study import Study
 
 NO_LABEL = ""
 

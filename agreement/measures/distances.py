@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
+from agreement.core.caching import cached_property
 from agreement.kinds.sets import Likeness
 from agreement.measures.patterns import Patterns
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints
-from agreement.caching import cached_property, once
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Ints
+from agreement.core.caching import cached_property, once
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, figure, level, quote, span
+from agreement.core.study import Study
 from agreement.measures import kappas, parts
 from agreement.measures.bootstrap import Bootstrap, Outcome
 from agreement.measures.catalogue import Coefficient, lookup
 from agreement.measures.distances import EachAgainstRest
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.units import units_of
-from agreement.phrases import count, figure, level, quote, span
-from agreement.study import Study
 
 _MOST_TO_REMATCH = 40
 # In a crowd, patterns that name the annotators are as large as the study, and few coefficients need them.
@@ -127,7 +127,11 @@ class Estimator:
         if name in (_VOTES, _RATINGS):
             return Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
         units = units_of(self.study, name)
-        return Bootstrap(units.study, self.options, self._growth, units.items, units.heft) if len(units.items) else None
+        return (
+            Bootstrap(units.study, self.options, self._growth, units.items, units.item_weight)
+            if len(units.items)
+            else None
+        )
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from agreement.arrays import Floats, Sparse
+from agreement.core.arrays import Floats, Sparse
 
 # Distances are on a range of 1, so a denominator this small is zero but for rounding.
 _ZERO = 1e-13

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Ints, Mask, ranges
-from agreement.study import Study
+from agreement.core.arrays import Ints, Mask, ranges
+from agreement.core.study import Study
 
 _KEY_BITS = 63
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from agreement.core.study import Study
 from agreement.measures.requirements import few_distinct_sets
-from agreement.study import Study
 
 _ALPHA = "krippendorff_alpha_nominal"
 

@@ -6,8 +6,8 @@ from typing import Literal, TypedDict, get_args
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from agreement.arrays import Floats, ratio
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, ratio
+from agreement.core.errors import InputError
 
 Method = Literal["smoothed", "strict", "percentile", "bca"]
 METHOD_TITLES: dict[Method, str] = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, tally
+from agreement.core.arrays import Floats, tally
 from agreement.measures.distances import Distance, unit_scores
 from agreement.measures.formula import Formula, as_terms, quotient
 

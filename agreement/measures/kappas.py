@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Sparse, by_sorted_rows, pairs_within, ratio, scale_rows, tally
+from agreement.core.arrays import Floats, Sparse, by_sorted_rows, pairs_within, ratio, scale_rows, tally
 from agreement.measures.distances import Distance, LabelDistance, Nominal
 from agreement.measures.formula import Formula, as_terms, chance_corrected, quotient
 from agreement.measures.patterns import Patterns

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from agreement.arrays import Ints, entry_rows
-from agreement.caching import cached_property
-from agreement.study import Study
+from agreement.core.arrays import Ints, entry_rows
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 
 TIE = -1
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, Sparse, looked_up, ratio, scale_rows
+from agreement.core.arrays import Floats, Ints, Sparse, looked_up, ratio, scale_rows
+from agreement.core.study import Study
 from agreement.kinds import Kind
-from agreement.study import Study
 
 
 class Metric:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from agreement.arrays import Floats, ratio
+from agreement.core.arrays import Floats, ratio
 
 
 def mix_shift(first: Floats, second: Floats) -> tuple[float, float]:

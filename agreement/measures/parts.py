@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.arrays import Floats, Ints, entry_rows, looked_up, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ranges, ratio, sums, tally
+from agreement.core.study import Study
 from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
 from agreement.measures.patterns import Patterns
-from agreement.study import Study
 
 _MOST_CELLS_AT_ONCE = 8_000_000
 

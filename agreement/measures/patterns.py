@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
+from agreement.core.caching import cached_property
+from agreement.core.study import Study
 from agreement.kinds import LabelSets
 from agreement.measures.grouping import equal_items
-from agreement.study import Study
 
 
 @dataclass(frozen=True, eq=False)

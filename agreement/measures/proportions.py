@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-from agreement.arrays import Floats, Ints, ratio, sums
+from agreement.core.arrays import Floats, Ints, ratio, sums
 
 
 def exact_bounds(hits: ArrayLike, trials: ArrayLike, tail: float) -> tuple[Floats, Floats]:

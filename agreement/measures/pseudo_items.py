@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, Ints, ranges
+from agreement.core.arrays import Floats, Ints, ranges
 from agreement.measures.patterns import Patterns
 
 # Each limit of an interval is read from resamples that lean its way. The rows are the lower and upper

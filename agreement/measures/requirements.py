@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from agreement.core.phrases import count, quote
+from agreement.core.study import Study
 from agreement.measures.confusion import shared_item_counts
-from agreement.phrases import count, quote
-from agreement.study import Study
 
 Requirement = Callable[[Study], str | None]
 

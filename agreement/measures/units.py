@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Ints, pairs_within
+from agreement.core.arrays import Ints, pairs_within
+from agreement.core.study import Study
 from agreement.kinds import Boxes, Regions, Spans
 from agreement.kinds.boxes import intersection_over_union
 from agreement.kinds.spans import TOKEN
-from agreement.study import Study
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Units:
     marked: int
 
     @property
-    def heft(self) -> float:
+    def item_weight(self) -> float:
         return max(self.marked / len(np.unique(self.items)), 1)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, sums
+from agreement.core.arrays import Floats, sums
 
 # From this shape on, Wilson and Hilferty's cube of a normal draw is within 0.0001 of Gamma at any quantile.
 _NEARLY_NORMAL = 100

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from agreement import phrases
+from agreement.core import phrases
 from agreement.measures.confusion import Confusion
 from agreement.report import sentences, tables
 from agreement.report.colours import BLUE, ORANGE, translucent

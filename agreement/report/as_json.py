@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
+from agreement.core.study import Study
+from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
-from agreement.readers.unmeasured import Unmeasured
 from agreement.report import sentences, tables
 from agreement.review.gold import Gold
 from agreement.review.summary import Summary
-from agreement.study import Study
 
 FORMAT_VERSION = 1
 

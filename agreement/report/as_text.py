@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 
+from agreement.core.phrases import figure, listing, percent, quote, shorten, span
+from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.estimates import Estimate
-from agreement.phrases import figure, listing, percent, quote, shorten, span
-from agreement.readers.unmeasured import Unmeasured
 from agreement.report import sentences, tables
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.advice import SAMPLING_STATEMENTS
@@ -85,7 +85,7 @@ def _annotators(summary: Summary) -> Iterator[RenderableType]:
     team = summary.per_annotator.dropna(subset="value")
     rows = [
         (shorten(str(name), 28), figure(one["value"]), span(one["low"], one["high"]), f"{one['items']:,}", one["flags"])
-        for name, one in tables.most_telling(team, _MOST_ANNOTATORS).iterrows()
+        for name, one in tables.most_informative(team, _MOST_ANNOTATORS).iterrows()
     ]
     part = f", {len(rows)} of {len(summary.study.annotators):,}" * (len(rows) < len(summary.study.annotators))
     table = columns(("annotator", "value", "interval", "items", "flags"), rows)

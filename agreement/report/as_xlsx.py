@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
 
 MOST_ROWS = 1_048_575
 _LONGEST_CELL = 32_767

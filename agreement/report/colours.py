@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.study import Study
+from agreement.core.study import Study
 
 BLUE, ORANGE, GREY = "#2B8CD6", "#E8772E", "#9499A3"
 # Okabe and Ito's palette without its black, then three of Paul Tol's muted colours.

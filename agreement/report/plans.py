@@ -7,7 +7,7 @@ import pandas as pd
 
 from agreement.acceptance.overlap import OverlapPlan
 from agreement.acceptance.plans import AuditPlan
-from agreement.phrases import count, level, percent, quote, shorten
+from agreement.core.phrases import count, level, percent, quote, shorten
 from agreement.report.as_json import strict_json
 from agreement.report.plain_text import columns, laid_out, section
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 import pandas as pd
 
+from agreement.core.study import Study
+from agreement.ingest.clean.unmeasured import Unmeasured
+from agreement.ingest.parsers.files import Files
 from agreement.measures.bands import BandsName
-from agreement.readers.files import Files
-from agreement.readers.unmeasured import Unmeasured
 from agreement.report.as_html import rendered
 from agreement.report.as_json import json_report
 from agreement.report.as_text import text_report
@@ -19,7 +20,6 @@ from agreement.review.analysis import Analysis
 from agreement.review.profile import Profile
 from agreement.review.pseudonyms import pseudonymised, pseudonyms_for
 from agreement.review.summary import Summary, summary_of
-from agreement.study import Study
 
 ReportFormat = Literal["text", "json", "html", "xlsx"]
 

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from agreement.core.phrases import count, displayed, figure, level, listing, percent, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.values.labels import natural_order
 from agreement.measures.bands import BandsName, bands_named
 from agreement.measures.classes import ClassResult
 from agreement.measures.confusion import Confusion
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
-from agreement.phrases import count, displayed, figure, level, listing, percent, quote, quoted
-from agreement.readers.labels import natural_order
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.disagreements import ItemVotes
 from agreement.review.gold import Gold
 from agreement.review.summary import Summary
-from agreement.study import Study
 
 
 def size_of(study: Study) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
+from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.classes import class_table
-from agreement.readers.unmeasured import Unmeasured
 from agreement.report import sentences, tables
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary

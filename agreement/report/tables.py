@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from agreement.acceptance.clause import Clause
-from agreement.arrays import Floats, Ints, Sparse
+from agreement.core.arrays import Floats, Ints, Sparse
+from agreement.core.phrases import count
+from agreement.core.study import Study
 from agreement.measures.bands import BandsName, band_of
 from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import label_counts, shared_item_counts
 from agreement.measures.estimates import Estimate
-from agreement.phrases import count
 from agreement.review.analysis import Analysis
 from agreement.review.gold import Gold
-from agreement.study import Study
 
 
 def coefficient_table(estimates: Iterable[Estimate], bands: BandsName) -> pd.DataFrame:
@@ -102,7 +102,7 @@ def gold_by_annotator(gold: Gold) -> pd.DataFrame:
     return gold.per_annotator.sort_values(["high", "annotator"]).reset_index()
 
 
-def most_telling(team: pd.DataFrame, most: int) -> pd.DataFrame:
+def most_informative(team: pd.DataFrame, most: int) -> pd.DataFrame:
     """Of a crowd, the flagged and then the busiest, in the order given: the lowest figures mostly rest on few items."""
     ranked = team.assign(flagged=team["flags"] != "").sort_values(["flagged", "items"], ascending=False, kind="stable")
     return team[team.index.isin(ranked.index[:most])]

@@ -7,8 +7,8 @@ from typing import Literal
 from agreement.acceptance.audit import Audit
 from agreement.acceptance.evidence import Evidence
 from agreement.acceptance.terms import Terms, terms_table, terms_text
-from agreement.acceptance.verdict import Decision
-from agreement.phrases import count, figure, level, percent, shorten, span
+from agreement.acceptance.verdict import VerdictName
+from agreement.core.phrases import count, figure, level, percent, shorten, span
 from agreement.report import plans, sentences, tables
 from agreement.report.as_html import rendered
 from agreement.report.as_json import class_keys, estimate_keys, strict_json, study_keys
@@ -18,7 +18,7 @@ from agreement.review.analysis import Analysis
 from agreement.version import __version__
 
 VerdictFormat = Literal["text", "json", "html"]
-HEADINGS: dict[Decision, str] = {"accept": "Accept", "reject": "Reject", "inconclusive": "Inconclusive"}
+HEADINGS: dict[VerdictName, str] = {"accept": "Accept", "reject": "Reject", "inconclusive": "Inconclusive"}
 _MOST_DEFECTS_IN_TEXT = 50
 
 

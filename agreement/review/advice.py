@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from agreement.core.phrases import displayed, listing, quote
+from agreement.core.study import Sampling, Study
 from agreement.measures.bands import NEEDS_FIXING, WELL_POSED
 from agreement.measures.estimates import Estimate
-from agreement.phrases import displayed, listing, quote
 from agreement.review.findings import Finding
-from agreement.study import Sampling, Study
 
 Action = Literal["fix_guideline", "read_disagreements", "well_posed", "not_measurable"]
 

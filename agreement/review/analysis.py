@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from agreement.caching import cached_property, once
+from agreement.core.caching import cached_property, once
+from agreement.core.study import Repeats, Study
+from agreement.ingest.values.labels import natural_order
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.classes import ClassResult, class_results
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
-from agreement.readers.labels import natural_order
 from agreement.review.annotators import Team
 from agreement.review.disagreements import Disagreements
 from agreement.review.gold import Gold
-from agreement.study import Repeats, Study
 
 
 class Analysis(Estimator):

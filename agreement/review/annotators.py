@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from agreement.arrays import Floats, Ints, ratio
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Ints, ratio
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.phrases import count
+from agreement.core.study import Study, codes_of
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.metrics import title_of
-from agreement.phrases import count
-from agreement.study import Study, codes_of
 
 _LEAN_RISK = 0.05
 _MOST_RATING_PAIRS = 50_000_000

@@ -7,15 +7,15 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import sums
-from agreement.errors import InputError
+from agreement.core.arrays import sums
+from agreement.core.errors import InputError
+from agreement.core.phrases import figure, percent, quote, span
+from agreement.core.study import Study
+from agreement.ingest.values.labels import respelled
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.measures.mixes import mix_shift
-from agreement.phrases import figure, percent, quote, span
-from agreement.readers.labels import respelled
-from agreement.study import Study
 
 _MOVED_SHARE, _CHANCE_FACTOR, _MIX_RISK = 0.1, 1.25, 0.05
 _ITEMS_SAMPLED = 1000

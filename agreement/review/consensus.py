@@ -6,16 +6,16 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, renumbered
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, renumbered
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, listing, quoted
+from agreement.core.study import Study
+from agreement.ingest.values.columns import places_in
 from agreement.measures import dawid_skene
 from agreement.measures.delivered import NO_LABEL, Delivered
 from agreement.measures.majority import TIE, Majority
-from agreement.phrases import count, listing, quoted
-from agreement.readers.columns import places_in
-from agreement.review.decisions import Ruling, checked
-from agreement.study import Study
+from agreement.review.decisions import Decision, checked
 
 ConsensusMethod = Literal["dawid-skene", "majority"]
 SOURCES = ("unanimous", "single", "vote", "decided", "unresolved")
@@ -71,8 +71,8 @@ class Consensus:
         tied = (plain == TIE) & (lead < np.log(needed))
         return np.where(tied, TIE, votes.indices[best]), np.where(tied, np.nan, confidence)
 
-    def table(self, rulings: Mapping[str, Ruling]) -> pd.DataFrame:
-        """Rulings on items that the study lacks are passed over."""
+    def table(self, decisions: Mapping[str, Decision]) -> pd.DataFrame:
+        """SavedDecisions on items that the study lacks are passed over."""
         study, (codes, confidence) = self.study, self._chosen
         if study.is_continuous:
             labels = self._medians
@@ -94,9 +94,9 @@ class Consensus:
                 "question": study.name,
             }
         )
-        ruled = table.index[table["item"].isin(list(rulings))]
+        ruled = table.index[table["item"].isin(list(decisions))]
         for column in ("label", "reason"):
-            table.loc[ruled, column] = [getattr(rulings[item], column) for item in table["item"][ruled]]
+            table.loc[ruled, column] = [getattr(decisions[item], column) for item in table["item"][ruled]]
         table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
         final = places_in(study.labels, table["label"])
         votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
@@ -170,9 +170,7 @@ def consensus(
     """
     if blank := [str(item) for item, label in (decisions or {}).items() if pd.isna(label) or not str(label).strip()]:
         raise InputError(f"The decision on {quoted(blank)} has no label.")
-    rulings = checked(
-        (Ruling(item=str(item), label=str(label)) for item, label in (decisions or {}).items()), study, {}
-    )
-    if unknown := [item for item in rulings if item not in study.items]:
+    made = checked((Decision(item=str(item), label=str(label)) for item, label in (decisions or {}).items()), study, {})
+    if unknown := [item for item in made if item not in study.items]:
         raise InputError(f"There is no item {quoted(unknown)} to decide.")
-    return Consensus(study, method).table(rulings)
+    return Consensus(study, method).table(made)

@@ -1,4 +1,4 @@
-"""A lead's rulings on single items. They change the final labels, and never an agreement figure."""
+"""A lead's decisions on single items. They change the final labels, and never an agreement figure."""
 
 import hashlib
 import zlib
@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from agreement.errors import InputError, naming
-from agreement.phrases import count, quote, quoted
-from agreement.readers.answers import SET_SEPARATOR, label_set
-from agreement.readers.files import Files
-from agreement.readers.garbling import garbled, meant_by
-from agreement.readers.labels import respelled, spelling_key, whole_number
-from agreement.readers.reading import Reading
-from agreement.readers.scores import is_score
-from agreement.study import Study
+from agreement.core.errors import InputError, naming
+from agreement.core.phrases import count, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.values.answers import SET_SEPARATOR, label_set
+from agreement.ingest.values.garbling import garbled, meant_by
+from agreement.ingest.values.labels import respelled, spelling_key, whole_number
+from agreement.ingest.values.scores import is_score
 
 FORMAT_VERSION = 1
 _COLUMNS = ["item", "label", "reason", "time"]
@@ -23,7 +23,7 @@ _OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "c
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ruling:
+class Decision:
     """`time` is in ISO form, and `keyed_by` is the column that held the ids, which mean nothing under another."""
 
     item: str
@@ -36,19 +36,19 @@ class Ruling:
     replaces: int = 0
 
 
-def in_force(stored: Mapping[str, Ruling], reading: Reading, question: str) -> dict[str, Ruling]:
+def in_force(stored: Mapping[str, Decision], reading: Reading, question: str) -> dict[str, Decision]:
     """They are stored under the export's own labels, and so follow a rename just as the votes do."""
     study, renames = reading.study(question), _renames(reading, question)
-    labels = list({ruling.label for ruling in stored.values()})
+    labels = list({decision.label for decision in stored.values()})
     now = dict(zip(labels, respelled((_relabelled(one, renames) for one in labels), study.labels), strict=True))
     return {
-        item: replace(ruling, label=now[ruling.label])
-        for item, ruling in stored.items()
-        if item in study.items and ruling.keyed_by in reading.id_columns
+        item: replace(decision, label=now[decision.label])
+        for item, decision in stored.items()
+        if item in study.items and decision.keyed_by in reading.id_columns
     }
 
 
-def as_stored(rulings: Iterable[Ruling], reading: Reading, question: str) -> list[Ruling]:
+def as_stored(decisions: Iterable[Decision], reading: Reading, question: str) -> list[Decision]:
     renames, originals = _renames(reading, question), {}
     if renames:
         cells = reading.ratings.by_question[question]["answer"].unique()
@@ -56,7 +56,7 @@ def as_stored(rulings: Iterable[Ruling], reading: Reading, question: str) -> lis
         # Of labels that were merged, the one that kept its name comes last, and wins.
         for label in sorted(given, key=lambda label: (spelling_key(label) not in renames, label)):
             originals[spelling_key(renames.get(spelling_key(label), label))] = label
-    return [replace(one, label=_relabelled(one.label, originals), keyed_by=reading.id_columns[0]) for one in rulings]
+    return [replace(one, label=_relabelled(one.label, originals), keyed_by=reading.id_columns[0]) for one in decisions]
 
 
 def _relabelled(label: str, names: Mapping[str, str]) -> str:
@@ -70,21 +70,23 @@ def _renames(reading: Reading, question: str) -> dict[str, str]:
     return {spelling_key(old): new for old, new in (reading.options.for_question(question).rename_labels or {}).items()}
 
 
-def checked(rulings: Iterable[Ruling], study: Study, renames: Mapping[str, str]) -> dict[str, Ruling]:
+def checked(decisions: Iterable[Decision], study: Study, renames: Mapping[str, str]) -> dict[str, Decision]:
     """By item, with labels spelled as the study has them."""
-    by_item = {ruling.item: ruling for ruling in rulings}
-    typed = list({ruling.label for ruling in by_item.values()} - set(study.labels))
+    by_item = {decision.item: decision for decision in decisions}
+    typed = list({decision.label for decision in by_item.values()} - set(study.labels))
     meant = respelled((renames.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
     if study.is_continuous and (words := [label for label in meant if not is_score(label)]):
         raise InputError(f"The labels here are scores, and {quoted(words)} cannot be one.")
     if study.regions and (other := set(meant) - set(study.labels)):
         raise InputError(f"A decision on marks must be one annotator's answer, and {quoted(sorted(other), 1)} is not.")
     now = dict(zip(typed, meant, strict=True))
-    return {item: replace(ruling, label=now.get(ruling.label, ruling.label)) for item, ruling in by_item.items()}
+    return {
+        item: replace(decision, label=now.get(decision.label, decision.label)) for item, decision in by_item.items()
+    }
 
 
-def decision_table(rulings: Mapping[str, Ruling], study: Study) -> pd.DataFrame:
-    table = pd.DataFrame([[getattr(one, name) for name in _COLUMNS] for one in rulings.values()], columns=_COLUMNS)
+def decision_table(decisions: Mapping[str, Decision], study: Study) -> pd.DataFrame:
+    table = pd.DataFrame([[getattr(one, name) for name in _COLUMNS] for one in decisions.values()], columns=_COLUMNS)
     contents = _contents(table["item"], study)
     return table.assign(
         question=study.name,
@@ -119,8 +121,8 @@ def _is_other_content(content: str, short_check: str, digest: str) -> bool:
     return short_check not in ("", _short_check(content), _short_check(garbled(content)))
 
 
-def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Ruling], list[str]]:
-    """The rulings in a table of item and label, and a sentence for each kind of row that was passed over."""
+def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Decision], list[str]]:
+    """The decisions in a table of item and label, and a sentence for each kind of row that was passed over."""
     study = reading.study(question)
     with naming(files.name):
         table = _table(files)
@@ -146,21 +148,21 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
         labels = table.groupby("item")["label"].agg(lambda cells: len(set(map(spelling_key, cells))))
         if (labels > 1).any():
             raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
-        read = (Ruling(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy())
-        rulings = checked(read, study, _renames(reading, question))
+        read = (Decision(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy())
+        decisions = checked(read, study, _renames(reading, question))
         if (
-            len(rulings) > 2
+            len(decisions) > 2
             and not study.is_continuous
-            and {one.label for one in rulings.values()}.isdisjoint(study.labels)
+            and {one.label for one in decisions.values()}.isdisjoint(study.labels)
         ):
             raise InputError(f"None of its labels is among {quoted(study.labels)}. Is it from another task?")
-    if repeated := len(table) - len(rulings):
+    if repeated := len(table) - len(decisions):
         notes.append(f"Counted once: {count(repeated, 'repeated row')}.")
-    return rulings, [*notes, *unfamiliar_labels(rulings, study)]
+    return decisions, [*notes, *unfamiliar_labels(decisions, study)]
 
 
-def unfamiliar_labels(rulings: Mapping[str, Ruling], study: Study) -> list[str]:
-    new = sorted({ruling.label for ruling in rulings.values()} - set(study.labels))
+def unfamiliar_labels(decisions: Mapping[str, Decision], study: Study) -> list[str]:
+    new = sorted({decision.label for decision in decisions.values()} - set(study.labels))
     if study.kind and not study.regions:
         new = sorted({one for label in new for one in label.split(SET_SEPARATOR)} - set(study.kind.classes))
     return [f"Decided, but given by no annotator: {quoted(new)}."] if new and not study.is_continuous else []

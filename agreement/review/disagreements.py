@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, tally
-from agreement.caching import cached_property
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, tally
+from agreement.core.caching import cached_property
+from agreement.core.study import Study, codes_of, names_in
 from agreement.kinds import FAULTS, Regions
 from agreement.kinds.kind import Part
 from agreement.measures.confusion import Confusion
 from agreement.measures.majority import Majority
-from agreement.study import Study, codes_of, names_in
 
 _MOST_ANNOTATOR_COLUMNS = 30
 _MOST_ANSWERS_COMPARED = 8

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, sums, tally
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, sums, tally
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, quoted
+from agreement.core.study import Study
+from agreement.ingest.values.labels import respelled
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.proportions import clustered_share, exact_bounds
-from agreement.phrases import count, quoted
-from agreement.readers.labels import respelled
-from agreement.study import Study
 
 
 class Gold:

@@ -7,16 +7,16 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Ints, entry_rows, ratio, sums
-from agreement.errors import InputError
+from agreement.core.arrays import Ints, entry_rows, ratio, sums
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, percent, quote
+from agreement.core.study import Study, codes_of
+from agreement.ingest.values.labels import respelled
 from agreement.measures import alt_test
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
 from agreement.measures.metrics import metric_of, title_of
-from agreement.phrases import count, percent, quote
-from agreement.readers.labels import respelled
-from agreement.study import Study, codes_of
 
 EPSILONS = {"experts": 0.2, "skilled": 0.15, "crowd": 0.1}
 _PASSING, _UNANSWERED = 0.5, -1

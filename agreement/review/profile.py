@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Ints, sums
+from agreement.core.arrays import Ints, sums
+from agreement.core.study import codes_of
 from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimate
 from agreement.review.analysis import Analysis
-from agreement.study import codes_of
 
 _MOST_MIXUPS = 6
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from agreement.phrases import count
-from agreement.study import Study
+from agreement.core.phrases import count
+from agreement.core.study import Study
 
 _NOTE = "Annotators' names are replaced by numbers, and metadata is left out."
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from agreement.study import Study
+from agreement.core.study import Study
 
 _NUMBER = re.compile(r"[0-9]+")
 # As in week_9, 2025-w09 or 2025-03-04. In 04-03-2025 the day may come first.

@@ -5,15 +5,15 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Sparse, sums, tally
-from agreement.caching import cached_property
-from agreement.errors import InputError
+from agreement.core.arrays import Floats, Sparse, sums, tally
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.values.labels import natural_order
 from agreement.measures.estimates import Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
-from agreement.phrases import quote, quoted
-from agreement.readers.labels import natural_order
-from agreement.study import Study
 
 PERIODS = ("week", "day")
 FEWEST_TO_RANK = 20

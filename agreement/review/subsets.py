@@ -6,13 +6,13 @@ from typing import Unpack
 
 import numpy as np
 
-from agreement.arrays import Mask
-from agreement.errors import InputError
+from agreement.core.arrays import Mask
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote, quoted
+from agreement.core.study import Study, codes_of, names_in
 from agreement.measures.estimates import Estimate, Estimator
 from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
-from agreement.phrases import quote, quoted
-from agreement.study import Study, codes_of, names_in
 
 
 @dataclass(frozen=True, kw_only=True)

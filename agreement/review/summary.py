@@ -6,6 +6,7 @@ from typing import Unpack
 
 import pandas as pd
 
+from agreement.core.study import Repeats, Study
 from agreement.measures.bands import BandsName, band_of, bands_named
 from agreement.measures.classes import ClassResult
 from agreement.measures.estimates import Estimate
@@ -13,7 +14,6 @@ from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis, meanwhile
 from agreement.review.findings import Finding, findings_of, flags_of
-from agreement.study import Repeats, Study
 
 
 @dataclass(frozen=True, kw_only=True)

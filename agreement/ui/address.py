@@ -7,8 +7,8 @@ import hashlib
 
 import streamlit as st
 
-from agreement.study import Study
-from agreement.ui.view import Selection
+from agreement.core.study import Study
+from agreement.project.view import Selection
 
 _PARAMETER = "filters"
 _ANNOTATOR = ""

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from agreement.errors import InputError
-from agreement.phrases import quote
-from agreement.readers.source import Source
-from agreement.readers.tables.selection import Role
-from agreement.ui.batch import Batch
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.sources.source import Source
+from agreement.project.batch import Batch
+from agreement.project.view import View
 from agreement.ui.controls import bound
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.ui.uploads import taken
-from agreement.ui.view import View
 
 _COMPANIONS: dict[Role, str] = {
     "gold": "Gold labels: a table of item and label",

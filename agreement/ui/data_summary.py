@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from agreement.core.phrases import count, percent
+from agreement.core.study import Study
+from agreement.ingest.clean.ledger import file_table
+from agreement.ingest.settings import settings_text
 from agreement.measures.confusion import shared_item_counts
-from agreement.phrases import count, percent
-from agreement.readers.ledger import file_table
-from agreement.readers.settings import settings_text
+from agreement.project.batch import Batch
+from agreement.project.contract import SETTINGS_FILE
+from agreement.project.view import View
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY
-from agreement.study import Study
 from agreement.ui import display
-from agreement.ui.batch import Batch
-from agreement.ui.contract import SETTINGS_FILE
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 _PREVIEW_ROWS = 8
 _MOST_ANNOTATORS = 24

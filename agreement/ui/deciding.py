@@ -5,24 +5,24 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import streamlit as st
 
-from agreement.arrays import Ints
-from agreement.phrases import count, listing, quote, shortened
-from agreement.readers.labels import is_number
+from agreement.core.arrays import Ints
+from agreement.core.phrases import count, listing, quote, shortened
+from agreement.ingest.values.labels import is_number
+from agreement.project.deciding import DecisionQueue
+from agreement.project.view import View
 from agreement.review.disagreements import ItemVotes
-from agreement.ui.desk import Desk
 from agreement.ui.items import cards
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 # Without S and U, which skip and undo, and C and R, which are Streamlit's.
 _DIGITS, _LETTERS = "1234567890", "QWETYIOPADFGHJKLZXVB"
 
 
 def queue(view: View, items: Ints) -> None:
-    desk, ids = Desk(view), view.study.items
+    desk, ids = DecisionQueue(view), view.study.items
     place, names = desk.place, ids.take(items)
-    undecided = ~names.isin(list(desk.rulings))
+    undecided = ~names.isin(list(desk.decisions))
     waiting = items[undecided & ~names.isin(place.skipped)]
     skipped = int(undecided.sum()) - len(waiting)
     done = len(items) - int(undecided.sum())
@@ -58,15 +58,15 @@ def queue(view: View, items: Ints) -> None:
         "Decisions change the final labels, and never an agreement figure. "
         + (
             "Each is saved at once."
-            if session().keeper.path
+            if session().store.path
             else "They are not stored: download them under Final labels."
         )
     )
 
 
-def _item(view: View, desk: Desk, item: ItemVotes) -> None:
+def _item(view: View, desk: DecisionQueue, item: ItemVotes) -> None:
     cards(view, [item])
-    earlier = desk.rulings.get(item.item)
+    earlier = desk.decisions.get(item.item)
     with st.container():
         if earlier and desk.place.first != item.item:
             said = f"Another tab has decided this item as {quote(earlier.label)}. Skip it, or decide it again."

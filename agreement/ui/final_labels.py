@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from agreement.phrases import count, quote, quoted
-from agreement.readers.files import Files
-from agreement.readers.source import Source
+from agreement.core.phrases import count, quote, quoted
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.sources.source import Source
+from agreement.project.deciding import DecisionQueue
+from agreement.project.view import View
 from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
 from agreement.review.disagreements import ItemQuery
 from agreement.ui import attachments, display, saved_work
-from agreement.ui.desk import Desk
 from agreement.ui.items import preset
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 _MOST_ROWS = 200
 _METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
@@ -30,7 +30,7 @@ def chosen(view: View) -> Consensus:
 
 
 def draw(view: View) -> None:
-    desk = Desk(view)
+    desk = DecisionQueue(view)
     if view.consensus(None).weighs_votes:
         st.radio(
             "Votes",
@@ -43,7 +43,7 @@ def draw(view: View) -> None:
             persist_state="session",
         )
     consensus = chosen(view)
-    labels = consensus.table(desk.rulings)
+    labels = consensus.table(desk.decisions)
     st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -51,14 +51,14 @@ def draw(view: View) -> None:
             st.caption("An unresolved item is a tie, and has no label until you decide it.")
     if view.study.filters:
         st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(desk.whole.n_items, 'item')}.")
-    for sentence in unfamiliar_labels(desk.rulings, desk.whole):
+    for sentence in unfamiliar_labels(desk.decisions, desk.whole):
         st.warning(plain(sentence))
-    if astray := [item for item in desk.stored if item not in desk.rulings]:
+    if astray := [item for item in desk.stored if item not in desk.decisions]:
         st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
     display.file_button(
         "Download the final labels",
         "final-labels.csv",
-        lambda: csv_bytes(consensus.table(desk.rulings_now())),
+        lambda: csv_bytes(consensus.table(desk.decisions_now())),
         "primary",
     )
     order = (
@@ -77,14 +77,14 @@ def _to_the_ties(view: View) -> None:
     st.session_state[ties_key(view)] = True
 
 
-def _decisions(desk: Desk) -> None:
+def _decisions(desk: DecisionQueue) -> None:
     st.header("Decisions")
     st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
     if desk.stored:
         absent = {item: one for item, one in desk.stored.items() if item not in desk.whole.items}
 
         def written() -> bytes:
-            return csv_bytes(decision_table(absent | desk.rulings_now(), desk.whole))
+            return csv_bytes(decision_table(absent | desk.decisions_now(), desk.whole))
 
         def reopen() -> None:
             desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
@@ -92,9 +92,9 @@ def _decisions(desk: Desk) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.selectbox(
                 "Decide an item again",
-                list(desk.rulings)[::-1],
+                list(desk.decisions)[::-1],
                 None,
-                lambda item: f"{item}: {desk.rulings[item].label}",
+                lambda item: f"{item}: {desk.decisions[item].label}",
                 key="again",
                 on_change=reopen,
                 width=360,
@@ -102,10 +102,10 @@ def _decisions(desk: Desk) -> None:
             display.file_button("Download the decisions", "decisions.csv", written)
 
     def receive(source: Source) -> None:
-        rulings, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)
-        stored, differing = desk.record(rulings.values())
+        decisions, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)
+        stored, differing = desk.record(decisions.values())
         desk.place.uploaded = desk.place.made[len(desk.place.made) - stored :]
-        if same := len(rulings) - stored - len(differing):
+        if same := len(decisions) - stored - len(differing):
             notes.append(f"Already here: {same:,}.")
         notes += [
             f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."

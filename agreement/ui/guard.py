@@ -5,11 +5,11 @@ from typing import NoReturn
 
 import streamlit as st
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.project.view import View
 from agreement.ui import intake, navigation
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 
 def current_view(*, needs_overlap: bool = True) -> View:

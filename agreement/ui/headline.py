@@ -4,9 +4,10 @@ import math
 
 import streamlit as st
 
+from agreement.core.phrases import count, figure, percent, span
 from agreement.measures.bands import BANDS, BandsName, band_of
 from agreement.measures.catalogue import lookup
-from agreement.phrases import count, figure, percent, span
+from agreement.project.view import View
 from agreement.report import figures
 from agreement.review.advice import advise
 from agreement.review.findings import Finding, items_behind
@@ -14,7 +15,6 @@ from agreement.review.findings.people import FLAGS
 from agreement.ui import display, navigation
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 _PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
 _BESIDE = {"spans": ("span_f1_overlap", "span_f1_boundaries"), "boxes": ("detection_f1", "mean_iou")}

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from agreement.core.phrases import quoted, shorten
 from agreement.examples import EXAMPLES
-from agreement.phrases import quoted, shorten
-from agreement.readers.options import ReadOptions
-from agreement.readers.source import Source
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.source import Source
+from agreement.project.batch import Batch
 from agreement.ui import navigation
-from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.text import plain
 from agreement.ui.uploads import taken

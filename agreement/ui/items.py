@@ -6,14 +6,14 @@ from html import escape
 
 import streamlit as st
 
-from agreement.arrays import Ints
-from agreement.phrases import count, shorten
+from agreement.core.arrays import Ints
+from agreement.core.phrases import count, shorten
+from agreement.core.study import Scale
+from agreement.project.view import View
 from agreement.report.colours import GREY
 from agreement.review.disagreements import Disagreements, ItemQuery, ItemVotes
-from agreement.study import Scale
 from agreement.ui import display, marks
 from agreement.ui.session import session
-from agreement.ui.view import View
 
 FILTER_KEYS = {name: f"items {name}" for name in vars(ItemQuery())}
 _LONGEST_IN_SIGHT = 600

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from agreement.phrases import quoted
-from agreement.readers.answers import PATH_SEPARATOR
-from agreement.readers.doubts import named_like_models
-from agreement.readers.labels import are_numbers, natural_order
-from agreement.readers.scales import edited_order, usual_order
-from agreement.readers.tables.stretches import stretch_columns
-from agreement.study import Study
+from agreement.core.phrases import quoted
+from agreement.core.study import Study
+from agreement.ingest.clean.checks import named_like_models
+from agreement.ingest.clean.scales import edited_order, usual_order
+from agreement.ingest.layouts.stretches import stretch_columns
+from agreement.ingest.values.answers import PATH_SEPARATOR
+from agreement.ingest.values.labels import are_numbers, natural_order
+from agreement.project.batch import Batch
 from agreement.ui import attachments, pictures
-from agreement.ui.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 from agreement.ui.text import plain

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from agreement.readers.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
-from agreement.readers.options import ROW_NUMBER, ReadOptions
-from agreement.readers.tables.columns import id_columns
-from agreement.ui.batch import Batch
+from agreement.ingest.clean.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
+from agreement.ingest.layouts.columns import id_columns
+from agreement.ingest.options import ROW_NUMBER, ReadOptions
+from agreement.project.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 

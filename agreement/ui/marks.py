@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from html import escape
 from itertools import pairwise
 
+from agreement.core.phrases import listing, shorten
 from agreement.kinds.kind import Part
-from agreement.phrases import listing, shorten
 from agreement.report.colours import GREY, translucent
 from agreement.review.disagreements import ItemVotes
 from agreement.ui.pictures import picture_for

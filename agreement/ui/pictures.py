@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import streamlit as st
 from PIL import Image, ImageOps
 
-from agreement.phrases import count
+from agreement.core.phrases import count
 from agreement.ui.session import session
 from agreement.ui.uploads import taken
 

@@ -7,13 +7,13 @@ import streamlit as st
 
 from agreement.acceptance.overlap import MOST_CLASSES, kappa_at, plan_overlap
 from agreement.acceptance.plans import MOST_IN_A_LOT, plan_audit
-from agreement.errors import InputError
-from agreement.phrases import count, figure, level
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, figure, level
+from agreement.project.view import View
 from agreement.report import figures, plans
 from agreement.ui import display, verdict
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from agreement.project.view import View
 from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
 from agreement.ui import display
 from agreement.ui.session import session
-from agreement.ui.view import View
 
 _OTHER_FORMATS: dict[ReportFormat, tuple[str, str]] = {
     "xlsx": ("a workbook", "xlsx"),

@@ -6,11 +6,11 @@ from datetime import datetime
 
 import streamlit as st
 
-from agreement.phrases import count, quote, shorten
+from agreement.core.phrases import count, quote, shorten
+from agreement.project.database import StorageError
+from agreement.project.saved_batches import DeletedError, SavedBatch
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.workspace.batches import DeletedError, SavedBatch
-from agreement.workspace.database import StorageError
 
 _PER_PAGE = 8
 
@@ -64,7 +64,7 @@ def batch_list(batches: list[SavedBatch]) -> None:
 
 
 def whereabouts() -> str:
-    if path := session().keeper.path:
+    if path := session().store.path:
         return plain(f"Batches, settings, terms and decisions are saved as you go, in {path}.")
     return (
         "Nothing is stored, so a reload loses this visit's batches and decisions. Download the decisions to keep them."

@@ -6,32 +6,32 @@ from typing import Any
 
 import streamlit as st
 
-from agreement import startup
 from agreement.acceptance.terms import holds_terms, load_terms
-from agreement.errors import InputError
-from agreement.machine import release_memory
+from agreement.core.errors import InputError
+from agreement.core.machine import release_memory
+from agreement.core.phrases import quote
+from agreement.ingest.api import open_reading
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.options import LabelOptions, ReadOptions
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.plausibility import reason_to_doubt
+from agreement.ingest.reading import Reading
+from agreement.ingest.settings import load_settings
+from agreement.ingest.sources.source import Source
 from agreement.measures.bands import BandsName
-from agreement.phrases import quote
-from agreement.readers.api import open_reading
-from agreement.readers.files import Files
-from agreement.readers.options import LabelOptions, ReadOptions
-from agreement.readers.plausibility import reason_to_doubt
-from agreement.readers.reading import Reading
-from agreement.readers.settings import load_settings
-from agreement.readers.source import Source
-from agreement.readers.tables.selection import Role
+from agreement.project import startup
+from agreement.project.batch import Batch
+from agreement.project.contract import Contract
+from agreement.project.database import StorageError
+from agreement.project.saved_batches import DeletedError, SavedBatch
+from agreement.project.store import Store
+from agreement.project.view import Selection
 from agreement.review.disagreements import ItemQuery
-from agreement.ui.batch import Batch
-from agreement.ui.contract import Contract
-from agreement.ui.keeping import Keeper
-from agreement.ui.view import Selection
-from agreement.workspace.batches import DeletedError, SavedBatch
-from agreement.workspace.database import StorageError
 
 
 @dataclass
 class Session:
-    keeper: Keeper
+    store: Store
     batch: Batch | None = None
     # An upload that cannot be read yet. It replaces `batch` only once it can, so a bad file loses nothing.
     draft: Batch | None = None
@@ -79,7 +79,7 @@ class Session:
         try:
             batch = Batch(read(), synthetic)
             if self._is_another(batch):
-                recalled = self.keeper.recalled(batch)
+                recalled = self.store.recalled(batch)
                 if recalled is not batch:
                     self.notices.append("These files were loaded before, and are read with the settings they had then.")
                 batch = recalled
@@ -135,20 +135,20 @@ class Session:
             self._offer(self.draft)
 
     def resume(self) -> None:
-        self.open(max(self.keeper.batches.listed(), key=lambda one: one.used, default=None))
+        self.open(max(self.store.batches.listed(), key=lambda one: one.used, default=None))
 
     def open(self, saved: SavedBatch | None) -> None:
         self.dismiss()
         self.images = {}
         self._remember_terms()
         try:
-            self.batch, self.contract = self.keeper.open(saved)
+            self.batch, self.contract = self.store.open(saved)
         except InputError as error:
             self.notices.append(str(error))
 
     def delete(self, saved: SavedBatch) -> None:
         try:
-            self.keeper.batches.delete(saved.id)
+            self.store.batches.delete(saved.id)
         except InputError as error:
             self.notices.append(str(error))
             return
@@ -159,7 +159,7 @@ class Session:
 
     def keep_in_step(self) -> None:
         try:
-            self.batch, self.contract, notice = self.keeper.in_step(self.batch, self.contract)
+            self.batch, self.contract, notice = self.store.in_step(self.batch, self.contract)
         except DeletedError as error:
             self.open(None)
             notice = str(error)
@@ -229,10 +229,10 @@ class Session:
             self.images = {}
             self._remember_terms()
             try:
-                self.contract = self.keeper.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
+                self.contract = self.store.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
             except StorageError as error:
-                self.keeper, self.unsaved = Keeper(None), str(error)
-                self.contract = self.keeper.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
+                self.store, self.unsaved = Store(None), str(error)
+                self.contract = self.store.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
         self.contract = replace(self.contract, terms_file=self.draft_terms or self.contract.terms_file)
         self.batch, self.draft, self.draft_terms = batch, None, None
 
@@ -246,13 +246,13 @@ def session() -> Session:
 
 def _new_session() -> Session:
     try:
-        fresh = Session(Keeper(startup.workspace()))
+        fresh = Session(Store(startup.workspace()))
     except StorageError as error:
-        fresh = Session(Keeper(None), unsaved=str(error))
+        fresh = Session(Store(None), unsaved=str(error))
     if start := startup.requested():
         fresh.open(None)
         fresh.load(lambda: open_reading(*start))
-        if fresh.batch and fresh.keeper.path:
+        if fresh.batch and fresh.store.path:
             startup.fulfil()
     else:
         fresh.resume()

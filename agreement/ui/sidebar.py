@@ -4,16 +4,16 @@ from contextlib import suppress
 
 import streamlit as st
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.phrases import shorten
+from agreement.core.study import Study
 from agreement.measures.bands import BANDS
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
-from agreement.phrases import shorten
-from agreement.study import Study
+from agreement.project.batch import Batch
+from agreement.project.view import Selection
 from agreement.ui import address
-from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import Selection
 
 _MOST_FILTERS_IN_SIGHT = 3
 # Set once this visit has taken what filters it can from the address.
@@ -61,14 +61,14 @@ def _recall_filters(batch: Batch, study: Study) -> None:
 
 
 def _question(batch: Batch) -> str:
-    keeper, key = session().keeper, f"question {batch.upload_id}"
+    store, key = session().store, f"question {batch.upload_id}"
     if key not in st.session_state and not batch.reading.named:
-        saved = keeper.saved(batch.id)
+        saved = store.saved(batch.id)
         st.session_state[key] = saved.question if saved and saved.question in batch.questions else batch.questions[0]
 
     def remember() -> None:
         with suppress(InputError):  # saving what matters will say why
-            keeper.batches.mark_used(batch.id, st.session_state[key])
+            store.batches.mark_used(batch.id, st.session_state[key])
 
     return st.selectbox("Question", batch.questions, key=key, on_change=remember)
 

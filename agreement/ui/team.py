@@ -4,9 +4,10 @@ import re
 
 import streamlit as st
 
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, duration, figure, level, percent, quote, shortened
 from agreement.measures.metrics import noun_of
-from agreement.phrases import count, duration, figure, level, percent, quote, shortened
+from agreement.project.view import View
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, ORANGE
 from agreement.report.reviews import coaching_sheet
@@ -19,7 +20,6 @@ from agreement.ui import display, headline
 from agreement.ui.guard import needs
 from agreement.ui.items import item_list
 from agreement.ui.text import plain
-from agreement.ui.view import View
 
 _MOST_PLOTTED, _FEWEST_SHARED = 30, 20
 
@@ -27,7 +27,7 @@ _MOST_PLOTTED, _FEWEST_SHARED = 30, 20
 def everyone(view: View) -> None:
     table, study = flagged_team(view, view.findings), view.study
     _findings(view, None)
-    plotted = tables.most_telling(table.dropna(subset="value"), _MOST_PLOTTED)
+    plotted = tables.most_informative(table.dropna(subset="value"), _MOST_PLOTTED)
     if len(plotted):
         names = [
             f"{name} ({items:,})" + " ⚑" * bool(flags)

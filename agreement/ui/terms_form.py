@@ -9,10 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from agreement.acceptance.terms import BINDING_COEFFICIENTS, Terms, read_terms, terms_table, terms_text
-from agreement.errors import InputError
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote
+from agreement.ingest.sources.source import Source
 from agreement.measures.catalogue import lookup
-from agreement.phrases import quote
-from agreement.readers.source import Source
 from agreement.ui import attachments, display
 from agreement.ui.session import session
 from agreement.ui.text import plain

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from agreement.phrases import quote
-from agreement.readers.answers import SET_SEPARATOR
-from agreement.readers.labels import natural_order
-from agreement.ui.batch import Batch
+from agreement.core.phrases import quote
+from agreement.ingest.values.answers import SET_SEPARATOR
+from agreement.ingest.values.labels import natural_order
+from agreement.project.batch import Batch
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 from agreement.ui.text import plain

@@ -6,20 +6,20 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from agreement.errors import InputError
-from agreement.phrases import count, figure, level, quote, span
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, figure, level, quote, span
+from agreement.project.batch import Batch
+from agreement.project.saved_batches import SavedBatch
+from agreement.project.view import Selection, View
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, MOST_COLOURS
 from agreement.review.comparison import Comparison, comparison_of
 from agreement.review.sequence import in_sequence
 from agreement.review.slices import FEWEST_TO_RANK, UNDATED, Slices, lowest_slices
 from agreement.ui import display, navigation, saved_work
-from agreement.ui.batch import Batch
 from agreement.ui.guard import needs
 from agreement.ui.session import session
 from agreement.ui.text import plain
-from agreement.ui.view import Selection, View
-from agreement.workspace.batches import SavedBatch
 
 _MOST_SHOWN, _MOST_RANKED = 24, 10
 
@@ -125,7 +125,7 @@ def lowest(view: View) -> None:
 
 def against_saved(view: View) -> None:
     state = session()
-    listed, current = state.keeper.batches.listed(), state.batch
+    listed, current = state.store.batches.listed(), state.batch
     if current is None:
         return
     others = {one.id: one for one in listed if one.id != current.id}
@@ -174,9 +174,9 @@ def against_saved(view: View) -> None:
 
 def _opened(saved: SavedBatch) -> Batch:
     state = session()
-    key = (saved.id, state.keeper.batches.setup(saved.id).revision)
+    key = (saved.id, state.store.batches.setup(saved.id).revision)
     if state.other is None or state.other[0] != key:
-        state.other = key, state.keeper.read(saved)[0]
+        state.other = key, state.store.read(saved)[0]
     return state.other[1]
 
 

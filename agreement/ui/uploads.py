@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from agreement.readers.source import Source
+from agreement.ingest.sources.source import Source
 
 
 def taken(key: str) -> list[Source]:

@@ -10,14 +10,14 @@ from agreement.acceptance.evidence import Evidence
 from agreement.acceptance.plans import AuditPlan
 from agreement.acceptance.sample import audit_sheet, labels_on_offer
 from agreement.acceptance.verdict import Verdict
-from agreement.phrases import count
-from agreement.readers.source import Source
+from agreement.core.phrases import count
+from agreement.ingest.sources.source import Source
+from agreement.project.batch import Batch
 from agreement.report import figures, plans, tables
 from agreement.report.as_csv import csv_bytes
 from agreement.report.as_xlsx import xlsx_bytes
 from agreement.report.verdicts import HEADINGS, VERDICT_WRITERS, rule_of
 from agreement.ui import attachments, display, terms_form
-from agreement.ui.batch import Batch
 from agreement.ui.session import session
 from agreement.ui.text import plain
 

@@ -3,7 +3,7 @@
 import json
 
 import agreement
-from agreement.readers.api import open_reading
+from agreement.ingest.api import open_reading
 
 
 def measured(path, **options):

@@ -9,10 +9,10 @@ import pytest
 from writers import WRITERS, synthetic_rows, zipped
 
 import agreement
-from agreement.readers.files import Files
-from agreement.readers.options import ReadOptions
-from agreement.readers.reading import Reading
-from agreement.readers.source import Source
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.sources.source import Source
 
 layouts = pytest.mark.parametrize("layout", WRITERS)
 

@@ -8,7 +8,7 @@ import pytest
 from writers import workbook, zipped
 
 import agreement
-from agreement.readers import unpacking
+from agreement.ingest.sources import unpacking
 
 TABLE = "item,annotator,label\n1,a,x\n1,b,y\n"
 

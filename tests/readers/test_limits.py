@@ -9,7 +9,7 @@ import pytest
 from writers import zipped
 
 import agreement
-from agreement.readers import unpacking
+from agreement.ingest.sources import unpacking
 
 
 @pytest.mark.parametrize("title", ["", "A title\n\n"])

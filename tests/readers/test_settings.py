@@ -3,9 +3,9 @@ import json
 import pytest
 
 import agreement
-from agreement.readers.options import LabelOptions, ReadOptions
-from agreement.readers.settings import load_settings, settings_text
-from agreement.readers.source import Source
+from agreement.ingest.options import LabelOptions, ReadOptions
+from agreement.ingest.settings import load_settings, settings_text
+from agreement.ingest.sources.source import Source
 
 WEEK = "id,ana,bo,cy\n1,lo,lo,hi\n2,hi,hgih,lo\n3,hi,lo,lo\n"
 # Stored files must open in every later release, so this text is never edited.

@@ -9,7 +9,7 @@ from helpers import ROOT, SHARED, needs_shared, shared_entries, study_of, synthe
 
 import agreement
 from agreement.report.as_csv import csv_bytes
-from agreement.review.decisions import Ruling, decision_table
+from agreement.review.decisions import Decision, decision_table
 
 GOLD_SETS = [entry for entry in shared_entries("reference") if "dawid_skene_accuracy" in entry["values"]]
 EXPORT = "item,annotator,label\n007,a,yes\n007,b,no\n=1+1,a,no\n=1+1,b,yes\nx,a,yes\nx,b,yes\nz,a,no\n"
@@ -104,7 +104,7 @@ def test_scores_get_their_median():
 
 def test_decisions_on_other_items_with_the_same_ids_are_refused(command, save):
     weeks = [save(f"id,text,rater1,rater2\n1,{text},x,y\n2,the same,y,y\n", f"{text}.csv") for text in ("one", "two")]
-    decisions = save(csv_bytes(decision_table({"1": Ruling(item="1", label="x")}, agreement.read(weeks[0]))), "d.csv")
+    decisions = save(csv_bytes(decision_table({"1": Decision(item="1", label="x")}, agreement.read(weeks[0]))), "d.csv")
     assert [command("consensus", week, "--decisions", decisions)[0] for week in weeks] == [0, 2]
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 
-from agreement.phrases import shorten, shortened
+from agreement.core.phrases import shorten, shortened
 
 Figure: TypeAlias = go.Figure
 

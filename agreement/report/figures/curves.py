@@ -6,7 +6,7 @@ import numpy as np
 
 from agreement.acceptance.overlap import kappa_at
 from agreement.acceptance.plans import AuditPlan
-from agreement.phrases import figure, level
+from agreement.core.phrases import figure, level
 from agreement.report.colours import BLUE, ORANGE
 from agreement.report.figures.canvas import Figure, canvas
 from agreement.report.plans import acceptance_curve

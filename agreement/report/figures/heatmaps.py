@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from agreement.phrases import count, figure, span
+from agreement.core.phrases import count, figure, span
 from agreement.report.colours import BLUE, GREY, ORANGE, translucent
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 

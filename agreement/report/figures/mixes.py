@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from agreement.phrases import shortened
+from agreement.core.phrases import shortened
 from agreement.report.colours import GREY
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 

@@ -11,6 +11,7 @@ __all__ = ["Finding", "findings_of", "flags_of", "items_behind"]
 
 # Faults that make the figure meaningless come first, then causes of a low figure, then caveats.
 _CHECKS = (
+    sample.doubtful_reading,
     sample.single_label,
     sample.changed_answers,
     people.about_people,
@@ -27,13 +28,18 @@ _ABOUT_DEFINITIONS = ("class_boundary", "weak_class")
 
 def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
     if not analysis.study.n_shared_items:
-        return tuple(sample.no_overlap(analysis))
+        return (*sample.doubtful_reading(analysis), *sample.no_overlap(analysis))
     findings = [finding for check in _CHECKS for finding in check(analysis)]
     # A swap explains the trouble with its two labels, so blaming their definitions would mislead.
     swapped = {label for finding in findings if finding.code == "swapped_labels" for label in finding.labels}
     findings = [one for one in findings if one.code not in _ABOUT_DEFINITIONS or not swapped >= set(one.labels)]
     tiny = analysis.study.n_shared_items < sample.FEWEST_ITEMS
-    return tuple(sorted(findings, key=lambda finding: not (tiny and finding.code == "small_sample")))
+    return tuple(
+        sorted(
+            findings,
+            key=lambda finding: (finding.code != "doubtful_reading", not (tiny and finding.code == "small_sample")),
+        )
+    )
 
 
 def flags_of(findings: Iterable[Finding]) -> dict[str, list[str]]:

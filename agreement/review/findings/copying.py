@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr
 
-from agreement.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums
+from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums
+from agreement.core.phrases import count, listing, quoted
+from agreement.core.study import Study
 from agreement.measures.confusion import label_counts, pair_counts
-from agreement.phrases import count, listing, quoted
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
-from agreement.study import Study
 
 _FEWEST_ITEMS, _MOST_CANDIDATES, _MOST_RATING_PAIRS = 20, 100, 400_000_000
 # A pair must differ at most this share of what their skill allows, and at most at this rate.

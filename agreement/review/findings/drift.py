@@ -7,12 +7,12 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.core.phrases import count, figure, quote
 from agreement.measures.comparisons import Comparisons
-from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
 from agreement.measures.metrics import noun_of
 from agreement.measures.mixes import mix_shift
-from agreement.phrases import count, figure, quote
+from agreement.measures.tail_probability import moments_of_a_draw, upper_tail_probability
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
@@ -31,7 +31,7 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
     study = peers.study
     if len(study.annotators) < 3 or not len(peers.person):
         return
-    times = _times(None if study.times is None else study.times[study.telling])
+    times = _times(None if study.times is None else study.times[study.informative])
     order = np.arange(len(peers.person)) if times is None else _by_time(times)
     among_others = _among_others(peers, order)
     changes = _changes(peers.person, order, peers.score, peers.apart, among_others)
@@ -68,7 +68,7 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
 
 def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
     """Only with real times: files are often sorted by class or by source, which is no drift."""
-    study, shared = peers.study, peers.study.items_holding(peers.study.telling)
+    study, shared = peers.study, peers.study.items_holding(peers.study.informative)
     if not shared.any() or (times := _times(study.item_times[shared])) is None:
         return
     apart = sums(peers.item, peers.apart / peers.size, study.n_items)[shared]
@@ -113,7 +113,7 @@ class _Course:
 def _own_course(analysis: Analysis, name: str, start: str, time: float | None) -> _Course:
     """The later stretch begins at this time or, without one, at the item `start`."""
     study = analysis.study
-    own = study.telling & study.ratings_from(name)
+    own = study.informative & study.ratings_from(name)
     is_later = study.item_codes >= cast(int, study.items.get_loc(start))
     when = f"item {quote(start)}, in the order of ids"
     if time is not None and study.times is not None:
@@ -215,7 +215,7 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
         for amounts in (centred * centred, centred * centred * centred)
     )
     variance, third = moments_of_a_draw(items[0], sizes[:, None] * 1.0, *moments)
-    luck = 2 * _INDEPENDENT_TURNS * chance_of_exceeding(np.abs(total), variance, np.sign(total) * third)
+    luck = 2 * _INDEPENDENT_TURNS * upper_tail_probability(np.abs(total), variance, np.sign(total) * third)
     known = before_and_after(by_part(np.isfinite(among)))
     others = np.diff(ratio(before_and_after(by_part(np.where(np.isnan(among), 0, among))), known), axis=0)[
         0

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agreement.phrases import quoted
+from agreement.core.phrases import quoted
 
 # The chance that luck alone raises a check somewhere in a batch. The six checks on people share 5%.
 PER_CHECK_RISK = 0.05 / 6

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc, ndtr
 
+from agreement.core.phrases import count, percent, quote, quoted
 from agreement.measures.confusion import against_the_rest
-from agreement.phrases import count, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import bdtrc, ndtri, pdtrc
 
-from agreement.arrays import entry_rows
+from agreement.core.arrays import entry_rows
+from agreement.core.phrases import count, displayed, listing, percent, quote, quoted
+from agreement.core.study import codes_of
 from agreement.kinds import Kind
 from agreement.measures.bands import WELL_POSED
 from agreement.measures.estimates import Estimator
-from agreement.phrases import count, displayed, listing, percent, quote, quoted
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
-from agreement.study import codes_of
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
 _FEWEST_SHARED_MISTAKES, _NOTABLE_MISTAKES, _USUAL_MISTAKE = 3, 0.02, 0.15

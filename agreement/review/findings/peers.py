@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from agreement.arrays import Floats, sums
+from agreement.core.arrays import Floats, sums
+from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
-from agreement.study import Study
 
 
 class Peers:
@@ -15,7 +15,7 @@ class Peers:
         self.person, self.apart = self.comparisons.group, self.comparisons.apart
         # What the tests add up. Squared distances would let a few far misses drown the rest.
         self.score = np.sqrt(self.apart.clip(0)) if study.is_ordered else self.apart
-        self.item = study.item_codes[study.telling]
+        self.item = study.item_codes[study.informative]
         self.size = study.ratings_per_item[self.item]
 
     @property

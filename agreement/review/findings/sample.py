@@ -5,13 +5,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from agreement.phrases import count, figure, level, quote, quoted, span
+from agreement.core.phrases import count, figure, level, quote, quoted, span
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import Finding
 
 FEWEST_ITEMS = 30
 _WIDEST_USEFUL, _TARGET_WIDTH = 0.3, 0.2
 _DOUBLE_LABEL = "Have a second person label at least 100 items, drawn at random, without seeing the first labels."
+
+
+def doubtful_reading(analysis: Analysis) -> Iterator[Finding]:
+    if doubt := analysis.study.doubt:
+        yield Finding(
+            code="doubtful_reading",
+            title="The file could be read another way",
+            evidence=doubt,
+            action="Settle how it is read before you rely on any figure.",
+        )
 
 
 def no_overlap(analysis: Analysis) -> Iterator[Finding]:

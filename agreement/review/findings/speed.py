@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from agreement.arrays import ratio, sums
+from agreement.core.arrays import ratio, sums
+from agreement.core.phrases import count, duration, quote
 from agreement.measures.metrics import noun_of
-from agreement.phrases import count, duration, quote
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 

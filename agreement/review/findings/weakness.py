@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from agreement.arrays import Floats, ratio, sums, tally
-from agreement.measures.luck import chance_of_exceeding, moments_of_a_draw
+from agreement.core.arrays import Floats, ratio, sums, tally
+from agreement.core.phrases import count, quote, quoted
 from agreement.measures.metrics import noun_of
-from agreement.phrases import count, quote, quoted
+from agreement.measures.tail_probability import moments_of_a_draw, upper_tail_probability
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
@@ -67,7 +67,7 @@ def _suspects(peers: Peers) -> pd.DataFrame:
     weight = by_person(1 - 2 / peers.size) + drawn * (1 - ratio(drawn, pool))
     total, gap = by_person(above), ratio(by_person(centred(peers.apart)), weight * peers.chance)
     tested = peers.comparisons.sizes >= _FEWEST_ITEMS
-    beyond_luck = chance_of_exceeding(total, variance, third) * tested.sum() < PER_CHECK_RISK
+    beyond_luck = upper_tail_probability(total, variance, third) * tested.sum() < PER_CHECK_RISK
     table = pd.DataFrame({"gap": gap, "z": ratio(total, np.sqrt(variance.clip(0)))}, peers.study.annotators)
     return table[np.asarray(tested & beyond_luck & (gap >= _SMALLEST_GAP))].sort_values(
         "z", ascending=False, kind="stable"

@@ -1,0 +1,1 @@
+"""The study and its parts, and the small helpers that every layer shares."""

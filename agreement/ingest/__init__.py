@@ -1,0 +1,1 @@
+"""Files to studies. `reading.py` lists the steps in their order."""

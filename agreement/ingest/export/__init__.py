@@ -1,0 +1,1 @@
+"""The one table of answers that every tool and layout fills."""

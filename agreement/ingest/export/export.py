@@ -1,0 +1,241 @@
+"""The one table that every format is read into."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from agreement.core.errors import InputError
+from agreement.ingest.export import pages, setting_aside
+from agreement.ingest.export.answer_rows import QUESTION, Row
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.parsers.document import Document
+from agreement.ingest.values.answers import Answer, Aside, FreeText, Kind, Listed, Paged, Record, Regions, as_text
+from agreement.ingest.values.reasons import Unused
+
+# An answer's key is its question or, in a grid, its question and the row of the grid.
+Answers = Mapping[str, Answer] | Mapping[tuple[str, str], Answer] | Mapping[str | tuple[str, str], Answer]
+CONTROL_TASK, PREDICTION = "control_task", "model_prediction"
+MOST_QUESTIONS = 1000
+_LONGEST_NAME = 15
+_MARKED: tuple[Kind, ...] = ("spans", "boxes", "regions")
+
+
+@dataclass
+class Remarks:
+    """What was done in reading. A warning is a guess or a loss that could change the result."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Export:
+    """Collects the answers of all documents. A `part` is a document's place in `documents`.
+
+    A format walks its records and adds what each holds. A plain table adds whole frames, with
+    the columns part, row, item, annotator, question and answer, and any of the others.
+    """
+
+    def __init__(self, documents: Sequence[Document], options: ReadOptions) -> None:
+        self.documents = documents
+        self.options = options
+        self.remarks = Remarks()
+        self.part_of = {document: part for part, document in enumerate(documents)}
+        self.formats: dict[int, str] = {}
+        # For each plain table, the options with its guessed columns filled in.
+        self.mappings: list[ReadOptions] = []
+        # All the labels on offer, where a file lists them.
+        self.labels: tuple[str, ...] | None = None
+        self.kinds: dict[str, Kind] = {}
+        # False where the files give each item's votes and not who gave them. The annotators are then mere seats.
+        self.names_annotators = True
+        # Where a table could as well be read another way, which would give another figure: that, in words.
+        self.doubt: str | None = None
+        # Warnings that belong beside one question's figure only.
+        self.warnings_on: dict[str, list[str]] = defaultdict(list)
+        # A table of spans has no row for a text that someone read and left unmarked.
+        self.lists_only_marks = False
+        # The gold is one of the answers, ticked as such.
+        self.gold_is_an_answer = False
+        # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
+        self.unused: list[tuple[int, int, Unused]] = []
+        self.answer_frames: list[pd.DataFrame] = []
+        self.item_frames: list[pd.DataFrame] = []
+        self.part = self.row = 0
+        self._start_format()
+
+    def _start_format(self) -> None:
+        self._rows: list[tuple[Any, ...]] = []
+        self._submissions: list[tuple[tuple[Any, ...], list[str]]] = []
+        # The questions that everyone was asked, and those with any answer that is more than a text.
+        self._questions: dict[str, None] = {}
+        self._shaped: set[str] = set()
+        self._paged: set[str] = set()
+        self._typed: set[str] = set()
+        self._pages: dict[tuple[int, str], list[str]] = {}
+        self._items: dict[tuple[int, str], dict[str, str]] = {}
+
+    @property
+    def document(self) -> Document:
+        return self.documents[self.part]
+
+    @property
+    def has_pages(self) -> bool:
+        return bool(self._paged)
+
+    def is_never_measured(self, question: str) -> bool:
+        """Free text is measured if the user names it."""
+        return self.kinds.get(question, "labels") not in (*setting_aside.MEASURED, "free text")
+
+    def walk(self, documents: Iterable[Document], *spellings: str) -> Iterator[Record]:
+        """Each record in turn, keeping the place for the ledger and for errors."""
+        for document in documents:
+            self.part, self.row = self.part_of[document], 0
+            for self.row, record in document.rows(spellings):
+                yield record
+
+    def describe(self, item: object, fields: Mapping[str, object]) -> None:
+        known = self._items.setdefault((self.part, _name(item)), {})
+        for name, value in fields.items():
+            if not known.get(name):
+                # Spans count from the very start of a text, blank or not.
+                text = as_text(value).rstrip()
+                known[name] = text if len(text) > _LONGEST_NAME or name.lower() == "text" else text.lstrip()
+
+    def describe_pages(self, item: object, fields: Mapping[str, Mapping[str, object]]) -> None:
+        """All the pages or images that an item shows, each with the fields that are its own."""
+        self._pages[self.part, _name(item)] = list(fields)
+        for page, own in fields.items():
+            self.describe(pages.page_id(_name(item), page), own)
+
+    def add(
+        self,
+        item: object,
+        annotator: object,
+        answers: Answers,
+        *,
+        left_out: str = "",
+        time: object = "",
+        seconds: object = "",
+        gold: Mapping[str, Answer] | None = None,
+        partial: bool = False,
+    ) -> None:
+        """One submission. Unless it is `partial`, the questions that it lacks count as left blank."""
+        item, about = _name(item), (as_text(annotator), as_text(time), as_text(seconds), left_out)
+        asked = []
+        for key, answer in answers.items():
+            question, own_item = self._placed(key, item)
+            asked.append(question)
+            if question not in self._questions or type(answer) is not str:
+                answer = self._noted(question, answer)
+            elif not answer.isascii():
+                answer = as_text(answer)
+            right = self._noted(question, gold[question]) if gold and question in gold else ""
+            self._rows.append((self.part, self.row, own_item, *about, question, answer, right))
+        if not partial and left_out != PREDICTION:
+            self._submissions.append(((self.part, self.row, item, *about), asked))
+
+    def skip(self, reason: Unused) -> None:
+        self.unused.append((self.part, self.row, reason))
+
+    def pass_over(self, documents: Iterable[Document], reason: Unused) -> None:
+        self.unused += [(self.part_of[document], 0, reason) for document in documents]
+
+    def _placed(self, key: str | tuple[str, str], item: str) -> tuple[str, str]:
+        if not isinstance(key, tuple):
+            return as_text(key), item
+        question, line = map(as_text, key)
+        if not self.options.pool_grids:
+            return f"{question}: {line}", item
+        own = f"{item}/{line}"
+        self._inherit_fields(self.part, item, own)
+        return question, own
+
+    def _inherit_fields(self, part: int, item: str, own: str) -> None:
+        self._items[part, own] = {**self._items.get((part, item), {}), **self._items.get((part, own), {})}
+
+    def _noted(self, question: str, answer: Answer) -> Answer:
+        """A text is ready for the table. Any other answer waits until its question's kind is known."""
+        if not isinstance(answer, Aside):
+            self._questions[question] = None
+        if isinstance(answer, Paged):
+            self._paged.add(question)
+            if any(isinstance(one, FreeText) for one in answer.values()):
+                self._typed.add(question)
+        elif isinstance(answer, FreeText):
+            self._typed.add(question)
+        if isinstance(answer, Regions | Paged | Listed):
+            self._shaped.add(question)
+        else:
+            answer = as_text(answer)
+        if max(len(self._questions), len(self._shaped)) > MOST_QUESTIONS:
+            raise InputError(f"It has over {MOST_QUESTIONS:,} questions, the limit. Export fewer.")
+        return answer
+
+    def close_format(self) -> None:
+        """Ends one format's records. Marking nothing is an answer; choosing nothing is a blank."""
+        for submission, asked in self._submissions:
+            if lacking := self._questions.keys() - asked:
+                self._rows += [(*submission, name, "", "") for name in self._questions if name in lacking]
+            if not (self._questions or asked):
+                self.unused.append((submission[0], submission[1], "not_annotated"))
+        rows = self._unfolded(self._rows) if self._paged else self._rows
+        rows = self._set_aside(rows) if self._shaped else rows
+        for question in self._typed:
+            self.kinds.setdefault(question, "free text")
+        if rows:
+            frame = pd.DataFrame(rows, columns=list(Row._fields)).sort_values(["part", "row"], kind="stable")
+            marked = frame["question"].isin([name for name, kind in self.kinds.items() if kind in _MARKED])
+            # An empty list says nothing of its kind, so it takes the question's.
+            frame.loc[frame["answer"].isin(["", "[]"]), "answer"] = marked.map({True: "[]", False: ""})
+            self.answer_frames.append(frame)
+        if self._items:
+            places = pd.MultiIndex.from_tuples(self._items, names=["part", "item"])
+            self.item_frames.append(pd.DataFrame(list(self._items.values()), index=places, dtype=str))
+        self._start_format()
+
+    def _unfolded(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+        unfolded: list[tuple[Any, ...]] = []
+        for item, row in pages.unfolded(rows, self._paged, self._pages):
+            if row.item != item:
+                self._inherit_fields(row.part, item, row.item)
+            unfolded.append(row)
+        return unfolded
+
+    def _set_aside(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+        kinds = self._settle_kinds(rows)
+        written: list[tuple[Any, ...]] = []
+        tally: Counter[tuple[str, str, Kind]] = Counter()
+        for cells in rows:
+            if (question := cells[QUESTION]) not in kinds:
+                written.append(cells)
+                continue
+            for row, kind, number in setting_aside.parted(Row._make(cells), kinds[question]):
+                written.append(row)
+                if row.question != question:
+                    self.kinds[row.question] = kind
+                    tally[question, row.question, kind] += 0 if row.left_out else number
+        for (question, name, kind), number in tally.items():
+            if number:
+                self.warnings_on[question].append(setting_aside.aside_warning(name, kind, number))
+        return written
+
+    def _settle_kinds(self, rows: list[tuple[Any, ...]]) -> dict[str, Kind]:
+        by_question = defaultdict(list)
+        for cells in rows:
+            if cells[QUESTION] in self._shaped:
+                by_question[cells[QUESTION]].append(Row._make(cells))
+        kinds: dict[str, Kind] = {}
+        for question, own in by_question.items():
+            # Another format's files may have settled it.
+            known = self.kinds.get(question)
+            kinds[question] = known or setting_aside.kind_of_question(own) or "labels"
+            if kinds[question] != "labels":
+                self.kinds[question] = kinds[question]
+        return kinds
+
+
+def _name(item: object) -> str:
+    return as_text(item).strip()

@@ -1,0 +1,58 @@
+"""A list of counts: each row has some annotators' labels, and the number of items that got just those.
+
+Further columns, such as a site, sort the items into strata.
+"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from agreement.ingest.values import headers
+from agreement.ingest.values.labels import label_key
+
+_FREQUENCIES = frozenset({"count", "counts", "n", "freq", "frequency", "items"})
+_MOST_COLUMNS = 30
+
+
+@dataclass(frozen=True)
+class FrequencyList:
+    """Columns are given by their position."""
+
+    counts: int
+    raters: list[int]
+    strata: list[int]
+
+
+def is_frequency(name: str) -> bool:
+    return label_key(name) in _FREQUENCIES
+
+
+def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
+    """`cells` begin with the header."""
+    if len(cells) < 2 or not 3 <= len(cells.columns) <= _MOST_COLUMNS:
+        return None
+    names, rows = list(cells.iloc[0]), cells.iloc[1:]
+    counts = next((place for place in reversed(range(len(names))) if is_frequency(names[place])), None)
+    if counts is None or rows.iloc[:, counts].str.match(r"[0-9.]|$").mean() < 0.5:
+        return None
+    # R writes its row numbers first, under no name.
+    others = [place for place, name in enumerate(names) if place != counts and (name or place)]
+    labels = {place: set(map(label_key, rows.iloc[:, place].unique())) for place in others}
+    raters = _sharing_labels(labels, names)
+    strata = [place for place in others if place not in raters]
+    if len(raters) < 2 or rows.iloc[:, others].duplicated().any():
+        return None
+    # An id or a text tells single items apart, and then the count is something else, such as of words.
+    if any(len(labels[place]) > max(len(rows) / 2, 1) or headers.is_plain_id(names[place]) for place in strata):
+        return None
+    if any(headers.named_as("annotator", [names[place]]) for place in strata):
+        return None
+    return FrequencyList(counts, raters, strata)
+
+
+def _sharing_labels(labels: dict[int, set[str]], names: list[str]) -> list[int]:
+    """The columns headed as annotators or, failing those, the most that draw on the same labels."""
+    named = [place for place in labels if headers.mentions("annotator", names[place])]
+    candidates = named if len(named) > 1 else list(labels)
+    groups = ([other for other in candidates if labels[place] & labels[other]] for place in candidates)
+    return max(groups, key=len, default=[])

@@ -1,0 +1,121 @@
+"""Columns of start and end: spans that each person chose, or clips that everyone was given."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote
+from agreement.ingest.export.export import Export, Remarks
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.values import headers
+from agreement.ingest.values.answers import span
+from agreement.ingest.values.labels import spelling_key, whole_number
+
+# People who choose their own spans may well agree on a few, the more so in a text that the offsets fit.
+_FEWEST_CLIPS, _FEWEST_CLIPS_OF_A_TEXT = 5, 30
+
+
+@dataclass(frozen=True)
+class Stretches:
+    """`columns` are the start and the end. With `are_items`, each stretch of an id is an item of its own."""
+
+    columns: list[str]
+    are_spans: bool = False
+    are_items: bool = False
+
+
+def stretch_columns(names: Iterable[str]) -> list[str]:
+    """The start and the end, if there are both."""
+    by_key = {spelling_key(name).removesuffix("_offset"): name for name in names}
+    return [by_key["start"], by_key["end"]] if {"start", "end"} <= by_key.keys() else []
+
+
+def stretches_in(
+    spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptions, remarks: Remarks
+) -> Stretches | None:
+    """`ratings` has the item, annotator and question of each row."""
+    if not (columns := stretch_columns(spare.columns)):
+        return None
+    rows = ratings.assign(start=spare[columns[0]].map(whole_number), end=spare[columns[1]].map(whole_number))
+    key = list(ratings.columns)
+    several_each = bool(rows.drop_duplicates().duplicated(key).any())
+    if options.scale == "spans":
+        return Stretches(columns, are_spans=True) if _are_offsets(spare[columns]) else None
+    are_given = _are_the_same_for_everyone(rows)
+    if options.scale or options.order:
+        if several_each and not are_given and _are_offsets(spare[columns]):
+            raise InputError(
+                "Each person chose their own start and end, so the rows are spans. Leave out the scale and the "
+                "order, or name the id, start and end together as the item."
+            )
+        return Stretches(columns, are_items=several_each and are_given)
+    if not _are_offsets(spare[columns]):
+        return Stretches(columns, are_items=several_each and are_given)
+    if not are_given:
+        return Stretches(columns, are_spans=True)
+    fewest = _FEWEST_CLIPS_OF_A_TEXT if _fit_a_text(rows, spare) else _FEWEST_CLIPS
+    if rows.duplicated(["item", "start", "end"]).sum() < fewest:
+        return Stretches(columns, are_spans=True)
+    (remarks.warnings if several_each or fewest > _FEWEST_CLIPS else remarks.notes).append(
+        f"{quote(columns[0])} and {quote(columns[1])} are the same for everyone, so each stretch was read as an item "
+        "to be labelled. If people chose the stretches themselves, set the scale to spans."
+    )
+    return Stretches(columns, are_items=several_each)
+
+
+def _are_the_same_for_everyone(rows: pd.DataFrame) -> bool:
+    """Everyone on an item has the same stretches or, allowing for skips, the stretches lie end to end."""
+    if rows[["start", "end"]].eq("").any(axis=None):
+        return False
+    labelled = rows[["item", "annotator", "start", "end"]].drop_duplicates()
+    people = labelled.groupby("item")["annotator"].transform("nunique")
+    if labelled.groupby(["item", "start", "end"])["annotator"].transform("size").eq(people).all():
+        return True
+    distinct = labelled.drop(columns="annotator").drop_duplicates()
+    distinct = distinct.assign(**{side: pd.to_numeric(distinct[side], errors="coerce") for side in ("start", "end")})
+    distinct = distinct.sort_values(["item", "start", "end"])
+    gaps = (distinct["start"] - distinct.groupby("item")["end"].shift()).dropna()
+    return bool(gaps.ge(0).all() and gaps.eq(0).mean() > 0.8)
+
+
+def _fit_a_text(rows: pd.DataFrame, spare: pd.DataFrame) -> bool:
+    ends = rows["end"].astype(int)
+    texts = headers.named_as("text", list(spare.columns))
+    return any((ends <= spare[name].str.len() + 1).all() for name in texts)
+
+
+def _are_offsets(cells: pd.DataFrame) -> bool:
+    """Whether they mostly hold offsets, and not times. Then all of them must."""
+    fits = cells.apply(lambda column: column.str.fullmatch(r"[0-9]{1,9}([.,]0)?"))
+    if not (odd := cells.ne("") & ~fits).any(axis=None):
+        return True
+    has_fractions = odd & cells.apply(lambda column: column.str.fullmatch(r"[0-9]+[.,][0-9]{1,2}"))
+    if fits.sum().sum() <= odd.sum().sum() or has_fractions.any(axis=None):
+        return False
+    row = odd.any(axis=1).idxmax()
+    raise InputError(
+        f"Row {row} has {quote(cells.loc[row][odd.loc[row]].iloc[0])} as a span's start or end. Write offsets as "
+        "plain whole numbers, or rename the columns if they are not offsets."
+    )
+
+
+def as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> pd.DataFrame:
+    """All of an annotator's rows on an item make one answer."""
+    key = ["item", "annotator", "question"]
+    marks = [
+        json.dumps(span(label, int(whole_number(start)), int(whole_number(end))), ensure_ascii=False)
+        if start and end
+        else ""
+        for label, (start, end) in zip(answers["answer"], offsets.to_numpy(), strict=True)
+    ]
+    joined = (
+        answers.assign(answer=marks).groupby(key)["answer"].transform(lambda own: f"[{', '.join(filter(None, own))}]")
+    )
+    further = answers.duplicated(key)
+    export.unused += [(export.part, row, "further_span") for row in answers["row"][further]]
+    export.lists_only_marks = True
+    export.kinds |= dict.fromkeys(answers["question"].unique(), "spans")
+    return answers.assign(answer=joined)[~further]

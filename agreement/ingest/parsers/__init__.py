@@ -1,0 +1,1 @@
+"""Bytes as grids of cells, records or XML."""

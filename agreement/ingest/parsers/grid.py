@@ -1,0 +1,64 @@
+"""Finds the table in a grid of cells: its header, and which rows are data."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
+
+from agreement.ingest.parsers.summaries import closing_summaries
+from agreement.ingest.values.reasons import Unused
+
+_MOST_TITLE_ROWS = 20
+
+
+def padded_columns(raw: pd.DataFrame) -> set[Hashable]:
+    """Those with spaces around any cell."""
+    arrays = {name: pa.array(values) for name, values in raw.items()}
+    unchanged = {name: compute.equal(compute.utf8_trim_whitespace(cells), cells) for name, cells in arrays.items()}
+    return {name for name, cells in unchanged.items() if compute.all(cells).as_py() is False}
+
+
+def trimmed(raw: pd.DataFrame, padded: Collection[Hashable]) -> pd.DataFrame:
+    """Without empty rows, empty columns, or the spaces in the `padded` columns. The others are not copied."""
+    cells = raw
+    if len(padded):
+        cells = pd.DataFrame({name: values.str.strip() if name in padded else values for name, values in raw.items()})
+    filled = cells.ne("").to_numpy(dtype=bool)
+    rows, columns = filled.any(axis=1), filled.any(axis=0)
+    return cells if rows.all() and columns.all() else cells.iloc[np.flatnonzero(rows), np.flatnonzero(columns)]
+
+
+def without_title(cells: pd.DataFrame) -> pd.DataFrame:
+    """The header is the first row about as full as the rows that follow; a title is sparser."""
+    if cells.empty:
+        return cells
+    filled = cells.head(10 * _MOST_TITLE_ROWS).ne("").sum(axis=1)
+    full_enough = filled.ge(max(2, 0.7 * filled.median())).to_numpy()
+    start = int(full_enough[:_MOST_TITLE_ROWS].argmax())
+    # The blank corner of a table of counts, or of a saved index, makes its header one cell short.
+    if start and cells.iat[start - 1, 0] == "" and filled.iloc[start - 1] == filled.iloc[start] - 1 > 1:
+        start -= 1
+    rest = cells.iloc[start:]
+    return rest.loc[:, rest.ne("").any(axis=0)] if start else cells
+
+
+def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:
+    """The header, its repeats and any closing totals, each with what it is."""
+    header, rows = cells.iloc[0], cells.iloc[1:]
+    alike = rows[again] if (again := rows.iloc[:, 0] == header.iloc[0]).any() else rows.iloc[:0]
+    found: dict[int, Unused] = dict.fromkeys(alike.index[alike.eq(header).all(axis=1)], "repeated_header")
+    found |= dict.fromkeys(closing_summaries(rows), "summary_row")
+    return found | {cells.index[0]: "header"}
+
+
+def column_names(cells: pd.DataFrame) -> list[str]:
+    """The header, with a position added to names that are blank or repeated."""
+    header = list(cells.iloc[0])
+    uses = Counter(header)
+    return [
+        name if name and uses[name] == 1 else f"{name} (column {int(position) + 1})".strip()
+        for position, name in zip(cells.columns, header, strict=True)
+    ]

@@ -1,0 +1,100 @@
+"""Rows of totals, means and the like under a table. Their values tell them, since a person may be called Max."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.arrays import Floats
+from agreement.ingest.values.labels import as_numbers
+from agreement.ingest.values.scores import rough_score
+
+_STATISTICS: dict[str, tuple[Callable[[Floats], object], ...]] = {
+    r"(grand )?totals?|sum": (np.sum,),
+    r"mean|average|avg": (np.mean,),
+    r"median": (np.median,),
+    r"count": (len,),
+    r"sd|std|st\.? ?dev": (np.std, partial(np.std, ddof=1)),
+    r"variance": (np.var, partial(np.var, ddof=1)),
+    r"min": (np.min,),
+    r"max": (np.max,),
+    r"kappa|(% )?agreement": (),
+}
+_NAMED = {re.compile(rf"(?i)({name})\W*"): statistics for name, statistics in _STATISTICS.items()}
+_MOST_SUMMARIES = 20
+
+
+def closing_summaries(rows: pd.DataFrame) -> list[int]:
+    """The numbers of the last rows that sum up those above them."""
+    found: list[int] = []
+    named = 0
+    while named < min(len(rows) - 1, _MOST_SUMMARIES) and _statistics_named(rows.iat[-1 - named, 0]) is not None:
+        named += 1
+    for number in rows.index[len(rows) - named :]:
+        above = rows.loc[:number].iloc[:-1].drop(index=found)
+        if _is_summary(rows.loc[[number]].iloc[0], above):
+            found.append(number)
+    rest = rows.drop(index=found) if found else rows
+    if len(rest) > 1 and _stands_apart_with_totals(rest):
+        found.append(rest.index[-1])
+    return found
+
+
+def _statistics_named(name: object) -> tuple[Callable[[Floats], object], ...] | None:
+    return next((statistics for pattern, statistics in _NAMED.items() if pattern.fullmatch(str(name))), None)
+
+
+def _is_summary(row: "pd.Series[str]", above: pd.DataFrame) -> bool:
+    """It holds the statistic that it is named for, or else nothing that could be ratings."""
+    if above.iloc[:, 0].eq(row.iloc[0]).any():
+        return False
+    filled = {column: cell for column, cell in row.iloc[1:].items() if cell}
+    statistics = _statistics_named(row.iloc[0]) or ()
+    if any(all(_shows(statistic, cell, above[column]) for column, cell in filled.items()) for statistic in statistics):
+        return True
+    could_be_ratings = [_could_be_a_rating(cell, above.iloc[:, 1:], column) for column, cell in filled.items()]
+    return 2 * sum(could_be_ratings) < max(len(filled), 1)
+
+
+def _shows(statistic: Callable[[Floats], object], cell: str, column: "pd.Series[str]") -> bool:
+    """Whether the cell is this statistic of the column, rounded as the cell is."""
+    numbers = _numbers_in(column)
+    if len(numbers) < 2:
+        return False
+    decimals = re.search(r"[.,]([0-9]+)\D*$", cell)
+    # A whole number is not taken for a rounded mean, since every rating is one.
+    rounding = 0.51 * 10.0 ** -len(decimals[1]) if decimals else 1e-9
+    return bool(abs(rough_score(cell) - np.float64(statistic(numbers))) <= rounding)  # type: ignore[arg-type]
+
+
+def _could_be_a_rating(cell: str, body: pd.DataFrame, column: object) -> bool:
+    own = body[column]
+    score, numbers = rough_score(cell), _numbers_in(own)
+    if np.isnan(score):
+        return bool(own.eq(cell).any() or body.head(200).eq(cell).any(axis=None))
+    if not len(numbers):
+        return False
+    # With few rows one column says little about the scale.
+    numbers = np.append(numbers, _numbers_in(pd.Series(body.head(200).to_numpy().ravel())))
+    margin = np.ptp(numbers) / 2
+    is_in_range = numbers.min() - margin <= score <= numbers.max() + margin
+    return bool(is_in_range and (score % 1 == 0 or (numbers % 1).any()))
+
+
+def _numbers_in(cells: "pd.Series[str]") -> Floats:
+    codes, distinct = pd.factorize(cells)
+    numbers = np.array([rough_score(cell) for cell in distinct])[codes]
+    return np.asarray(numbers[~np.isnan(numbers)])
+
+
+def _stands_apart_with_totals(rows: pd.DataFrame) -> bool:
+    """In any language: an empty row comes before it, and it holds the columns' sums or means."""
+    last, above = rows.iloc[-1], rows.iloc[:-1]
+    if rows.index[-1] == above.index[-1] + 1 or len(above) < 4 or above.index[-1] - above.index[0] >= len(above):
+        return False
+    filled = last.index[last != ""]
+    numbers = np.column_stack([as_numbers(pd.Index(rows[column])) for column in filled])
+    totals, counts = np.nansum(numbers[:-1], axis=0), np.isfinite(numbers[:-1]).sum(axis=0).clip(1)
+    return len(filled) > 1 and any(np.allclose(numbers[-1], own, atol=0.051) for own in (totals, totals / counts))

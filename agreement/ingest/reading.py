@@ -1,0 +1,182 @@
+"""One interpretation of a set of files: its questions, their studies, and the ledger."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError, naming
+from agreement.core.phrases import count, listing, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.clean.assemble import assemble
+from agreement.ingest.clean.counting import Sifted
+from agreement.ingest.clean.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
+from agreement.ingest.clean.ledger import ledger_table
+from agreement.ingest.clean.merging import Ratings, read_ratings
+from agreement.ingest.clean.unmeasured import Unmeasured
+from agreement.ingest.export.export import MOST_QUESTIONS
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.options import ROW_NUMBER, ReadOptions
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.values.garbling import garbled
+from agreement.ingest.values.labels import spelling_key
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Each part is worked out when first asked for, and raises `InputError` if it cannot be."""
+
+    files: Files
+    options: ReadOptions
+    companions: dict[Role, Files] = field(default_factory=dict)
+    _sifted: dict[str, Sifted] = field(default_factory=dict, init=False)
+    _studies: dict[str, Study] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        companions = {role: files.documents[0] for role, files in self.companions.items()}
+        ratings = read_ratings(self.files.documents, self.options, companions)
+        if len(ratings.by_question) > MOST_QUESTIONS:
+            raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
+        remarks = ratings.export.remarks
+        if passed := [name for name, _ in self.files.passed_over]:
+            remarks.notes.append(
+                f"{count(len(passed), 'file')} not opened, being empty or not data: {quoted(passed, 4)}."
+            )
+        if stale := _stale_settings(self.options, ratings):
+            remarks.warnings.append(f"The settings for {quoted(stale)} were not used: there is no such question.")
+        return ratings
+
+    @property
+    def stale_settings(self) -> list[str]:
+        """The questions that have settings of their own, and that the files lack."""
+        return _stale_settings(self.options, self.ratings)
+
+    @cached_property
+    def _asked(self) -> list[str]:
+        """The questions that someone answered. One that only a model or a draft has is none."""
+        answers = self.ratings.answers
+        if len(self.ratings.by_question) == 1:
+            return list(self.ratings.by_question)
+        answered = answers["question"][(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
+        return list(answered.unique()) or list(self.ratings.by_question)[:1]
+
+    @cached_property
+    def named(self) -> str | None:
+        """The question that the options name, as the export spells it."""
+        if (wanted := self.options.question) is None:
+            return None
+        for spelling in (wanted, wanted.partition(":")[2], wanted.partition(".")[2]):
+            matching = [name for name in self._asked if spelling_key(name) == spelling_key(spelling)]
+            if matching:
+                return spelling if spelling in matching else matching[0]
+        raise InputError(
+            f"{self.files.name}: There is no question {quote(wanted)}. There are: {quoted(self._asked, 30)}."
+        )
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """Those that can be measured, marks last. Naming one that looks like free text has it measured all the same."""
+        kinds = self.ratings.export.kinds
+        plain = [
+            name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
+        ]
+        marks = [name for name in self._asked if kinds.get(name) in ("spans", "boxes")]
+        return [*marks, *plain] if self.options.scale in ("spans", "boxes") else [*plain, *marks]
+
+    @property
+    def likely_questions(self) -> list[str]:
+        """Those that can be meant when none is named: choices before marks, unless the scale says otherwise."""
+        kinds = self.ratings.export.kinds
+        return [name for name in self.questions if kinds.get(name) == kinds.get(self.questions[0])]
+
+    def sifted(self, question: str) -> Sifted:
+        if question not in self._sifted:
+            export, options = self.ratings.export, self.options.for_question(question)
+            if export.is_never_measured(question):
+                # What is said of labels is meant for the other questions.
+                options = replace(
+                    options,
+                    scale="nominal",
+                    order=None,
+                    depth=None,
+                    blank_label=None,
+                    rename_labels=None,
+                    drop_labels=None,
+                )
+            with naming(self.files.name):
+                sifted = Sifted(self.ratings, question, options)
+            sifted.remarks.warnings += export.warnings_on.get(question, [])
+            self._sifted[question] = sifted
+        return self._sifted[question]
+
+    def study(self, question: str) -> Study:
+        if question not in self._studies:
+            sifted = self.sifted(question)
+            with naming(self.files.name):
+                self._studies[question] = assemble(sifted)
+        return self._studies[question]
+
+    @cached_property
+    def outcome(self) -> tuple[Mapping[str, Study], tuple[Unmeasured, ...]]:
+        """The studies and the questions without one. A question that cannot be read fails alone, if others can."""
+        studies, unmeasured, errors = {}, [], []
+        for name in [self.named] if self.named else self._asked:
+            if name not in self.questions:
+                unmeasured.append(self._unmeasured(name))
+                continue
+            try:
+                studies[name] = self.study(name)
+            except InputError as error:
+                errors.append(error)
+                unmeasured.append(Unmeasured(name=name, kind="labels", reason=str(error)))
+        if errors and not studies:
+            raise errors[0]
+        return studies, tuple(unmeasured)
+
+    @cached_property
+    def unmeasured(self) -> list[Unmeasured]:
+        """The questions whose answers are not labels."""
+        return [self._unmeasured(name) for name in self._asked if name not in self.questions]
+
+    def _unmeasured(self, question: str) -> Unmeasured:
+        return Unmeasured.of(question, self.ratings.export.kinds[question], self.sifted(question).answers)
+
+    def nothing_to_measure(self) -> InputError:
+        found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
+        return InputError(
+            f"{self.files.name}: It holds only {found}. Choices, scores, spans and boxes can be measured."
+        )
+
+    @cached_property
+    def ledger(self) -> pd.DataFrame:
+        questions = {name: self.sifted(name) for name in self.ratings.by_question}
+        return ledger_table(self.files, self.ratings, questions, self.questions)
+
+    @cached_property
+    def id_columns(self) -> list[str]:
+        """The columns that the item ids come from. "" stands for a tool's own ids."""
+        export, joined = self.ratings.export, self.ratings.joined_by
+        if not set(joined) <= {BY_ID, BY_FILE_NAME, BY_TEXT, NOT_JOINED}:
+            return [",".join(joined).casefold()]
+        return [(one.item or "").casefold() for one in export.mappings] + [""] * (
+            len(export.mappings) < len(export.formats)
+        )
+
+    @property
+    def mapping(self) -> ReadOptions:
+        """The options with the guesses that all the plain tables share filled in."""
+        mappings = self.ratings.export.mappings
+        if len(mappings) < len(self.ratings.export.formats):
+            return self.options
+        roles = ("layout", "item", "annotator", "label", "raters")
+        shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
+        if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
+            del shared["item"]
+        return replace(self.options, **shared) if shared.get("layout") else self.options
+
+
+def _stale_settings(options: ReadOptions, ratings: Ratings) -> list[str]:
+    known = {*ratings.by_question, *map(garbled, ratings.by_question)}
+    return [name for name in options.questions if name not in known]

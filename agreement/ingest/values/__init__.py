@@ -1,0 +1,1 @@
+"""What single cells and columns hold: labels, numbers, times and the words of headers."""

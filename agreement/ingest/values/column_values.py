@@ -1,0 +1,81 @@
+"""What a column's cells say about its role."""
+
+import re
+import statistics
+from collections import Counter
+
+import pandas as pd
+
+from agreement.ingest.values.labels import NUMBER_GAPS, spelling_key
+from agreement.ingest.values.scores import is_score, rough_score
+
+_LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
+_DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
+
+
+class Values:
+    """What one column holds."""
+
+    def __init__(self, cells: "pd.Series[str]") -> None:
+        uses: Counter[str] = Counter()
+        for cell, number in Counter(_first_filled_texts(cells)).items():
+            uses[spelling_key(cell)] += number
+        self.shares = {key: number / uses.total() for key, number in uses.items()}
+        keys = [key for key in uses if key not in NUMBER_GAPS]
+        # In the order in which they first appear. Empty unless all are numbers.
+        self.numbers = [rough_score(key) for key in keys] if all(map(is_score, keys)) else []
+        self._all_different = len(uses) > 30 and len(uses) > 0.9 * uses.total()
+
+    @property
+    def are_times(self) -> bool:
+        return sum(share for key, share in self.shares.items() if _DATE_OR_TIME.match(key)) > 0.5
+
+    @property
+    def could_be_labels(self) -> bool:
+        if not self.shares or self.are_times or statistics.median(map(len, self.shares)) > _LONGEST_LABEL:
+            return False
+        return bool(self.numbers) or not self._all_different
+
+    def like(self, other: "Values") -> bool:
+        if self.numbers and other.numbers:
+            lows, highs = (sorted(map(end, (self.numbers, other.numbers))) for end in (min, max))
+            whole = highs[1] - lows[0]
+            if highs[0] - lows[1] >= 0.4 * whole:
+                return True
+            if whole > 10 and len(self.numbers) > 1 < len(other.numbers):
+                return False
+        common = self.shares.keys() & other.shares.keys()
+        return max(sum(side.shares[key] for key in common) for side in (self, other)) >= 0.5
+
+
+def _first_filled_texts(cells: "pd.Series[str]") -> list[str]:
+    """A short column is quicker as a list, and a table may have thousands."""
+    return list(filter(None, cells.tolist())) if len(cells) <= _FIRST_ROWS else _first_filled(cells).tolist()
+
+
+def _first_filled(cells: "pd.Series[str]") -> "pd.Series[str]":
+    head = cells.head(_SAMPLED)
+    return head if head.ne("").all() else cells[cells != ""].head(_SAMPLED)
+
+
+def often_match(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
+    """Two people's labels do. Two columns of names do not, since nobody takes both seats."""
+    return bool((first.eq(second) & first.ne("")).mean() > 0.1)
+
+
+def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:
+    if len(cells) > 10 * _FIRST_ROWS and varies_within(groups.head(_FIRST_ROWS), cells.head(_FIRST_ROWS)):
+        return True
+    filled = pd.DataFrame({"group": groups, "cell": cells})[cells != ""]
+    variants = filled.drop_duplicates()
+    variants = variants[variants["group"].isin(variants["group"][variants.duplicated("group")].head(500))]
+    return bool(variants.assign(cell=variants["cell"].map(spelling_key)).drop_duplicates().duplicated("group").any())
+
+
+def are_free_text(answers: "pd.Series[str]") -> bool:
+    """Long answers that seldom repeat were typed. Sets and taxonomy paths are long too, and were chosen."""
+    given = _first_filled(answers)
+    if len(given) < 6 or given.str.contains(r"\|| > ").mean() > 0.2:
+        return False
+    least_distinct = 0.6 if len(given) >= 20 else 0.9
+    return bool(given.nunique() > least_distinct * len(given) and given.str.len().quantile(0.75) > 20)

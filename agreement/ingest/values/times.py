@@ -1,0 +1,71 @@
+"""Times and durations, however a file spells them."""
+
+import warnings
+from contextlib import suppress
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.arrays import Floats
+from agreement.ingest.values.labels import as_numbers
+
+OPEN_DATES = "The dates could be day first or month first, so the times are not used. Write them as 2025-03-04."
+_EPOCH = pd.Timestamp(0, tz="UTC")
+_DAY, _SPREADSHEET_EPOCH = 86_400, 25_569
+
+
+def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Floats]:
+    """Seconds since 1970, or NaN. There are two readings if the whole `column` leaves day and month open."""
+    codes, distinct = pd.factorize(cells)
+    texts = pd.Series(distinct, dtype=str)
+    if not np.isnan(numbers := as_numbers(distinct))[texts != ""].any():
+        return [_of_numbers(numbers)[codes]]
+    iso = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")
+    if iso[texts != ""].notna().mean() > 0.99:
+        return [_seconds(iso)[codes]]
+    leading = column.drop_duplicates().str.extract(r"^(\d\d?)\D(\d\d?)\D").astype(float).max()
+    orders = [True] if leading[0] > 12 else [False] if not leading[1] <= 12 else [False, True]
+    with warnings.catch_warnings(action="ignore"):
+        parsed = [pd.to_datetime(texts, dayfirst=first, format="mixed", utc=True, errors="coerce") for first in orders]
+    return [_seconds(times)[codes] for times in parsed]
+
+
+def dates_of(cells: "pd.Series[str]", notes: list[str]) -> Floats | None:
+    """None unless most cells are dates that can be read in one way only."""
+    if cells.eq("").all():
+        return None
+    first, *other = readings_of(cells, cells)
+    if other and not np.array_equal(first, other[0], equal_nan=True):
+        notes.append(OPEN_DATES)
+        return None
+    dates = np.where((first > 1e8) & (first < 1e10), first, np.nan)
+    return dates if np.isfinite(dates).mean() >= 0.5 else None
+
+
+def durations_of(cells: "pd.Series[str]") -> Floats | None:
+    """From seconds, or from 1:05 and 0:01:05."""
+    codes, distinct = pd.factorize(cells)
+    clock = pd.Series(distinct, dtype=str).str.extract(r"^(?:(\d{1,4}):)?(\d\d?):(\d\d(?:\.\d+)?)$").astype(float)
+    seconds = np.fmax(as_numbers(distinct), (clock.fillna({0: 0}) @ np.array([3600, 60, 1])).to_numpy())[codes]
+    # A tool that did not time an answer writes 0.
+    return np.where(seconds > 0, seconds, np.nan) if (seconds > 0).any() else None
+
+
+def _of_numbers(numbers: Floats) -> Floats:
+    """Their size tells a spreadsheet's days from seconds and from milliseconds."""
+    largest = np.nan_to_num(numbers).max(initial=0)
+    if np.nan_to_num(numbers, nan=largest).min(initial=largest) > 30_000 and largest < 70_000:
+        return (numbers - _SPREADSHEET_EPOCH) * _DAY
+    return numbers / 1000 if largest > 1e11 else numbers
+
+
+def _seconds(times: "pd.Series[pd.Timestamp]") -> Floats:
+    return (times - _EPOCH).dt.total_seconds().to_numpy()
+
+
+def seconds_between(start: object, end: object) -> str:
+    """For two ISO times; otherwise blank."""
+    with suppress(ValueError, TypeError):
+        return f"{(datetime.fromisoformat(str(end)) - datetime.fromisoformat(str(start))).total_seconds():g}"
+    return ""

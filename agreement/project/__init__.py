@@ -1,0 +1,1 @@
+"""A visitor's batches, settings, terms and decisions, and the SQLite file that keeps them. No Streamlit."""

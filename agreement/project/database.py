@@ -1,0 +1,103 @@
+"""The file itself: its schema, its version, and transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from agreement.core.errors import InputError
+
+_APPLICATION_ID = 0x41677265  # "Agre"
+_PATIENCE_SECONDS = 30
+# One list of statements for each version, to be run on the version before. Released ones never change.
+_MIGRATIONS = (
+    (
+        """CREATE TABLE batches (
+            id TEXT PRIMARY KEY, name TEXT NOT NULL, synthetic INTEGER NOT NULL, added TEXT NOT NULL,
+            used TEXT NOT NULL, question TEXT NOT NULL DEFAULT '', settings TEXT NOT NULL DEFAULT '',
+            seed INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0)""",
+        """CREATE TABLE files (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, role TEXT NOT NULL, position INTEGER NOT NULL,
+            piece INTEGER NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL, UNIQUE (batch, role, position, piece))""",
+        """CREATE TABLE decisions (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+            question TEXT NOT NULL, item TEXT NOT NULL, label TEXT NOT NULL, reason TEXT NOT NULL,
+            time TEXT NOT NULL, keyed_by TEXT NOT NULL)""",
+        "CREATE INDEX decisions_by_item ON decisions (batch, question, item)",
+        # It holds the terms that are written before any delivery.
+        "INSERT INTO batches (id, name, synthetic, added, used) VALUES ('', '', 0, '', '')",
+    ),
+)
+SCHEMA_VERSION = len(_MIGRATIONS)
+
+
+class StorageError(InputError):
+    """The workspace cannot be opened, read or written. Nothing in it has changed."""
+
+
+def usual_path() -> Path:
+    return platformdirs.user_data_path("agreement", appauthor=False) / "workspace.sqlite"
+
+
+class Database:
+    """Without a path it lives in memory, for one visitor."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path, self._lock = path, threading.RLock()
+        with self._explained():
+            if path and not path.exists():
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+            # Each run of a page has a thread of its own.
+            self._connection = sqlite3.connect(
+                path or ":memory:", _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            for setting in ("foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY"):
+                self._connection.execute(f"PRAGMA {setting}")
+            if self._version() < SCHEMA_VERSION:
+                self._migrate()
+
+    @contextmanager
+    def transaction(self, *, writes: bool = True) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            # A newer Agreement may have upgraded the file since it was opened.
+            self._version()
+            yield self._connection
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _version(self) -> int:
+        version, maker, tables = self._connection.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+        if maker != _APPLICATION_ID and (maker or tables or version):
+            raise StorageError(f"{self.path} is some other program's database. It is untouched; choose another path.")
+        if version > SCHEMA_VERSION:
+            raise StorageError(
+                f"{self.path} was saved by a newer Agreement (version {version}; this one reads up to "
+                f"{SCHEMA_VERSION}). It is untouched. Upgrade, or choose another with --workspace."
+            )
+        return int(version)
+
+    def _migrate(self) -> None:
+        # So that deleting a batch gives its space back. It takes effect only on a new file.
+        self._connection.execute("PRAGMA auto_vacuum = FULL")
+        with self.transaction() as sql:
+            for statements in _MIGRATIONS[self._version() :]:
+                for statement in statements:
+                    sql.execute(statement)
+            sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            sql.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise StorageError(f"The workspace {self.path or 'in memory'} cannot be used: {cause}.") from error

@@ -1,0 +1,89 @@
+"""The saved decisions on one question. An item's latest counts, and undoing it restores the one before."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from agreement.project.database import Database
+from agreement.project.saved_batches import now, revision_of
+from agreement.review.decisions import Decision
+
+
+class SavedDecisions:
+    def __init__(self, database: Database, batch: str, question: str) -> None:
+        self._database, self._batch, self._place = database, batch, (batch, question)
+
+    def latest(self) -> dict[str, Decision]:
+        """By item, in the order that they were made."""
+        with self._database.transaction(writes=False) as sql:
+            rows = sql.execute(
+                """SELECT item, label, reason, time, keyed_by, max(number) FROM decisions
+                WHERE batch = ? AND question = ? GROUP BY item ORDER BY 6""",
+                self._place,
+            )
+            return {
+                item: Decision(item=item, label=label, reason=reason, time=time, keyed_by=keyed_by, number=number)
+                for item, label, reason, time, keyed_by, number in rows
+            }
+
+    def record(self, decisions: Iterable[Decision]) -> tuple[list[Decision], list[Decision]]:
+        """Stores those made in sight of their item's latest. Gives them, and what stands for the others."""
+        stored, standing = [], []
+        with self._database.transaction() as sql:
+            revision_of(sql, self._batch)
+            for decision in decisions:
+                current = self._current(sql, decision.item)
+                if current and current.number != decision.replaces:
+                    standing.append(current)
+                    continue
+                time = decision.time or now()[:19] + "Z"
+                number = sql.execute(
+                    """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
+                    VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                    [*self._place, decision.item, decision.label, decision.reason, time, decision.keyed_by],
+                ).lastrowid
+                stored.append(replace(decision, time=time, number=number or 0))
+            sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])
+        return stored, standing
+
+    def undo(self, *decisions: Decision) -> int:
+        """Each only while it is its item's latest. Gives the number undone."""
+        with self._database.transaction() as sql:
+            latest = [
+                [one.number]
+                for one in decisions
+                if (last := self._current(sql, one.item)) and last.number == one.number
+            ]
+            sql.executemany("DELETE FROM decisions WHERE number = ?", latest)
+            return len(latest)
+
+    def take_over(self, question: str) -> None:
+        """Moves here the decisions that were stored under another spelling of this question."""
+        self._update("question = ? WHERE batch = ? AND question = ?", [[self._place[1], self._batch, question]])
+
+    def respell(self, column: Literal["item", "label", "keyed_by"], spellings: Mapping[str, str]) -> None:
+        """Earlier decisions on an item are respelled too, so that undoing still restores them."""
+        changes = [[new, *self._place, old] for old, new in spellings.items()]
+        self._update(f"{column} = ? WHERE batch = ? AND question = ? AND {column} = ?", changes)
+
+    def spellings(self, column: Literal["item", "label", "keyed_by", "question"]) -> list[str]:
+        """Those in the whole batch that are not plain ASCII."""
+        with self._database.transaction(writes=False) as sql:
+            rows = sql.execute(
+                f"SELECT DISTINCT {column} FROM decisions WHERE batch = ? AND {column} GLOB '*[^ -~]*'", [self._batch]
+            )
+            return [text for (text,) in rows]
+
+    def _update(self, change: str, values: list[list[str]]) -> None:
+        if values:
+            with self._database.transaction() as sql:
+                sql.executemany(f"UPDATE decisions SET {change}", values)
+
+    def _current(self, sql: sqlite3.Connection, item: str) -> Decision | None:
+        row = sql.execute(
+            """SELECT label, number FROM decisions WHERE batch = ? AND question = ? AND item = ?
+            ORDER BY number DESC LIMIT 1""",
+            [*self._place, item],
+        ).fetchone()
+        return Decision(item=item, label=row[0], number=row[1]) if row else None

@@ -1,0 +1,129 @@
+"""What a tab has loaded, kept in step with the workspace."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from agreement.ingest.clean.joining import NOT_JOINED
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.settings import settings_text
+from agreement.project.batch import Batch
+from agreement.project.contract import Contract
+from agreement.project.database import Database
+from agreement.project.saved_batches import NO_BATCH, Batches, SavedBatch
+from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.setup import Setup, merged
+
+_COMPANIONS: tuple[Role, ...] = ("gold", "text")
+_KEPT_IN_MEMORY = 3
+
+
+class Store:
+    """Without a path, nothing is stored, and the last few batches are held for this visit only."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path, self._database = path, Database(path)
+        self.batches = Batches(self._database)
+        # The tab's setup when it was last in step, from which its changes are told.
+        self._base = Setup()
+
+    def decisions(self, batch: Batch, question: str) -> SavedDecisions:
+        return SavedDecisions(self._database, batch.id, question)
+
+    def saved(self, batch_id: str) -> SavedBatch | None:
+        return next((one for one in self.batches.listed() if one.id == batch_id), None)
+
+    def recalled(self, batch: Batch) -> Batch:
+        """Files that were loaded before get their settings back, under any that are given now."""
+        if not self.saved(batch.id):
+            return batch
+        both, _ = merged(Setup(), _setup_of(batch, Contract()), self.batches.setup(batch.id))
+        return _set_up(batch, both)
+
+    def add(self, batch: Batch, contract: Contract, before: Batch | None, *, edited: bool = False) -> Contract:
+        """With `edited`, the batch is `before` with some files added, replaced or removed.
+
+        It takes the terms in hand only if they were written for it: before any batch, or for the one it comes from.
+        """
+        own = _contract_of(self.batches.setup(batch.id)) if self.saved(batch.id) else Contract()
+        origin = _growth(before, batch, edited)
+        inherited = contract.terms_file if before is None or origin else None
+        contract = replace(own, terms_file=own.terms_file or inherited)
+        self._base = self.batches.add(
+            batch.reading.files,
+            _setup_of(batch, contract),
+            synthetic=batch.synthetic,
+            grown_from=origin,
+        )
+        if self.path is None:
+            for old in sorted(self.batches.listed(), key=lambda one: one.used)[:-_KEPT_IN_MEMORY]:
+                if not old.decisions:
+                    self.batches.delete(old.id)
+        return contract
+
+    def read(self, saved: SavedBatch) -> tuple[Batch, Setup]:
+        setup = self.batches.setup(saved.id)
+        files = Files.of_sources(self.batches.sources(saved.id), setup.options.encoding)
+        return _set_up(Batch(Reading(files, setup.options), saved.synthetic), setup), setup
+
+    def open(self, saved: SavedBatch | None) -> tuple[Batch | None, Contract]:
+        batch, self._base = self.read(saved) if saved else (None, self.batches.setup(NO_BATCH))
+        if saved:
+            self.batches.mark_used(saved.id)
+        return batch, _contract_of(self._base)
+
+    def in_step(self, batch: Batch | None, contract: Contract) -> tuple[Batch | None, Contract, str | None]:
+        """Saves this tab's changes and takes in those of others, saying so."""
+        own = _setup_of(batch, contract)
+        self._base, clash = self.batches.reconciled(batch.id if batch else NO_BATCH, self._base, own)
+        if self._base == own:
+            return batch, contract, None
+        batch, contract = batch and _set_up(batch, self._base), _contract_of(self._base)
+        # The same settings can be written in another order.
+        self._base = replace(_setup_of(batch, contract), revision=self._base.revision)
+        if clash:
+            return batch, contract, "Another tab changed the same setting first, and its choice stands."
+        return (
+            batch,
+            contract,
+            None if self._base == own else "Settings or terms changed in another tab apply here now.",
+        )
+
+
+def _growth(before: Batch | None, batch: Batch, edited: bool) -> tuple[str, str] | None:
+    if before is None or before.problem:
+        return None
+    if not (edited or set(before.reading.files.digests) < set(batch.reading.files.digests)):
+        return None
+    # Files that are not joined put their names before their ids.
+    was_apart, is_apart = (one.reading.ratings.joined_by == (NOT_JOINED,) for one in (before, batch))
+    return before.id, f"{before.reading.files.documents[0].name}: " * (is_apart and not was_apart)
+
+
+def _setup_of(batch: Batch | None, contract: Contract) -> Setup:
+    files = {"terms": contract.terms_file, "sheet": contract.sheet}
+    attachments = {role: one.sources for role, one in batch.reading.companions.items()} if batch else {}
+    return Setup(
+        settings_text(batch.options) if batch else "",
+        {
+            **{str(role): one for role, one in attachments.items()},
+            **{role: (one,) for role, one in files.items() if one},
+        },
+        contract.seed,
+    )
+
+
+def _contract_of(setup: Setup) -> Contract:
+    terms, sheet = (next(iter(setup.attachments.get(role, ())), None) for role in ("terms", "sheet"))
+    return Contract(terms, sheet, setup.seed)
+
+
+def _set_up(batch: Batch, setup: Setup) -> Batch:
+    options = setup.options
+    sources = {role: setup.attachments[role] for role in _COMPANIONS if role in setup.attachments}
+    if options == batch.options and sources == {role: one.sources for role, one in batch.reading.companions.items()}:
+        return batch
+    companions = {role: Files.of_sources(given, options.encoding) for role, given in sources.items()}
+    batch = batch.with_options(options)
+    return replace(batch, reading=replace(batch.reading, companions=companions))

@@ -1,0 +1,79 @@
+"""A study under the sidebar's filters, and the results worked out from it so far."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Thread
+from uuid import uuid4
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.caching import cached_property, once
+from agreement.core.study import Study
+from agreement.measures.intervals import IntervalOptions
+from agreement.report.colours import label_colours
+from agreement.review.analysis import Analysis
+from agreement.review.annotators import pair_table
+from agreement.review.consensus import Consensus, ConsensusMethod
+from agreement.review.findings import Finding, findings_of
+from agreement.review.judges import Judgement, Panel
+from agreement.review.slices import Slices, slicings
+
+_MOST_PAIRED = 24
+# Fewer ratings take no time, and more would hold too much memory if the mapping then changed.
+_WORTH_A_HEAD_START = range(100_000, 6_000_000)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the sidebar has chosen."""
+
+    question: str
+    annotators: tuple[str, ...] = ()
+    metadata: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    interval: IntervalOptions = field(default_factory=IntervalOptions)
+
+
+class View(Analysis):
+    """The filtered study. Colours come from the whole one, so that a filter never repaints a label."""
+
+    def __init__(self, whole: Study, selection: Selection) -> None:
+        # Not everyone answers every question.
+        present = [name for name in selection.annotators if name in whole.annotators]
+        part = whole.select(annotators=present, metadata=dict(selection.metadata))
+        if selection.annotators and not present:
+            part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
+        super().__init__(part, selection.interval)
+        self.colours = label_colours(whole.in_classes)
+        # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
+        self.key = uuid4().hex
+        self._judged: dict[float, list[Judgement]] = {}
+        self._consensus: dict[ConsensusMethod | None, Consensus] = {}
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return findings_of(self)
+
+    def overview(self) -> object:
+        return self.findings, self.coefficients
+
+    def look_ahead(self, parts: Callable[[], object]) -> None:
+        """Starts on what the next click will probably ask for, while this page is still being read."""
+        if self.study.n_ratings in _WORTH_A_HEAD_START:
+            Thread(target=parts, daemon=True).start()
+
+    @cached_property
+    def slices(self) -> dict[str, Slices]:
+        return {by: Slices(self, by) for by in slicings(self.study)}
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Among the busiest annotators."""
+        shown = np.isin(self.study.annotator_codes, self.team.busiest(_MOST_PAIRED))
+        return pair_table(self.study.keep_ratings(shown), self.options.confidence)
+
+    def judged(self, epsilon: float) -> list[Judgement]:
+        return once(self._judged, epsilon, lambda: Panel(self.study, epsilon, self.options.confidence).ranked())
+
+    def consensus(self, method: ConsensusMethod | None) -> Consensus:
+        return once(self._consensus, method, lambda: Consensus(self.study, method))

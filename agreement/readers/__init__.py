@@ -1,1 +1,0 @@
-"""Files to studies. Each format is a module that produces `Ratings`; `assemble` does the rest."""

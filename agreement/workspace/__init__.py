@@ -1,1 +1,0 @@
-"""Saved batches, with their settings, terms and decisions, in one SQLite file."""
