@@ -8,6 +8,7 @@ from agreement.acceptance.sample import audit_sheet
 from agreement.acceptance.terms import Terms, read_terms
 from agreement.acceptance.verdict import Verdict, accept
 from agreement.core.errors import InputError
+from agreement.core.estimate import Estimate
 from agreement.core.study import Study
 from agreement.ingest.api import from_counts, ledger, read, read_questions
 from agreement.measures.api import (
@@ -28,7 +29,6 @@ from agreement.measures.api import (
     scott_pi,
 )
 from agreement.measures.classes import ClassResult
-from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.advice import Advice
 from agreement.review.annotators import pairwise, per_annotator

@@ -18,7 +18,6 @@ from rich.progress import track
 import agreement
 from agreement.acceptance.agreement_clauses import bound_options
 from agreement.measures.estimates import Estimator
-from agreement.measures.headline import choose_headline
 from benchmarks.populations import Population
 from benchmarks.score_coverage import sample as scores
 
@@ -40,7 +39,7 @@ def simulate(numbered: tuple[int, Cell], samples: int) -> list[dict[str, object]
     truth_of = cache(team.truth)
     for seed in range(samples):
         study = team.sample(items, rng) if scale in SCALES else scores(target, items, raters, rng)
-        estimator, headline = Estimator(study, replace(options, seed=seed)), choose_headline(study)
+        estimator, headline = Estimator(study, replace(options, seed=seed)), study.headline_choice
         overall = estimator.estimate(headline.name)
         found = {scale: (overall, truth_of(headline.name) if scale in SCALES else target)}
         if scale == "90/6/4":

@@ -34,7 +34,10 @@ def gold_risk(items: int, floor: float, judge_by: str) -> float:
     terms = agreement.read_terms({"judge_by": judge_by, "gold": {"accuracy_at_least": floor}})
     study, counts = delivery(items), np.arange(math.floor(floor * items), items + 1)
     golds = (pd.Series(["a"] * right + ["b"] * (items - right)) for right in counts)
-    accepted = [agreement.accept(replace(study, gold=gold), terms).verdict == "accept" for gold in golds]
+    accepted = [
+        agreement.accept(replace(study, item_details=replace(study.item_details, gold=gold)), terms).verdict == "accept"
+        for gold in golds
+    ]
     return float(binom.pmf(counts, items, floor - 1e-9) @ np.array(accepted))
 
 

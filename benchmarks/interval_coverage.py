@@ -17,7 +17,8 @@ import pandas as pd
 from rich.console import Console
 from rich.progress import track
 
-from agreement.measures.estimates import Estimate, Estimator
+from agreement.core.estimate import Estimate
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions, Method
 from benchmarks.populations import Population
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import brentq
 
 from agreement import Study
 from agreement.core.arrays import Floats
+from agreement.core.ratings import Ratings
+from agreement.kinds.scores import single_labels
+from benchmarks.simulated import study_around
 
 _GAP_RATE = 0.3
 
@@ -77,13 +79,12 @@ class Population:
         present = rng.random(labels.shape) >= _GAP_RATE * self.gaps
         present[np.arange(items), rng.integers(self.raters, size=items)] = True
         item_codes, annotator_codes = np.nonzero(present)
-        return Study(
-            name="simulated",
-            scale="ordinal" if self.ordered else "nominal",
-            items=pd.RangeIndex(items).astype(str),
+        ratings = Ratings(
+            kind=single_labels("ordinal" if self.ordered else "nominal", tuple(map(str, range(len(self.mix))))),
+            n_items=items,
             annotators=tuple(map(str, range(self.raters))),
-            labels=tuple(map(str, range(len(self.mix)))),
             item_codes=item_codes,
             annotator_codes=annotator_codes,
             label_codes=labels[present],
         )
+        return study_around(ratings)

@@ -4,10 +4,12 @@ import itertools
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
-import pandas as pd
 
 import agreement
+from agreement.core.ratings import Ratings
+from agreement.kinds.scores import single_labels
 from agreement.measures.estimates import Estimator
+from benchmarks.simulated import study_around
 
 SAMPLES = 1000
 COEFFICIENTS = ("icc_2_1", "krippendorff_alpha_interval")
@@ -20,17 +22,15 @@ def sample(truth: float, items: int, raters: int, rng: np.random.Generator) -> a
     scores = rng.normal(size=(items, 1)) * truth**0.5 + rng.normal(size=(items, raters)) * (1 - truth) ** 0.5
     values, codes = np.unique(scores, return_inverse=True)
     item_codes, annotator_codes = np.indices(scores.shape).reshape(2, -1)
-    return agreement.Study(
-        name="simulated",
-        scale="interval",
-        items=pd.RangeIndex(items).astype(str),
+    ratings = Ratings(
+        kind=single_labels("interval", tuple(map(str, values)), tuple(values)),
+        n_items=items,
         annotators=tuple(map(str, range(raters))),
-        labels=tuple(map(str, values)),
-        label_values=tuple(values),
         item_codes=item_codes,
         annotator_codes=annotator_codes,
         label_codes=codes.ravel(),
     )
+    return study_around(ratings)
 
 
 def coverage(cell: tuple[float, int, int]) -> list[float]:

@@ -128,7 +128,7 @@ def dawid_skene(folder: Path) -> Iterator[str]:
 
     frame = datasets.ratings(100_000, 5, 500, 10).astype(str)
     study, renamed = agreement.read(frame), frame.rename(columns={"item": "task", "annotator": "worker"})
-    ours = _seconds(lambda: log_odds(study, _ITERATIONS), 3)
+    ours = _seconds(lambda: log_odds(study.ratings, _ITERATIONS), 3)
     theirs = _seconds(lambda: DawidSkene(n_iter=_ITERATIONS, tol=float("-inf")).fit(renamed))
     yield f"Dawid-Skene: {ours:.2f} s; crowd-kit {theirs:.1f} s; {theirs / ours:.0f} times faster"
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit, logit
 
 from agreement import Study
 from agreement.core.arrays import Floats, Ints, renumbered
+from agreement.core.ratings import Ratings
+from agreement.kinds.scores import single_labels
+from benchmarks.simulated import study_around
 
 # By the code of the finding that should name the first annotator.
 FAULTS = (
@@ -68,18 +70,17 @@ class Team:
             labels[copied, 0] = labels[copied, 1]
         paces = rng.lognormal(3, 0.2, self.people)[who] / np.where(first & (fault == "implausible_speed"), 6, 1)
         present, annotator_codes = renumbered(who.ravel())
-        return Study(
-            name="simulated",
-            scale="ordinal" if self.ordered else "nominal",
-            items=pd.RangeIndex(len(who)).astype(str),
+        ratings = Ratings(
+            kind=single_labels("ordinal" if self.ordered else "nominal", tuple(map(str, range(len(self.mix))))),
+            n_items=len(who),
             annotators=tuple(map(str, present)),
-            labels=tuple(map(str, range(len(self.mix)))),
             item_codes=np.repeat(np.arange(len(who)), self.ratings_per_item),
             annotator_codes=annotator_codes,
             label_codes=labels.ravel(),
             times=(_START + _WEEK * (progress + rng.random(who.shape) / 50)).ravel(),
             seconds=(paces * rng.lognormal(0, 0.6, who.shape)).ravel(),
         )
+        return study_around(ratings)
 
     def _chances_of_knowing(self, rng: np.random.Generator, who: Ints) -> Floats | float:
         if not (self.skill_spread or self.difficulty_spread):

@@ -40,7 +40,7 @@ with st.container():
             if view.study.n_ratings < evidence.verdict.study.n_ratings:
                 st.caption(":material/filter_alt_off: The verdict covers the whole delivery, whatever the filters say.")
 
-is_editing = terms_form.draw(view.study.in_classes.labels if view else ())
+is_editing = terms_form.draw(view.study.ratings.in_classes.labels if view else ())
 if batch is None or evidence is None:
     if not is_editing:
         terms_form.download()

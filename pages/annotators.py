@@ -12,7 +12,7 @@ from agreement.ui.text import plain
 EVERYONE, ONE, PAIRS = "Everyone", "One annotator", "Pairs"
 
 st.title("Annotators")
-view, state = current_view(), session()
+view, state = current_view(needs_names=True), session()
 st.markdown(plain(sentences.who_stands_out(view.study, flags_of(view.findings))))
 
 if state.wanted_annotator:

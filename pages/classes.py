@@ -18,7 +18,7 @@ CHOSEN = "Only chosen classes"
 
 st.title("Classes")
 view = current_view()
-if view.study.is_continuous:
+if not view.study.kind.has_classes:
     needs("This page needs classes, and these labels are continuous scores. Confusion shows them in ranges.")
 answer, families = st.empty(), view.class_families
 family = families[0]
@@ -36,21 +36,21 @@ measured = sorted((one for one in classes if not one.estimate.undefined), key=la
 if not measured:
     needs(plain(overall.undefined or "No label varies on the shared items."))
 
-answer.markdown(plain(sentences.weakest_class(measured, exclusive=not kind)))
+answer.markdown(plain(sentences.weakest_class(measured, exclusive=not kind.has_parts)))
 plotted = measured[:MOST_PLOTTED]
-if view.study.is_ordered:
+if view.study.kind.is_ordered:
     plotted = [one for one in classes if one in plotted]
 rows = {one.label: one.estimate for one in plotted}
 chart = figures.interval_plot(
-    rows, [view.colours[label] for label in rows], None if kind and not view.study.regions else overall
+    rows,
+    [display.colours_of(view)[label] for label in rows],
+    overall if family == view.choice.beside_classes or not kind.answers_recur else None,
 )
 display.chart(chart, "Each class's agreement with its interval")
 st.caption(
-    f"{overall.title} for each label"
-    f"{'' if view.study.regions else ', ticked or not' if kind else ' against all the others'},"
-    f" with its {level(view.options.confidence)} "
+    f"{overall.title} for {kind.wording.each_class}, with its {level(view.options.confidence)} "
     f"interval, on {count(view.headline.items, 'item')}."
-    + (" Only exact matches count here." if view.study.is_ordered else "")
+    + (" Only exact matches count here." if view.study.kind.is_ordered else "")
     + (f" The {len(plotted)} weakest are plotted; the table has all." if len(plotted) < len(measured) else "")
 )
 table = class_table(classes).sort_values("value", kind="stable").reset_index()
@@ -69,7 +69,7 @@ display.table(
     },
 )
 
-if view.study.regions:
+if not kind.answers_recur:
     st.stop()
 st.header("Agreement on a subset")
 rule = st.radio(
@@ -100,6 +100,9 @@ for column, title, estimate in zip(
 st.caption(
     "A subset picked by its labels shows where the difficulty lies. It does not grade the batch: "
     "leaving out agreed items lowers the figure by design."
-    + " With two labels, only one is left to agree on, so expect 0 or less."
-    * (len(classes) == 2 and rule != CHOSEN)
+    + (
+        " With two labels, only one is left to agree on, so expect 0 or less."
+        if len(classes) == 2 and rule != CHOSEN
+        else ""
+    )
 )

@@ -16,14 +16,13 @@ POOLED, PAIR, REST = "Everyone, pooled", "A pair", "One against the rest"
 
 st.title("Confusion")
 view = current_view()
-study = view.study.in_classes
+study = view.study.ratings.in_classes
 answer = st.empty()
 
 first = second = None
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    two = len(study.annotators) == 2
-    modes = [PAIR, POOLED] if two else [POOLED, PAIR, REST]
-    mode = st.selectbox("Compare", modes, key=f"compare {two}", persist_state="session")
+    modes = [POOLED] if study.is_anonymous else [PAIR, POOLED] if study.is_a_pair else [POOLED, PAIR, REST]
+    mode = st.selectbox("Compare", modes, key=f"compare {modes}", persist_state="session")
     if mode != POOLED:
         first = st.selectbox("Rows", study.annotators, key="rows", persist_state="session")
     if mode == PAIR:
@@ -55,17 +54,12 @@ if cell:
 beside = len(labels) <= MOST_BESIDE_ITEMS
 chart_area, item_area = st.columns([6, 5], gap="medium") if beside else (st.container(), st.container())
 
+counted = "Cells count items." if second else "Cells count pairs of ratings of one item."
 with chart_area:
     st.caption(f"Click a cell to list its items {'beside' if beside else 'under'} the chart.")
     display.clickable_chart(chart, "Pairs of ratings by the label on each side", key)
     st.caption(
-        (
-            f"{plain(sentences.cells_of(view.study))} "
-            if view.study.kind
-            else "Cells count items. "
-            if second
-            else "Cells count pairs of ratings of one item. "
-        )
+        f"{plain(view.study.kind.wording.cells or counted)} "
         + ("" if first else "Each pair counts from both sides, so the counts are symmetric. ")
         + "Blue is agreement and orange disagreement, each shaded on its own scale."
     )

@@ -16,25 +16,19 @@ view = current_view()
 study, state = view.study, session()
 
 disputed = int(view.disagreements.disputed.sum())
-if study.is_continuous:
+if not study.kind.has_classes:
     st.markdown(f"Of {count(study.n_shared_items, 'shared item')}, those whose scores lie furthest apart come first.")
 else:
     share = percent(disputed / study.n_shared_items)
     st.markdown(f"Annotators differ on {disputed:,} of {count(study.n_shared_items, 'shared item')} ({share}).")
-gap = "the mean gap between an item's ratings, as a share of the scale"
-split = gap if study.is_ordered else "the share of an item's pairs of ratings that differ"
-if study.kind:
-    split = (
-        "1 minus the F1 between two annotators" if study.regions else "the mean MASI distance between an item's sets"
-    )
 if faults := view.disagreements.fault_counts:
     st.markdown(
         f"Between pairs of annotators, the marks that differ are, by kind: "
         f"{listing(f'{number:,} {name}' for name, number in faults.items())}."
     )
 st.caption(
-    f"Items are ranked by their split: {split}."
-    + (" Metadata filters are in the sidebar." if study.metadata_values else "")
+    f"Items are ranked by their split: {study.kind.wording.split}."
+    + (" Metadata filters are in the sidebar." if study.item_details.metadata_values else "")
 )
 
 if state.wanted_items:
@@ -52,7 +46,7 @@ by_label, by_annotator, by_text, *by_fault = st.columns(4 if faults else 3)
 
 
 def classes(title: str, field: str) -> tuple[str, ...]:
-    offered = study.class_labels if study.kind else study.in_classes.labels
+    offered = study.ratings.class_labels
     key = FILTER_KEYS[field]
     return tuple(
         by_label.multiselect(title, offered, max_selections=2, placeholder="Any", key=key, persist_state="session")
@@ -67,6 +61,7 @@ query = ItemQuery(
         "Annotator who differs",
         study.annotators,
         index=None,
+        disabled=study.ratings.is_anonymous,
         placeholder="Anyone",
         help="Items where this person was outvoted, or in a tie.",
         key=FILTER_KEYS["annotator"],
@@ -91,6 +86,6 @@ if query != ItemQuery():
 if tab == DECIDE:
     if st.checkbox("Only ties, which have no final label", key=final_labels.ties_key(view), persist_state="session"):
         items = items[consensus.is_unresolved[items]]
-    deciding.queue(view, items)
+    deciding.draw(view, items)
 else:
     item_list(view, items, repr(query))

@@ -38,7 +38,7 @@ if gold.obstacle:
 
 items = Disagreements(gold.study)
 shared = f"{SHARED} ({len(gold.all_wrong):,})"
-tab = display.open_tab([PEOPLE, CLASSES, shared], "gold tab")
+tab = display.open_tab([CLASSES, shared] if view.study.ratings.is_anonymous else [PEOPLE, CLASSES, shared], "gold tab")
 if tab == PEOPLE:
     table = tables.gold_by_annotator(gold)
     plotted = (
@@ -50,11 +50,7 @@ if tab == PEOPLE:
     plotted.index = [f"{name} ({number:,})" for name, number in plotted["items"].items()]
     display.chart(figures.table_plot(plotted, [BLUE] * len(plotted), gold.accuracy), "Each annotator's accuracy")
     st.caption(
-        (
-            "Each person's mean F1 on their gold items (in brackets), with its interval."
-            if view.study.regions
-            else "The share of each person's gold items (in brackets) that they got right, with its exact interval."
-        )
+        view.study.kind.wording.on_gold
         + (f" The {len(plotted)} with most gold items are plotted." if len(plotted) < len(table) else "")
     )
     display.table(table, "gold-by-annotator", {name: display.share(name) for name in ("accuracy", "low", "high")})
@@ -66,18 +62,15 @@ elif tab == CLASSES:
     columns = {name: display.share(name.replace("_", " "), meanings.get(name)) for name in gold.per_class.columns}
     display.table(gold.per_class.reset_index(), "gold-by-class", columns | {"items": "gold items"})
     labels = [label for label in gold.per_class.index if label in gold.per_class.nlargest(MOST_LABELS, "items").index]
-    labels = list(dict.fromkeys([*labels, *([view.study.kind.absent] if view.study.kind else [])]))
+    labels = list(dict.fromkeys([*labels, *([view.study.kind.absent] if view.study.kind.absent else [])]))
     key = f"gold cell {view.key}"
     cell = display.clicked_cell(key)
     chart = figures.heatmap(gold.confusion_among(labels), ("gold", "given"))
     if cell:
         figures.outline_cell(chart, *cell)
     display.clickable_chart(chart, "Ratings by gold label and given label", key)
-    cut = f" The {len(labels)} commonest labels are shown." * (len(labels) < len(gold.per_class))
-    st.caption(
-        f"{plain(sentences.cells_of(view.study)) if view.study.kind else 'Cells count ratings.'} "
-        f"Click one to list its items.{cut}"
-    )
+    cut = f" The {len(labels)} commonest labels are shown." if len(labels) < len(gold.per_class) else ""
+    st.caption(f"{plain(view.study.kind.wording.cells or 'Cells count ratings.')} Click one to list its items.{cut}")
     names = gold.classes
     display.download(
         lambda: tables.cell_table(gold.counts, names, names, ("gold", "given", "ratings")), "gold-confusion"

@@ -16,7 +16,7 @@ from agreement.ui.text import plain
 HUMANS = {"experts": "Experts", "skilled": "Skilled annotators", "crowd": "A crowd"}
 
 st.title("Judges")
-view = current_view(needs_overlap=False)
+view = current_view(needs_overlap=False, needs_names=True)
 answer = st.container()
 with st.container(horizontal=True):
     labelling.models(view.study)
@@ -41,7 +41,7 @@ suspects = named_like_models(view.study)
 box = {"pass": answer.info if suspects else answer.success, "fail": answer.warning, "inconclusive": answer.info}[
     best.verdict
 ]
-box(plain("No model passes. " * (len(judged) > 1 and best.verdict != "pass") + judgements.verdict_on(best)))
+box(plain(("No model passes. " if len(judged) > 1 and best.verdict != "pass" else "") + judgements.verdict_on(best)))
 
 rows = {f"{rank}. {one.model}": one.agreement for rank, one in enumerate(judged, 1)}
 colours = [BLUE] * len(rows)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from agreement.core.machine import meanwhile
 from agreement.core.phrases import quote
 from agreement.measures.confusion import label_counts
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
-from agreement.review.analysis import meanwhile
 from agreement.ui import data_summary, display, headline, navigation, reports
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
@@ -36,7 +36,7 @@ with meanwhile(lambda: view.coefficients):
 data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the files were read")
-if study.renames:
+if study.provenance.renames:
     st.caption(plain(renaming(study)))
 if study.n_shared_items:
     headline.figures_row(view, bands)
@@ -47,14 +47,21 @@ if study.sampling == "enriched":
 st.header("Findings")
 headline.findings(view)
 
-st.header("Each annotator's labels")
-classes = study.in_classes
-mix = tables.label_count_table(classes, MOST_ANNOTATORS, len(classes.labels) if study.is_ordered else MOST_COLOURS)
-display.chart(figures.label_mix(mix, view.colours), "The share of each label in each annotator's ratings")
-if len(mix) < len(study.annotators):
-    st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The download has everyone.")
-header = ("annotator", "label", "ratings")
-display.download(lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header), "labels")
+if not study.ratings.is_anonymous:
+    st.header("Each annotator's labels")
+    classes = study.ratings.in_classes
+    mix = tables.label_count_table(
+        classes, MOST_ANNOTATORS, len(classes.labels) if study.kind.is_ordered else MOST_COLOURS
+    )
+    display.chart(
+        figures.label_mix(mix, display.colours_of(view)), "The share of each label in each annotator's ratings"
+    )
+    if len(mix) < len(study.annotators):
+        st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The download has everyone.")
+    header = ("annotator", "label", "ratings")
+    display.download(
+        lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header), "labels"
+    )
 
 if study.n_shared_items:
     st.header("Every coefficient")
@@ -62,7 +69,7 @@ if study.n_shared_items:
     plotted = {one.title: one for one in estimates if not one.undefined}
     if plotted:
         st.caption(
-            f"They differ mostly in {'what counts as a match' if study.kind else 'what they expect by chance'}. "
+            f"They differ mostly in {study.kind.wording.coefficients_differ_in}. "
             f"Judge by the blue one, and do not pick the highest. "
             f"All rest on the same {view.headline.items:,} items."
         )

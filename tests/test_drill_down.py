@@ -28,7 +28,7 @@ def test_every_cell_counts_its_pairs_and_lists_their_items(seed, first, second):
         if first in (None, one) and second in (None, other)
     ]
     study = agreement.read(frame)
-    confusion = Confusion(study, first, second)
+    confusion = Confusion(study.ratings, first, second)
     table = confusion.to_frame()
     for cell in itertools.product(study.labels, repeat=2):
         items = [item for *labels, item in pairs if tuple(labels) == cell]
@@ -38,7 +38,7 @@ def test_every_cell_counts_its_pairs_and_lists_their_items(seed, first, second):
 
 def test_row_shares_count_the_labels_that_are_not_shown():
     study = agreement.from_counts([[6, 2, 2], [1, 4, 0], [0, 0, 3]], list("abc"))
-    shares = Confusion(study, *study.annotators).to_frame(["a", "b"], "row shares")
+    shares = Confusion(study.ratings, *study.annotators).to_frame(["a", "b"], "row shares")
     assert shares.to_numpy().tolist() == [[0.6, 0.2], [0.2, 0.8]]
 
 

@@ -5,8 +5,8 @@ import pytest
 from helpers import codes, study_of, synthetic_ratings
 
 import agreement
+from agreement.core.estimate import Estimate
 from agreement.examples import EXAMPLES
-from agreement.measures.estimates import Estimate
 from agreement.review.advice import advise
 from agreement.review.disagreements import Disagreements
 from agreement.review.findings import items_behind

@@ -88,7 +88,7 @@ def test_results_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         agreement.cohen_kappa(study).value = 1
     with pytest.raises(ValueError, match="read-only"):
-        study.label_codes[0] = 1
+        study.ratings.label_codes[0] = 1
 
 
 @pytest.mark.parametrize("seed", range(60))

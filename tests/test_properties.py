@@ -111,7 +111,7 @@ def test_each_class_is_its_own_two_label_problem(case):
 def test_items_share_a_pattern_only_if_their_ratings_are_equal(case, anonymous):
     table, _ = case
     assume(has_shared_items(table))
-    patterns = Patterns.of(study_of(*case), anonymous=anonymous)
+    patterns = Patterns.of(study_of(*case).ratings, anonymous=anonymous)
     filled = np.nan_to_num(table)
     rows = [tuple(sorted(row) if anonymous else row) for row in filled]
     assert len(set(zip(rows, patterns.of_items, strict=True))) == len(set(rows)) == len(patterns)
@@ -123,7 +123,7 @@ def test_no_hash_decides_equality(monkeypatch, anonymous):
     table, scale = random_table(0, labels=200, raters=12, items=30, gaps=0.3, skew=0, skill=0.5)
     study = study_of(np.concatenate([table, table]), scale)
     monkeypatch.setattr(pd.util, "hash_array", lambda values: np.zeros(len(values), dtype=np.uint64))
-    assert list(Patterns.of(study, anonymous=anonymous).items) == [2] * 30
+    assert list(Patterns.of(study.ratings, anonymous=anonymous).items) == [2] * 30
 
 
 def test_colliding_patterns_give_one_interval_in_any_order():

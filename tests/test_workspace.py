@@ -13,9 +13,9 @@ from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
 from agreement.project.database import SCHEMA_VERSION
 from agreement.project.saved_batches import DeletedError
+from agreement.project.session import Session
 from agreement.project.store import Store
 from agreement.review.decisions import Decision, as_stored, in_force
-from agreement.ui.session import Session
 
 EXPORT = Source("week.csv", b"item,annotator,label\nconfidential,a,x\nconfidential,b,y\n2,a,y\n2,b,y\n")
 NEXT = Source("next.csv", b"item,annotator,label\n3,a,x\n3,b,x\n")
@@ -80,7 +80,7 @@ def test_a_process_killed_while_writing_loses_only_that(path):
     fill(path)
     script = """if True:
         import os, pathlib, sys
-        from agreement.workspace.database import Database
+        from agreement.project.database import Database
         with Database(pathlib.Path(sys.argv[1])).transaction() as sql:
             sql.execute("UPDATE files SET data = zeroblob(5000000)")
             os._exit(9)"""

@@ -6,12 +6,12 @@ from functools import cache, partial
 
 from agreement.acceptance.clause import Clause, against_floor, lot_size
 from agreement.acceptance.terms import Terms, agreed_labels
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import quote
 from agreement.core.study import Study
 from agreement.ingest.values.labels import respelled
 from agreement.measures.catalogue import lookup
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 
 _DRAWS_IN_THE_TAIL = 100
@@ -25,7 +25,7 @@ def bound_options(terms: Terms, seed: int) -> IntervalOptions:
 
 
 def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]:
-    headline, lot = choose_headline(study), lot_size(study, terms)
+    headline, lot = study.headline_choice, lot_size(study, terms)
     grown = cache(partial(Estimator, study, bound_options(terms, seed)))
     per_class = cache(lambda growth: grown(growth).per_class(headline.class_family))
 
@@ -39,10 +39,10 @@ def agreement_clauses(study: Study, terms: Terms, seed: int) -> Iterator[Clause]
     if not terms.classes:
         return
     clause = replace(_unjudged(headline.class_family, terms.classes.at_least), name="class")
-    if study.is_continuous:
+    if not study.kind.has_classes:
         yield replace(clause, title="Every class").left_open("The labels are continuous scores, with no classes.")
         return
-    named = respelled(terms.classes.only or agreed_labels(terms), study.in_classes.labels)
+    named = respelled(terms.classes.only or agreed_labels(terms), study.ratings.in_classes.labels)
     for label in named if terms.classes.only else dict.fromkeys([*per_class(1), *named]):
         own = replace(clause, title=f"Class {quote(label)}", label=label)
         if label in per_class(1):

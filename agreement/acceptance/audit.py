@@ -11,10 +11,10 @@ from agreement.acceptance.plans import AuditPlan, error_rate_limits
 from agreement.acceptance.sample import audit_plan
 from agreement.acceptance.terms import Terms
 from agreement.core.errors import InputError
+from agreement.core.kind import NO_LABEL
 from agreement.core.phrases import count, level
 from agreement.core.study import Study
 from agreement.ingest.parsers.files import Files
-from agreement.measures.delivered import NO_LABEL, Delivered
 
 _DEFECT_COLUMNS = ["row", "item", "delivered", "audited", "content"]
 
@@ -54,19 +54,22 @@ def audited(study: Study, terms: Terms, sheet: Files | None, seed: int) -> tuple
 
 
 def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, seed: int) -> Audit:
-    filled, delivered = read_filled_sheet(sheet, study, terms, seed), Delivered(study)
+    filled, kind = read_filled_sheet(sheet, study, terms, seed), study.kind
+    delivered = kind.final_labels(study.ratings).take(filled.items)
+    answers = [study.ratings.answers_to(item) for item in filled.items]
+    ties = ("tie: " + " / ".join(kind.contenders(given)) for given in answers)
     rows = pd.DataFrame(
         {
             "row": np.arange(1, plan.sample_size + 1),
             "item": study.items.take(filled.items),
-            "delivered": [delivered.caption(item) for item in filled.items],
+            "delivered": [label or tie for label, tie in zip(delivered, ties, strict=True)],
             "audited": filled.labels,
             "content": "" if study.content is None else study.content.take(filled.items).to_numpy(),
         }
     )
     answered = rows["audited"] != ""
-    tied = delivered.labels.take(filled.items) == NO_LABEL
-    leading = np.array(list(map(delivered.could_be, filled.items, filled.labels))) & answered
+    tied = delivered == NO_LABEL
+    leading = np.array(list(map(kind.could_merge_into, answers, filled.labels))) & answered
     return Audit(
         plan=plan,
         stamp=filled.draw.stamp,

@@ -48,7 +48,7 @@ class Clause:
 def lot_size(study: Study, terms: Terms) -> int | None:
     """The items delivered, or those that the terms ask for if they are more. None if the study is only a sample."""
     agreed = terms.delivery.items if terms.delivery else None
-    if agreed is None and (study.is_tally or study.sampling in ("random", "enriched")):
+    if agreed is None and (study.provenance.is_tally or study.sampling in ("random", "enriched")):
         return None
     return max(study.n_items, agreed or 0)
 
@@ -62,10 +62,10 @@ def against_floor(
     shown, lower, upper = (beside(number, floor, share=share) for number in (value, low, high))
     clause = replace(clause, low=low, high=high, figure=shown, bounds=f"{lower} to {upper}")
     if terms.judge_by == "estimate":
-        luck = " Its bounds lie on both sides, so this may be luck." if low < floor <= high else ""
+        caveat = " Its bounds lie on both sides, so this may be luck." if low < floor <= high else ""
         if value >= floor:
-            return replace(clause, outcome="pass", reason=f"The point estimate meets the floor.{luck}")
-        return replace(clause, outcome="fail", reason=f"The point estimate is under the floor.{luck}")
+            return replace(clause, outcome="pass", reason=f"The point estimate meets the floor.{caveat}")
+        return replace(clause, outcome="fail", reason=f"The point estimate is under the floor.{caveat}")
     if low >= floor:
         return replace(clause, outcome="pass", reason=f"Even the lower bound, {lower}, clears the floor.")
     if high < floor:

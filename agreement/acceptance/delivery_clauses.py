@@ -43,9 +43,9 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             items=size,
         )
     if terms.labels is not None:
-        classes = study.by_class
-        agreed = respelled([*terms.labels, *([study.kind.absent] if study.kind else [])], classes.labels)
-        uses = pd.Series(classes.ratings_per_label, classes.labels).drop(agreed, errors="ignore")
+        classes = study.ratings.by_class
+        agreed = respelled([*terms.labels, *([study.kind.absent] if study.kind.absent else [])], classes.labels)
+        uses = pd.Series(classes.per_label, classes.labels).drop(agreed, errors="ignore")
         strays = uses[uses > 0].sort_values(ascending=False, kind="stable")
         found = listing(f"{quote(str(label))} ({number:,})" for label, number in strays.items())
         yield Clause(
@@ -66,16 +66,16 @@ def label_mix(study: Study, terms: Terms) -> pd.DataFrame:
 
     Each item weighs the same, so that a heavily re-labelled part does not tilt the mix.
     """
-    shared, study = study.ratings_per_item > 1, study.in_classes
-    weights = 1 / study.ratings_per_item[study.item_codes]
-    mix = pd.DataFrame({"ratings": study.ratings_per_label}, index=pd.Index(study.labels, name="label"))
-    for name, counted in (("share", weights), ("share_of_shared", weights * shared[study.item_codes])):
-        totals = np.bincount(study.label_codes, counted, len(study.labels))
+    shared, classes = study.ratings.per_item > 1, study.ratings.in_classes
+    weights = 1 / classes.per_item[classes.item_codes]
+    mix = pd.DataFrame({"ratings": classes.per_label}, index=pd.Index(classes.labels, name="label"))
+    for name, counted in (("share", weights), ("share_of_shared", weights * shared[classes.item_codes])):
+        totals = np.bincount(classes.label_codes, counted, len(classes.labels))
         mix[name] = (totals / (totals.sum() or np.nan)).round(12)
     if not terms.distribution:
         return mix.assign(expected=np.nan)
     shares = terms.distribution.shares
-    expected = pd.Series(list(shares.values()), respelled(shares, study.labels)).groupby(level=0, sort=False).sum()
+    expected = pd.Series(list(shares.values()), respelled(shares, classes.labels)).groupby(level=0, sort=False).sum()
     mix = mix.reindex(mix.index.union(expected.index, sort=False).rename("label"), fill_value=0)
     return mix.assign(expected=expected.reindex(mix.index, fill_value=0))
 

@@ -50,7 +50,7 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> Fi
     with naming(files.name):
         table, notes = _table(files), list[str]()
         if meant_by(table["item"], study.items):  # version 0.1.0 drew it, from ids that it had garbled
-            study = replace(study, items=study.items.map(garbled))
+            study = replace(study, item_details=replace(study.item_details, ids=study.items.map(garbled)))
         expected = Draw.valid_for(study, seed)
         draw = _draw_of(table, study, size, expected)
         items = draw.items(study, size)
@@ -111,7 +111,7 @@ def _could_become(item: str, cell: str, delivered: Collection[str]) -> bool:
     if _DATE.fullmatch(item) and (_DATE.fullmatch(cell) or _DAY_NUMBER.fullmatch(cell)):
         return True
     plain = [re.sub(r"[^ -~]|\?", "", spelling_key(text)) for text in (item.encode("ascii", "ignore").decode(), cell)]
-    return bool(cell) and plain[0] == plain[1]
+    return bool(cell) and plain[0].strip() == plain[1].strip()
 
 
 def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequence[str]) -> str:
@@ -119,7 +119,9 @@ def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequen
     if len(strangers) > len(cells) / 2:
         return "It was drawn from another delivery, or with other reading options. Use those, or draw a new sheet."
     if len(strangers):
-        size = f" These terms call for {len(drawn):,} rows, and it has {len(cells):,}." * (len(cells) != len(drawn))
+        size = (
+            f" These terms call for {len(drawn):,} rows, and it has {len(cells):,}." if len(cells) != len(drawn) else ""
+        )
         return f"Row {strangers.index[0]} has {quote(strangers.iloc[0])}, which was not drawn.{size}"
     if len(twice):
         return f"Row {twice.index[0]} repeats {quote(twice.iloc[0])}. Keep one row for each item."
@@ -134,12 +136,12 @@ def _renamed(cells: "pd.Series[str]", study: Study) -> "pd.Series[str]":
     """A sheet drawn before labels were merged has the old ones. A name that is still in use stands."""
     gone = {
         old: new
-        for old, new in study.renames.items()
-        if respelled([old], study.class_labels)[0] not in study.class_labels
+        for old, new in study.provenance.renames.items()
+        if respelled([old], study.ratings.class_labels)[0] not in study.ratings.class_labels
     }
 
     def renamed(cell: str) -> str:
-        members = [one.strip() for one in cell.split(SET_SEPARATOR)] if study.kind else [cell]
+        members = [one.strip() for one in cell.split(SET_SEPARATOR)] if study.kind.has_parts else [cell]
         return SET_SEPARATOR.join(
             gone.get(old, one) for one, old in zip(members, respelled(members, list(gone)), strict=True)
         )
@@ -149,8 +151,9 @@ def _renamed(cells: "pd.Series[str]", study: Study) -> "pd.Series[str]":
 
 def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str]) -> "pd.Series[str]":
     offered = labels_on_offer(study, terms)
-    if study.kind:  # any set of known labels will do
-        known = [*study.kind.classes, *agreed_labels(terms)]
+    if study.kind.has_parts:  # any set of known labels will do
+        classes = study.ratings.by_class.labels
+        known = list(dict.fromkeys([*classes, *respelled(agreed_labels(terms), classes)]))
         sets = (respelled(map(str.strip, cell.split(SET_SEPARATOR)), known) for cell in cells.unique())
         offered = list(dict.fromkeys([*offered, *(label_set(one) for one in sets if set(one) <= set(known))]))
     labels = pd.Series(respelled(cells, offered), index=cells.index, dtype=str)

@@ -14,9 +14,8 @@ from agreement.core.arrays import Ints
 from agreement.core.errors import InputError
 from agreement.core.study import Study
 from agreement.ingest.values.labels import respelled
-from agreement.measures.delivered import Delivered
+from agreement.kinds.majority import majority
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.majority import Majority
 
 FORMAT_VERSION = 1
 
@@ -33,12 +32,12 @@ class Draw:
 
     @classmethod
     def of(cls, study: Study, seed: int) -> "Draw":
-        return cls._of_labels(study, Delivered(study).labels, seed)
+        return cls._of_labels(study, study.kind.final_labels(study.ratings), seed)
 
     @classmethod
     def valid_for(cls, study: Study, seed: int) -> list["Draw"]:
         """The draws that a sheet on these very labels may carry. Version 0.1.0 stamped votes on whole label sets."""
-        return [cls.of(study, seed), cls._of_labels(study, pd.Index(Majority(study).codes), seed)]
+        return [cls.of(study, seed), cls._of_labels(study, pd.Index(majority(study.ratings.votes)), seed)]
 
     @classmethod
     def _of_labels(cls, study: Study, delivered: "pd.Index[Any]", seed: int) -> "Draw":
@@ -74,9 +73,9 @@ class Draw:
 def audit_plan(study: Study, terms: Terms) -> AuditPlan:
     if terms.audit is None:
         raise InputError("The terms have no [audit] section, which says how large a sample to check. Add one.")
-    if study.is_continuous:
+    if not study.kind.has_classes:
         raise InputError("An audit counts exact matches, and these scores are continuous.")
-    if study.regions:
+    if not study.kind.answers_recur:
         raise InputError(
             f"A sheet cannot hold {study.scale}. Have the auditor annotate a sample, and use a gold clause."
         )

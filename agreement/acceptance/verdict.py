@@ -75,11 +75,11 @@ class Verdict:
             )
         if terms.gold and (unmatched := Gold(self.study, terms.confidence).unmatched):
             yield unmatched
-        if self.study.renames:
+        if self.study.provenance.renames:
             yield renaming(self.study)
         if on_agreement and self.study.sampling == "enriched":
             yield SAMPLING_STATEMENTS["enriched"]
-        if on_agreement and (copies := copies_in(self.study)):
+        if on_agreement and (copies := copies_in(self.study.ratings)):
             yield copied_answers(copies).message
         if self.verdict == "accept" and not (terms.gold or terms.audit):
             yield "The terms have no gold or audit clause, so nothing here shows that the labels are correct."

@@ -17,8 +17,8 @@ from agreement.cli.output import (
     warn,
     write,
 )
+from agreement.core.errors import codes_of
 from agreement.core.phrases import quoted
-from agreement.core.study import codes_of
 from agreement.ingest.api import only_question, open_reading
 from agreement.ingest.options import ReadKeywords
 from agreement.ingest.values.labels import respelled
@@ -50,7 +50,7 @@ def judge(
         question, named = only_question(opened), [name.strip() for given in judges or () for name in given.split(",")]
         models = [*(opened.options.models or ()), *named]
         if humans:
-            everyone = tuple(opened.sifted(question).answers["annotator"].unique())
+            everyone = tuple(opened.counted(question).answers["annotator"].unique())
             chosen = codes_of(respelled(map(str.strip, humans.split(",")), everyone), everyone, "annotator")
             models += [name for code, name in enumerate(everyone) if code not in chosen]
         study = replace(opened, options=replace(opened.options, models=models)).study(question)

@@ -1,7 +1,6 @@
 """Starts the dashboard on loopback, from a checkout or an installed wheel."""
 
 import socket
-import threading
 import time
 import webbrowser
 from pathlib import Path
@@ -10,6 +9,7 @@ from streamlit.web import cli as streamlit_cli
 
 from agreement.cli.output import note, progress
 from agreement.core.errors import InputError
+from agreement.core.machine import in_background
 from agreement.ingest.api import open_reading
 from agreement.ingest.options import ReadKeywords
 from agreement.project import startup
@@ -35,7 +35,7 @@ def launch(
         startup.keep_in(workspace)
     note(f"Your work is kept in {workspace}." if workspace else "Nothing is stored.")
     if open_browser:
-        threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()
+        in_background(lambda: _open_when_ready(port))
     # Flags outrank the environment, so these hold whatever it says.
     flags = [f"--server.address={_HOST}", f"--server.port={port}", "--server.headless=true"]
     streamlit_cli.main(["run", str(_entry_point()), *flags])

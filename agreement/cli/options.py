@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from agreement.core.errors import InputError
-from agreement.core.study import Repeats, Sampling, Scale
+from agreement.core.kind import Scale
+from agreement.core.provenance import Repeats, Sampling
 from agreement.ingest.options import AnnotatorFrom, Layout
 
 InputFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")]

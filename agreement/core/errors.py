@@ -1,7 +1,9 @@
 """The one exception that bad input raises."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+
+from agreement.core.phrases import quoted
 
 
 class InputError(ValueError):
@@ -15,3 +17,10 @@ def naming(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
+
+
+def codes_of(names: Collection[str], known: tuple[str, ...], noun: str) -> list[int]:
+    """The position of each name among `known`."""
+    if unknown := [str(name) for name in names if name not in known]:
+        raise InputError(f"There is no {noun} {quoted(unknown)}. There are: {quoted(known, 12) or 'none'}.")
+    return [known.index(name) for name in names]

@@ -1,8 +1,10 @@
-"""Keeping the memory managers and thread pools beneath us out of the way of large files."""
+"""Every thread that we start, and all tuning of the garbage collector. Both are for large files."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Thread
 
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
@@ -32,3 +34,19 @@ def release_memory() -> None:
 def multiply_on_one_core() -> None:
     """The products are small, and BLAS's idle threads would spin on the cores that other work needs."""
     threadpool_limits(1, "blas")
+
+
+@contextmanager
+def meanwhile(*parts: Callable[[], object]) -> Iterator[None]:
+    """Asks for parts of an analysis on a second core, so that they are ready afterwards.
+
+    A part that fails is not kept, and fails again for whoever asks next.
+    """
+    with ThreadPoolExecutor(1) as beside:
+        for part in parts:
+            beside.submit(part)
+        yield
+
+
+def in_background(work: Callable[[], object]) -> None:
+    Thread(target=work, daemon=True).start()

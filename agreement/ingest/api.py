@@ -9,8 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from agreement.core.errors import InputError
+from agreement.core.kind import Scale
 from agreement.core.phrases import quoted
-from agreement.core.study import Sampling, Scale, Study
+from agreement.core.provenance import Sampling
+from agreement.core.study import Study
 from agreement.ingest.layouts.counts import default_labels
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import FilePath, ReadKeywords, ReadOptions

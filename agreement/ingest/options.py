@@ -8,8 +8,9 @@ from typing import Any, Literal, TypedDict, get_args
 import pandas as pd
 
 from agreement.core.errors import InputError
+from agreement.core.kind import Scale
 from agreement.core.phrases import listing
-from agreement.core.study import Repeats, Sampling, Scale
+from agreement.core.provenance import Repeats, Sampling
 from agreement.ingest.values.garbling import garbled
 
 FilePath = str | os.PathLike[str]

@@ -38,5 +38,5 @@ def _has_telling_headers(mapping: ReadOptions) -> bool:
 
 
 def _looks_like_ratings(study: Study) -> bool:
-    labels_repeat = bool(study.kind) or len(study.labels) <= _MOST_DIFFERENT_LABELS * study.n_ratings
+    labels_repeat = study.kind.has_parts or len(study.labels) <= _MOST_DIFFERENT_LABELS * study.n_ratings
     return study.n_shared_items >= _FEWEST_SHARED_ITEMS and labels_repeat

@@ -1,4 +1,8 @@
-"""One interpretation of a set of files: its questions, their studies, and the ledger."""
+"""One interpretation of a set of files: its questions, their studies, and the ledger.
+
+The steps are `collect` (documents to an export), `merge` (to one table of answers), and then for each question
+`count_answers` (to those that count) and `study_of`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,12 +13,15 @@ from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, naming
 from agreement.core.phrases import count, listing, quote, quoted
 from agreement.core.study import Study
-from agreement.ingest.clean.assemble import assemble
-from agreement.ingest.clean.counting import Sifted
+from agreement.ingest.clean.counted import Counted
+from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.clean.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
 from agreement.ingest.clean.ledger import ledger_table
-from agreement.ingest.clean.merging import Ratings, read_ratings
+from agreement.ingest.clean.merging import Merged, merge
+from agreement.ingest.clean.shapes import MARKS
+from agreement.ingest.clean.studies import study_of
 from agreement.ingest.clean.unmeasured import Unmeasured
+from agreement.ingest.collecting import collect
 from agreement.ingest.export.export import MOST_QUESTIONS
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
@@ -30,13 +37,14 @@ class Reading:
     files: Files
     options: ReadOptions
     companions: dict[Role, Files] = field(default_factory=dict)
-    _sifted: dict[str, Sifted] = field(default_factory=dict, init=False)
+    _counted: dict[str, Counted] = field(default_factory=dict, init=False)
     _studies: dict[str, Study] = field(default_factory=dict, init=False)
 
     @cached_property
-    def ratings(self) -> Ratings:
+    def ratings(self) -> Merged:
         companions = {role: files.documents[0] for role, files in self.companions.items()}
-        ratings = read_ratings(self.files.documents, self.options, companions)
+        export, beside = collect(self.files.documents, self.options)
+        ratings = merge(export, beside | companions)
         if len(ratings.by_question) > MOST_QUESTIONS:
             raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
         remarks = ratings.export.remarks
@@ -82,8 +90,8 @@ class Reading:
         plain = [
             name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
         ]
-        marks = [name for name in self._asked if kinds.get(name) in ("spans", "boxes")]
-        return [*marks, *plain] if self.options.scale in ("spans", "boxes") else [*plain, *marks]
+        marks = [name for name in self._asked if kinds.get(name) in MARKS]
+        return [*marks, *plain] if self.options.scale in MARKS else [*plain, *marks]
 
     @property
     def likely_questions(self) -> list[str]:
@@ -91,8 +99,8 @@ class Reading:
         kinds = self.ratings.export.kinds
         return [name for name in self.questions if kinds.get(name) == kinds.get(self.questions[0])]
 
-    def sifted(self, question: str) -> Sifted:
-        if question not in self._sifted:
+    def counted(self, question: str) -> Counted:
+        if question not in self._counted:
             export, options = self.ratings.export, self.options.for_question(question)
             if export.is_never_measured(question):
                 # What is said of labels is meant for the other questions.
@@ -106,16 +114,14 @@ class Reading:
                     drop_labels=None,
                 )
             with naming(self.files.name):
-                sifted = Sifted(self.ratings, question, options)
-            sifted.remarks.warnings += export.warnings_on.get(question, [])
-            self._sifted[question] = sifted
-        return self._sifted[question]
+                self._counted[question] = count_answers(self.ratings, question, options)
+        return self._counted[question]
 
     def study(self, question: str) -> Study:
         if question not in self._studies:
-            sifted = self.sifted(question)
+            counted = self.counted(question)
             with naming(self.files.name):
-                self._studies[question] = assemble(sifted)
+                self._studies[question] = study_of(counted)
         return self._studies[question]
 
     @cached_property
@@ -141,7 +147,7 @@ class Reading:
         return [self._unmeasured(name) for name in self._asked if name not in self.questions]
 
     def _unmeasured(self, question: str) -> Unmeasured:
-        return Unmeasured.of(question, self.ratings.export.kinds[question], self.sifted(question).answers)
+        return Unmeasured.of(question, self.ratings.export.kinds[question], self.counted(question).answers)
 
     def nothing_to_measure(self) -> InputError:
         found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
@@ -151,7 +157,7 @@ class Reading:
 
     @cached_property
     def ledger(self) -> pd.DataFrame:
-        questions = {name: self.sifted(name) for name in self.ratings.by_question}
+        questions = {name: self.counted(name) for name in self.ratings.by_question}
         return ledger_table(self.files, self.ratings, questions, self.questions)
 
     @cached_property
@@ -160,8 +166,8 @@ class Reading:
         export, joined = self.ratings.export, self.ratings.joined_by
         if not set(joined) <= {BY_ID, BY_FILE_NAME, BY_TEXT, NOT_JOINED}:
             return [",".join(joined).casefold()]
-        return [(one.item or "").casefold() for one in export.mappings] + [""] * (
-            len(export.mappings) < len(export.formats)
+        return [(one.item or "").casefold() for one in export.mappings] + (
+            [""] if len(export.mappings) < len(export.formats) else []
         )
 
     @property
@@ -177,6 +183,6 @@ class Reading:
         return replace(self.options, **shared) if shared.get("layout") else self.options
 
 
-def _stale_settings(options: ReadOptions, ratings: Ratings) -> list[str]:
+def _stale_settings(options: ReadOptions, ratings: Merged) -> list[str]:
     known = {*ratings.by_question, *map(garbled, ratings.by_question)}
     return [name for name in options.questions if name not in known]

@@ -8,7 +8,7 @@ from scipy.special import stdtr
 
 from agreement.core.arrays import Floats, Ints, ratio, sums
 from agreement.core.caching import cached_property
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 from agreement.measures.comparisons import Comparisons
 
 FEWEST_ITEMS = 30
@@ -32,13 +32,13 @@ class Result:
 
     def beats(self, other: "Result") -> bool:
         lead = other.wins - self.wins
-        return bool(_chance_of_so_little(np.zeros(len(lead), dtype=np.int64), lead, 0, 1)[0] < _RISK)
+        return bool(_t_test_below(np.zeros(len(lead), dtype=np.int64), lead, 0, 1)[0] < _RISK)
 
 
 class AltTest:
     """Each human is left out in turn, and they and the model are scored against the remaining humans."""
 
-    def __init__(self, humans: Study, epsilon: float) -> None:
+    def __init__(self, humans: Ratings, epsilon: float) -> None:
         self._humans, self._epsilon = humans, epsilon
         self._compared, self._item = (
             Comparisons.against_the_rest(humans, humans.compared),
@@ -47,32 +47,30 @@ class AltTest:
 
     @cached_property
     def best_constant(self) -> int:
-        """The commonest label or, on an ordered scale, the one nearest the mean if that does better."""
-        humans = self._humans
-        candidates = [int(humans.ratings_per_label.argmax())]
-        if humans.is_ordered and len(self._item):
-            candidates.append(int(np.abs(humans.scores - humans.scores[humans.label_codes].mean()).argmin()))
-            return max(candidates, key=lambda label: self.run(np.full(humans.n_items, label)).wins.sum())
-        return candidates[0]
+        """The answer that does best when it is given every time."""
+        candidates = self._humans.kind.constant_answers(self._humans)
+        if len(candidates) == 1 or not len(self._item):
+            return candidates[0]
+        return max(candidates, key=lambda label: self.run(np.full(self._humans.n_items, label)).wins.sum())
 
     def run(self, answers: Ints, *, unanswered_lose: bool = False) -> Result:
         """`answers` has the model's label for each item, or -1."""
         compared, given, people = self._compared, answers[self._item], self._compared.n_groups
         # A mean squared distance ranks the two just as its root does.
-        distances = compared.metric.pairwise(np.maximum(given, 0)[compared.case], compared.other)
+        distances = compared.kind.distances(np.maximum(given, 0)[compared.case], compared.other)
         apart = np.where(given < 0, np.inf, sums(compared.case, compared.weight * distances, len(given)))
         counts = (given >= 0) | unanswered_lose
         wins, losses = (apart <= compared.apart + _ROUNDING)[counts], (compared.apart <= apart + _ROUNDING)[counts]
         human, item = compared.group[counts], self._item[counts]
         items = np.bincount(human, minlength=people)
-        chances = _chance_of_so_little(human, losses * 1.0 - wins, self._epsilon, people)
-        columns = {"items": items, "advantage": ratio(sums(human, wins, people), items), "p_value": chances}
+        p_values = _t_test_below(human, losses * 1.0 - wins, self._epsilon, people)
+        columns = {"items": items, "advantage": ratio(sums(human, wins, people), items), "p_value": p_values}
         table = pd.DataFrame(columns, pd.Index(self._humans.annotators, name="human"))[items >= FEWEST_ITEMS]
         by_item = pd.Series(wins).groupby(item).mean().to_numpy()
         return Result(table.assign(replaceable=_rejected(table["p_value"].to_numpy())), by_item)
 
 
-def _chance_of_so_little(group: Ints, values: Floats, limit: float, size: int) -> Floats:
+def _t_test_below(group: Ints, values: Floats, limit: float, size: int) -> Floats:
     """By group, the one-sided t-test that the mean is below `limit`."""
     items = np.bincount(group, minlength=size)
     means = ratio(sums(group, values, size), items)
@@ -80,8 +78,8 @@ def _chance_of_so_little(group: Ints, values: Floats, limit: float, size: int) -
     return np.where(errors > _ROUNDING, stdtr(np.maximum(items - 1, 1), ratio(means - limit, errors)), means >= limit)
 
 
-def _rejected(chances: Floats) -> np.ndarray:
+def _rejected(p_values: Floats) -> np.ndarray:
     """Benjamini and Yekutieli's (2001) rule, which allows for tests that share their items."""
-    ranks, ordered = np.arange(1, len(chances) + 1), np.sort(chances)
-    passing = ordered[ordered <= ratio(ranks * _RISK, len(chances) * (1 / ranks).sum())]
-    return np.asarray(chances <= passing.max(initial=-1))
+    ranks, ordered = np.arange(1, len(p_values) + 1), np.sort(p_values)
+    passing = ordered[ordered <= ratio(ranks * _RISK, len(p_values) * (1 / ranks).sum())]
+    return np.asarray(p_values <= passing.max(initial=-1))

@@ -10,11 +10,11 @@ from typing import Literal, Unpack, get_args
 import pandas as pd
 
 from agreement.core.errors import InputError
+from agreement.core.estimate import Estimate
 from agreement.core.study import Study
 from agreement.measures.classes import class_results, class_table
 from agreement.measures.confusion import Confusion
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 
 Weights = Literal["linear", "quadratic"]
@@ -87,11 +87,7 @@ def krippendorff_alpha(study: Study, *, level: Level | None = None, **interval: 
 
     Takes any number of annotators and any gaps. Items rated once are left out altogether.
     """
-    if study.regions:
-        if level not in (None, "nominal"):
-            raise InputError(f"Alpha on {study.scale} is nominal, not {level!r}.")
-        return coefficient(study, "token_krippendorff_alpha_nominal", **interval)
-    return coefficient(study, f"krippendorff_alpha_{level or ('masi' if study.kind else study.scale)}", **interval)
+    return coefficient(study, study.kind.alpha(level), **interval)
 
 
 def gwet_ac1(study: Study, **interval: Unpack[IntervalKeywords]) -> Estimate:
@@ -135,7 +131,9 @@ def per_class(study: Study, *, by: str | None = None, **interval: Unpack[Interva
     {'yes': 0.55, 'no': 0.45}
     """
     estimator = Estimator(study, IntervalOptions(**interval))
-    return class_table(class_results(estimator, Confusion(study.in_classes), by or choose_headline(study).class_family))
+    return class_table(
+        class_results(estimator, Confusion(study.ratings.in_classes), by or study.headline_choice.class_family)
+    )
 
 
 def confusion_matrix(study: Study, first: str | None = None, second: str | None = None) -> pd.DataFrame:
@@ -143,4 +141,4 @@ def confusion_matrix(study: Study, first: str | None = None, second: str | None 
 
     With nobody named, all pairs are pooled and each counts once from each side.
     """
-    return Confusion(study.by_class, first, second).to_frame()
+    return Confusion(study.ratings.by_class, first, second).to_frame()

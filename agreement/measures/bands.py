@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agreement.core.errors import InputError
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import displayed, listing
 from agreement.measures.catalogue import lookup
-from agreement.measures.estimates import Estimate
 
 BandsName = Literal["landis-koch", "four-step", "krippendorff"]
 # Advice and findings turn on these, whichever convention names the value.

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from agreement.core.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
 from agreement.core.caching import cached_property
-from agreement.core.study import Study
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
@@ -38,25 +37,22 @@ class Outcome:
 
 
 class Bootstrap:
-    """Resamples a study that has at least one shared item. Smoothing can imagine `growth` times its items.
+    """Resamples patterns, of which at least one is shared. Smoothing can imagine `growth` times their items.
 
     Items with one of the `clusters` are resampled together, and an imaginary item stands for `item_weight` of them.
     """
 
     def __init__(
         self,
-        study: Study,
+        patterns: Patterns,
         options: IntervalOptions,
         growth: float = 1,
         clusters: Ints | None = None,
         item_weight: float = 1,
-        *,
-        anonymous: bool = False,
     ) -> None:
-        self.options, self.clusters, self._growth, self._item_weight = options, clusters, growth, item_weight
-        self.patterns = Patterns.of(study, anonymous=anonymous)
-        self._is_large = clusters is None and study.n_shared_items >= _MANY_ITEMS
-        self._continuous = study.is_continuous
+        self.patterns, self.options, self.clusters = patterns, options, clusters
+        self._growth, self._item_weight = growth, item_weight
+        self._is_large = clusters is None and patterns.items @ patterns.shared >= _MANY_ITEMS
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
         if not self.options.is_smoothed:
@@ -75,7 +71,7 @@ class Bootstrap:
             return self._textbook(formula)
         pseudo, weights = self._two_class_smoothing
         # One column broadcasts to every class. With two classes each takes its own, so their intervals match.
-        columns = 2 if self.patterns.n_labels == 2 and not self.patterns.sets else 1
+        columns = 2 if self.patterns.n_labels == 2 and not self.patterns.kind.has_parts else 1
         pseudo_terms = [term.toarray()[:, :columns] * self._class_item_weights for term in build(pseudo).terms]
         return self._smoothed(formula, formula.terms, pseudo_terms, weights)
 
@@ -184,9 +180,7 @@ class Bootstrap:
 
     def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, list[Floats]]:
         rng = self._rng(_PSEUDO)
-        pseudo, mass = pseudo_items(
-            self.patterns, rng, self.options.method, two_class=two_class, continuous=self._continuous
-        )
+        pseudo, mass = pseudo_items(self.patterns, rng, self.options.method, two_class=two_class)
         return pseudo, [tiny_gamma_weights(side, self.options.resamples, rng) for side in mass]
 
     @cached_property

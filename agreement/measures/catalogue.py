@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from agreement.core.errors import InputError
-from agreement.core.study import Scale, Study
+from agreement.core.kind import Scale
+from agreement.core.study import Study
 from agreement.measures import alpha, kappas, matching
 from agreement.measures import requirements as needs
 from agreement.measures.distances import Distance, Jaccard, LabelDistance, Linear, Masi, Nominal, Quadratic, Ratio
@@ -52,7 +53,9 @@ class Coefficient:
         """Why the coefficient does not apply to this study, or None if it does."""
         if study.scale not in self.scales:
             return f"It does not apply on a {study.scale} scale."
-        return next(filter(None, (requirement(study) for requirement in self.requirements)), None)
+        is_blind = self.is_anonymous or self.name.startswith("icc_1")
+        requirements = self.requirements if is_blind else (needs.named_annotators, *self.requirements)
+        return next(filter(None, (requirement(study) for requirement in requirements)), None)
 
 
 def _with_weights(plain: Coefficient, name: str = "", title: str = "") -> Iterator[Coefficient]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from agreement.core.estimate import Estimate
 from agreement.measures.confusion import Confusion
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,23 +31,20 @@ class ClassResult:
 def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple[ClassResult, ...]:
     """The labels in use, in scale order. Continuous scores have no classes."""
     study = estimator.study
-    if study.is_continuous:
+    if not study.kind.has_classes:
         return ()
     estimates, rivals = estimator.per_class(family), pooled.closest_rivals()
-    classes, partners = study.in_classes, study.ratings_per_item - 1
+    classes, partners = study.ratings.in_classes, study.ratings.per_item - 1
     pairs = classes.votes.T @ partners
-    specific = pooled.counts.diagonal() / np.where(pairs > 0, pairs, np.nan)
-    if study.regions:  # the matrix matches loosely, and the headline's own F1 is this same share
-        strict = estimator.per_class(choose_headline(study).class_family)
-        specific = np.array([strict[label].value if label in strict else np.nan for label in classes.labels])
+    specific = pooled.matches() / np.where(pairs > 0, pairs, np.nan)
     items = np.bincount(classes.votes[partners > 0].indices, minlength=len(classes.labels))
     # A label in a set is given by a share of the answers, and those shares add up to over 1.
-    total = classes.n_ratings if study.regions else study.n_ratings
+    total = study.kind.number_given(study.ratings)
     return tuple(
         ClassResult(
             label=label,
             estimate=estimates[label],
-            prevalence=float(classes.ratings_per_label[code] / total),
+            prevalence=float(classes.per_label[code] / total),
             items=int(items[code]),
             specific_agreement=float(specific[code]),
             confused_with=rivals.get(label),

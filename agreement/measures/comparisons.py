@@ -8,9 +8,9 @@ from scipy.special import betaincinv
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
 from agreement.core.caching import cached_property
-from agreement.core.study import Study
+from agreement.core.kind import Kind
+from agreement.core.ratings import Ratings
 from agreement.measures.formula import quotient
-from agreement.measures.metrics import Metric, metric_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Comparisons:
     `group` and `own` have an entry per case; `case`, `other` and `weight` have one per label compared with it.
     """
 
-    metric: Metric
+    kind: Kind
     n_groups: int
     group: Ints
     own: Ints
@@ -29,27 +29,27 @@ class Comparisons:
     weight: Floats
 
     @classmethod
-    def against_the_rest(cls, study: Study, counted: Mask | None = None) -> "Comparisons":
+    def against_the_rest(cls, ratings: Ratings, counted: Mask | None = None) -> "Comparisons":
         """A case for each `counted` rating, by default the informative ones, in their order, grouped by annotator."""
-        counted = study.informative if counted is None else counted
-        votes, items, own = study.votes, study.item_codes[counted], study.label_codes[counted]
+        counted = ratings.informative if counted is None else counted
+        votes, items, own = ratings.votes, ratings.item_codes[counted], ratings.label_codes[counted]
         sizes = np.diff(votes.indptr)[items]
         case, entries = np.repeat(np.arange(len(items), dtype=np.int32), sizes), ranges(votes.indptr[items], sizes)
         other = votes.indices[entries]
-        weight = (votes.data[entries] - (other == own[case])) / (study.ratings_per_item[items] - 1)[case]
-        people = study.annotator_codes[counted]
-        return cls(metric_of(study), len(study.annotators), people, own, case, other, weight)
+        weight = (votes.data[entries] - (other == own[case])) / (ratings.per_item[items] - 1)[case]
+        people = ratings.annotator_codes[counted]
+        return cls(ratings.kind, len(ratings.annotators), people, own, case, other, weight)
 
     @classmethod
-    def of_pairs(cls, study: Study) -> tuple["Comparisons", Ints, Ints]:
+    def of_pairs(cls, ratings: Ratings) -> tuple["Comparisons", Ints, Ints]:
         """A case for each two ratings of an item, grouped by pair of annotators; then each pair's two codes."""
-        (left, right), people = pairs_within(study.item_codes), len(study.annotators)
-        if study.regions:
-            left, right = np.array([left, right])[:, ~(study.is_empty[left] & study.is_empty[right])]
-        keys = study.annotator_codes[left].astype(np.int64) * people + study.annotator_codes[right]
+        (left, right), people = pairs_within(ratings.item_codes), len(ratings.annotators)
+        if ratings.kind.earns_nothing.any():
+            left, right = np.array([left, right])[:, ~(ratings.earns_nothing[left] & ratings.earns_nothing[right])]
+        keys = ratings.annotator_codes[left].astype(np.int64) * people + ratings.annotator_codes[right]
         group, pairs = pd.factorize(keys, sort=True)
-        first, second, cases = study.label_codes[left], study.label_codes[right], np.arange(len(left))
-        comparisons = cls(metric_of(study), len(pairs), group, first, cases, second, np.ones(len(left)))
+        first, second, cases = ratings.label_codes[left], ratings.label_codes[right], np.arange(len(left))
+        comparisons = cls(ratings.kind, len(pairs), group, first, cases, second, np.ones(len(left)))
         return comparisons, pairs // people, pairs % people
 
     @cached_property
@@ -59,15 +59,15 @@ class Comparisons:
     @cached_property
     def apart(self) -> Floats:
         """Each case's mean distance from what it is compared with."""
-        return self._by_case(self.metric.pairwise(self.own[self.case], self.other))
+        return self._by_case(self.kind.distances(self.own[self.case], self.other))
 
     @cached_property
     def own_labels(self) -> Sparse:
-        return tally(self.group, self.own, (self.n_groups, self.metric.n_labels))
+        return tally(self.group, self.own, (self.n_groups, len(self.kind.answers)))
 
     @cached_property
     def other_labels(self) -> Sparse:
-        return tally(self.group[self.case], self.other, (self.n_groups, self.metric.n_labels), self.weight)
+        return tally(self.group[self.case], self.other, (self.n_groups, len(self.kind.answers)), self.weight)
 
     @cached_property
     def observed(self) -> Floats:
@@ -77,7 +77,7 @@ class Comparisons:
     def chance(self) -> Floats:
         """Each group's mean distance, were its two sides shuffled."""
         own = self.own_labels.tocoo()
-        distances = self.metric.to_mixes(self.other_labels, own.row, own.col)
+        distances = self.kind.chance_distances(self.other_labels, own.row, own.col)
         return ratio(sums(own.row, own.data * distances, self.n_groups), self.sizes)
 
     @cached_property
@@ -87,7 +87,7 @@ class Comparisons:
     def table(self, confidence: float) -> pd.DataFrame:
         """By group: value, low, high, items and raw_agreement."""
         matches = self._mean(
-            self._by_case(self.own[self.case] == self.other) if self.metric.is_graded else 1 - self.apart
+            self._by_case(self.own[self.case] == self.other) if self.kind.gives_partial_credit else 1 - self.apart
         )
         low, high = self._limits((1 - confidence) / 2)
         raw = np.where(self.sizes > 0, matches.round(12), np.nan)
@@ -98,11 +98,11 @@ class Comparisons:
 
         An imaginary miss and an imaginary match keep that variance from vanishing in a small group.
         """
-        expected = self.metric.to_mixes(self.other_labels, self.group, self.own)
-        expected += self._by_case(self.metric.to_mixes(self.own_labels, self.group[self.case], self.other))
+        expected = self.kind.chance_distances(self.other_labels, self.group, self.own)
+        expected += self._by_case(self.kind.chance_distances(self.own_labels, self.group[self.case], self.other))
         influence = self.apart - np.nan_to_num(1 - self.kappa)[self.group] * expected
         spread = sums(self.group, (influence - self._mean(influence)[self.group]) ** 2, self.n_groups)
-        miss = np.clip(2 * self.chance, 1e-9, 1) if self.metric.is_graded else 1
+        miss = np.clip(2 * self.chance, 1e-9, 1) if self.kind.gives_partial_credit else 1
         share = (self.observed * self.sizes + miss / 2) / (self.sizes + 1)
         trials = share * (1 - share) * (self.sizes + 1) ** 2 / (spread + miss**2 / 2)
         apart = np.clip(self.observed, 0, 1) * trials

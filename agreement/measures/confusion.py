@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, tally
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, sums, tally
 from agreement.core.caching import cached_property
-from agreement.core.errors import InputError
-from agreement.core.study import Study, codes_of
+from agreement.core.errors import InputError, codes_of
+from agreement.core.ratings import Ratings
 from agreement.measures.comparisons import Comparisons
 
 Cells = Literal["counts", "row shares", "disagreements only"]
@@ -27,7 +27,7 @@ class Confusion:
     columns are everyone else. With neither, each pair counts once from each side.
     """
 
-    study: Study
+    ratings: Ratings
     first: str | None = None
     second: str | None = None
 
@@ -45,12 +45,12 @@ class Confusion:
         return own, votes - own if self.second is None else self._votes_of(self.second)
 
     def _votes_of(self, annotator: str) -> Sparse:
-        study, own = self._whole, self._whole.ratings_from(annotator)
-        return tally(study.item_codes[own], study.label_codes[own], study.votes.shape)
+        ratings, own = self._whole, self._whole.given_by(annotator)
+        return tally(ratings.item_codes[own], ratings.label_codes[own], ratings.votes.shape)
 
     @property
-    def _whole(self) -> Study:
-        return self.study.taken_from or self.study
+    def _whole(self) -> Ratings:
+        return self.ratings.taken_from or self.ratings
 
     @cached_property
     def _pairs(self) -> Sparse:
@@ -58,25 +58,32 @@ class Confusion:
         rows, columns = self._sides
         pairs = sparse.csr_array(rows.T @ columns)
         if self.first is None:
-            pairs = pairs - sparse.diags_array(self._whole.ratings_per_label.astype(np.float64)).tocsr()
+            pairs = pairs - sparse.diags_array(self._whole.per_label.astype(np.float64)).tocsr()
             pairs.eliminate_zeros()
         return pairs
 
     @cached_property
     def _cells(self) -> tuple[Ints, Ints, Ints]:
-        return self._whole.cells(entry_rows(self._pairs), self._pairs.indices)
+        return self._whole.kind.cells(entry_rows(self._pairs), self._pairs.indices)
 
     @cached_property
     def counts(self) -> Sparse:
-        if not self._whole.kind:
+        if self.ratings.taken_from is None:
             return self._pairs
-        (pair, rows, columns), size = self._cells, len(self.study.labels)
+        (pair, rows, columns), size = self._cells, len(self.ratings.labels)
         return tally(rows, columns, (size, size), self._pairs.data[pair])
+
+    def matches(self) -> Floats:
+        """For each label, the pairs that the headline counts as agreeing on it."""
+        if self.ratings.taken_from is None:
+            return self._pairs.diagonal()
+        pair, rows, columns = self._whole.kind.cells(entry_rows(self._pairs), self._pairs.indices, strict=True)
+        return sums(rows, self._pairs.data[pair] * (rows == columns), len(self.ratings.labels))
 
     def to_frame(self, labels: Sequence[str] = (), cells: Cells = "counts") -> pd.DataFrame:
         """All labels, or only these. A share is of the whole row, the labels not shown included."""
-        names = list(labels or self.study.labels)
-        codes = pd.Index(self.study.labels).get_indexer(pd.Index(names))
+        names = list(labels or self.ratings.labels)
+        codes = pd.Index(self.ratings.labels).get_indexer(pd.Index(names))
         rows = self.counts[codes]
         table = pd.DataFrame(rows[:, codes].toarray().astype(np.int64), index=names, columns=names)
         if cells == "row shares":
@@ -88,9 +95,9 @@ class Confusion:
 
     def pairs_in(self, row: str, column: str) -> Floats:
         """What each item adds to one cell."""
-        codes = codes_of([row, column], self.study.labels, "label")
+        codes = codes_of([row, column], self.ratings.labels, "label")
         first, second = np.array(codes)[:, None]
-        if self._whole.kind:
+        if self.ratings.taken_from:
             pair, rows, columns = self._cells
             found = pair[(rows == codes[0]) & (columns == codes[1])]
             first, second = entry_rows(self._pairs)[found], self._pairs.indices[found]
@@ -103,7 +110,7 @@ class Confusion:
         """Pairs of different labels, most confused first: first, second, disagreements and their share."""
         both_ways = sparse.triu(self.counts if self.first is None else self.counts + self.counts.T, 1).tocoo()
         order = np.lexsort((both_ways.col, both_ways.row, -both_ways.data))
-        labels = pd.Index(self.study.labels)
+        labels = pd.Index(self.ratings.labels)
         return pd.DataFrame(
             {
                 "first": labels.take(both_ways.row[order]),
@@ -115,38 +122,38 @@ class Confusion:
 
     def most_confused_labels(self, most: int) -> list[str]:
         """Up to `most` labels, those of the worst pairs first, returned in scale order."""
-        by_use = np.argsort(-self.study.ratings_per_label, kind="stable")
-        ranked = [*self.ranked_pairs[["first", "second"]].to_numpy().ravel(), *np.take(self.study.labels, by_use)]
+        by_use = np.argsort(-self.ratings.per_label, kind="stable")
+        ranked = [*self.ranked_pairs[["first", "second"]].to_numpy().ravel(), *np.take(self.ratings.labels, by_use)]
         chosen = set(list(dict.fromkeys(ranked))[:most])
-        return [label for label in self.study.labels if label in chosen]
+        return [label for label in self.ratings.labels if label in chosen]
 
     def closest_rivals(self) -> dict[str, str]:
         """For each row's label, the other label that it meets most often."""
-        rows, columns, labels = entry_rows(self.counts), self.counts.indices, self.study.labels
+        rows, columns, labels = entry_rows(self.counts), self.counts.indices, self.ratings.labels
         order = np.lexsort((columns, -self.counts.data, rows))
         order = order[rows[order] != columns[order]]
         _, first = np.unique(rows[order], return_index=True)
         return {labels[rows[entry]]: labels[columns[entry]] for entry in order[first]}
 
 
-def shared_item_counts(study: Study) -> Sparse:
+def shared_item_counts(ratings: Ratings) -> Sparse:
     """Annotators by annotators: the items both rated. The diagonal is each one's own item count."""
-    rated = tally(study.item_codes, study.annotator_codes, (study.n_items, len(study.annotators)))
+    rated = tally(ratings.item_codes, ratings.annotator_codes, (ratings.n_items, len(ratings.annotators)))
     return sparse.csr_array(rated.T @ rated)
 
 
-def label_counts(study: Study) -> Sparse:
+def label_counts(ratings: Ratings) -> Sparse:
     """Annotators by labels: how often each gave each."""
-    return tally(study.annotator_codes, study.label_codes, (len(study.annotators), len(study.labels)))
+    return tally(ratings.annotator_codes, ratings.label_codes, (len(ratings.annotators), len(ratings.labels)))
 
 
-def pair_counts(study: Study) -> tuple[Sparse, Sparse]:
+def pair_counts(ratings: Ratings) -> tuple[Sparse, Sparse]:
     """Annotators by later annotators: the items that both rated, and those on which they differ."""
-    people, who, label = len(study.annotators), study.annotator_codes, study.label_codes
-    shape, sizes = (2 * people, people), study.ratings_per_item
+    people, who, label = len(ratings.annotators), ratings.annotator_codes, ratings.label_codes
+    shape, sizes = (2 * people, people), ratings.per_item
     if sizes.max() > _MOST_GAPS:
-        return _pair_counts_by_products(study)
-    later = np.repeat(np.cumsum(sizes, dtype=np.int32), sizes) - np.arange(1, study.n_ratings + 1, dtype=np.int32)
+        return _pair_counts_by_products(ratings)
+    later = np.repeat(np.cumsum(sizes, dtype=np.int32), sizes) - np.arange(1, ratings.n_ratings + 1, dtype=np.int32)
     counts, first, gap = sparse.csr_array(shape), np.flatnonzero(later), 1
     # Each rating meets the one `gap` places after it, so the pairs are never all in memory.
     while len(first):
@@ -156,24 +163,26 @@ def pair_counts(study: Study) -> tuple[Sparse, Sparse]:
     return counts[:people] + counts[people:], counts[people:]
 
 
-def _pair_counts_by_products(study: Study) -> tuple[Sparse, Sparse]:
-    cells, _ = pd.factorize(study.item_codes.astype(np.int64) * len(study.labels) + study.label_codes)
-    gave = tally(cells, study.annotator_codes, (cells.max() + 1, len(study.annotators)))
-    shared, matching = (sparse.csr_array(sparse.triu(pairs, 1)) for pairs in (shared_item_counts(study), gave.T @ gave))
+def _pair_counts_by_products(ratings: Ratings) -> tuple[Sparse, Sparse]:
+    cells, _ = pd.factorize(ratings.item_codes.astype(np.int64) * len(ratings.labels) + ratings.label_codes)
+    gave = tally(cells, ratings.annotator_codes, (cells.max() + 1, len(ratings.annotators)))
+    shared, matching = (
+        sparse.csr_array(sparse.triu(pairs, 1)) for pairs in (shared_item_counts(ratings), gave.T @ gave)
+    )
     return shared, shared - matching
 
 
-def against_the_rest(study: Study, compared: Comparisons, *, whole: bool = False) -> pd.DataFrame:
+def against_the_rest(ratings: Ratings, compared: Comparisons, *, whole: bool = False) -> pd.DataFrame:
     """Every annotator's confusion with the others at once, as codes: annotator, given, others, items.
 
     An item counts once for each of its annotators, shared out among the other people's labels. These are
     classes or, with `whole`, answers as they were given.
     """
     case, given, others, items = compared.case, compared.own[compared.case], compared.other, compared.weight
-    if not whole and study.in_classes is not study:
-        entry, given, others = study.cells(given, others)
+    if not whole and ratings.in_classes is not ratings:
+        entry, given, others = ratings.kind.cells(given, others)
         case, items = case[entry], items[entry]
-    size = len(study.labels if whole else study.in_classes.labels)
+    size = len(ratings.labels if whole else ratings.in_classes.labels)
     rows, keys = compared.group[case].astype(np.int64) * size + given, np.arange(0)
     if is_large := compared.n_groups * size > len(rows):
         rows, keys = pd.factorize(rows, sort=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ranges, renumbered, sums, tally
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 
 # Imaginary items keep a few ratings from making a table extreme: so many for a person's accuracy, and so many
 # of each class for each way of getting it wrong.
@@ -13,34 +13,34 @@ _MOST_CELLS, _MOST_ENTRIES_AT_ONCE = 100_000_000, 500_000
 _LEAST_CHANCE = 1e-12  # single precision can subtract a hair too much
 
 
-def is_too_large(study: Study) -> bool:
-    labels = int(np.count_nonzero(study.ratings_per_label))
-    return max(study.n_items, 4 * min(len(study.annotators) * labels, study.n_ratings)) * labels > _MOST_CELLS
+def is_too_large(ratings: Ratings) -> bool:
+    labels = int(np.count_nonzero(ratings.per_label))
+    return max(ratings.n_items, 4 * min(len(ratings.annotators) * labels, ratings.n_ratings)) * labels > _MOST_CELLS
 
 
-def log_odds(study: Study, iterations: int | None = None) -> tuple[Floats, Floats]:
+def log_odds(ratings: Ratings, iterations: int | None = None) -> tuple[Floats, Floats]:
     """Items by labels in use: the log of each label's odds as fitted, and with the item left out of the fit."""
-    used, given = renumbered(study.label_codes)
-    tables = _Tables(study.annotator_codes, given, len(used))
-    answers = tally(study.item_codes, tables.rows, (study.n_items, len(tables.person))).astype(np.float32)
-    truth = (study.votes[:, used].astype(np.float32).toarray() / study.ratings_per_item[:, None]).astype(np.float32)
+    used, given = renumbered(ratings.label_codes)
+    tables = _Tables(ratings.annotator_codes, given, len(used))
+    answers = tally(ratings.item_codes, tables.rows, (ratings.n_items, len(tables.person))).astype(np.float32)
+    truth = (ratings.votes[:, used].astype(np.float32).toarray() / ratings.per_item[:, None]).astype(np.float32)
     # A small study can creep for many rounds before it finds its answer. A large one does not.
-    settled = np.clip(study.n_ratings * 1e-9, 1e-5, 1e-3)
+    settled = np.clip(ratings.n_ratings * 1e-9, 1e-5, 1e-3)
     before: Floats = np.zeros(1, np.float32)
     for rounds_left in reversed(range(iterations or _MOST_ITERATIONS)):
         tables.fit(counts := answers.T @ truth)
         odds = answers @ np.log(tables.chances)
         odds += np.log((np.ones(len(truth), np.float32) @ truth + 1) / (len(truth) + len(used)))
         odds -= _row_maxima(odds)[:, None]
-        if not rounds_left or (iterations is None and np.abs(counts - before).sum() < settled * study.n_ratings):
+        if not rounds_left or (iterations is None and np.abs(counts - before).sum() < settled * ratings.n_ratings):
             break
         truth, before = np.exp(odds, out=truth), counts
         truth /= (truth @ np.ones(len(used), np.float32))[:, None]
-    held_out, (_, labels) = odds.copy(), renumbered(study.votes.indices)
-    rivals, items = np.diff(study.votes.indptr)[study.item_codes], entry_rows(study.votes)
+    held_out, (_, labels) = odds.copy(), renumbered(ratings.votes.indices)
+    rivals, items = np.diff(ratings.votes.indptr)[ratings.item_codes], entry_rows(ratings.votes)
     disputed = np.flatnonzero(rivals > 1)
     changes = (
-        _without_own_votes(tables, truth, study, labels, part, rivals[part])
+        _without_own_votes(tables, truth, ratings, labels, part, rivals[part])
         for part in np.array_split(disputed, rivals.sum() // _MOST_ENTRIES_AT_ONCE + 1)
     )
     held_out[items, labels] += sum(changes)
@@ -74,21 +74,21 @@ class _Tables:
 
 
 def _without_own_votes(
-    tables: _Tables, truth: Floats, study: Study, labels: Ints, ratings: Ints, rivals: Ints
+    tables: _Tables, truth: Floats, ratings: Ratings, labels: Ints, disputed: Ints, rivals: Ints
 ) -> Floats:
     """For each label given to an item, how its log odds change once the tables forget these ratings.
 
     A mistake seen only once looks like a habit, so a disputed item would confirm whichever label it leans to.
     """
-    votes = study.votes
+    votes = ratings.votes
     # An entry for each of these ratings, and each of the `rivals` given to its item.
-    rating, entry = np.repeat(ratings, rivals), ranges(votes.indptr[study.item_codes[ratings]], rivals)
-    item, row, label = study.item_codes[rating], tables.rows[rating], labels[entry]
+    rating, entry = np.repeat(disputed, rivals), ranges(votes.indptr[ratings.item_codes[disputed]], rivals)
+    item, row, label = ratings.item_codes[rating], tables.rows[rating], labels[entry]
     person, answer, own = tables.person[row], tables.answer[row], truth[item, label]
 
     accuracy = (tables.hits[person] - truth[item, answer]) / (tables.ratings[person] - 1)
-    this_mistake = tables.mistakes[answer, label] - own * looked_up(votes, item, study.label_codes[rating])
-    any_mistake = tables.mistakes.sum(axis=0)[label] - own * (study.ratings_per_item[item] - votes.data[entry])
+    this_mistake = tables.mistakes[answer, label] - own * looked_up(votes, item, ratings.label_codes[rating])
+    any_mistake = tables.mistakes.sum(axis=0)[label] - own * (ratings.per_item[item] - votes.data[entry])
     imagined = np.where(answer == label, accuracy, (1 - accuracy) * this_mistake / any_mistake)
     seen = (tables.counts[row, label] - own).clip(0)
     chance = (seen + tables.prior * imagined) / (tables.totals[person, label] - own)

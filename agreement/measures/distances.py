@@ -1,13 +1,14 @@
 """How far apart two labels are, from 0 to 1. Distances know nothing of the coefficients that use them."""
 
 from abc import ABC, abstractmethod
+from typing import cast
 
 import numpy as np
 from scipy import sparse
 
 from agreement.core.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
 from agreement.core.caching import cached_property
-from agreement.kinds.sets import Likeness
+from agreement.kinds.sets import LabelSets, Likeness
 from agreement.measures.patterns import Patterns
 
 
@@ -101,13 +102,11 @@ class Masi(LabelDistance):
     measure: Likeness = "masi"
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
-        assert self.patterns.sets
-        return self.patterns.sets.distances(first, second, self.measure)
+        return cast(LabelSets, self.patterns.kind).distances(first, second, self.measure)
 
     @cached_property
     def _likeness(self) -> Floats | Sparse:
-        assert self.patterns.sets
-        alike = self.patterns.sets.likeness(self.measure)
+        alike = cast(LabelSets, self.patterns.kind).likeness(self.measure)
         return alike if alike.nnz * 20 < alike.shape[0] ** 2 else alike.toarray()
 
     def between(self, first: Floats, second: Floats) -> Floats:
@@ -122,7 +121,8 @@ class EachAgainstRest(Distance):
     """The nominal distance after recoding to "this label or not", with a column for every class."""
 
     def summary(self, votes: Sparse) -> Sparse:
-        return sparse.csr_array(votes @ self.patterns.sets.members) if self.patterns.sets else votes
+        members = self.patterns.kind.members
+        return votes if members is None else sparse.csr_array(votes @ members)
 
     def within(self) -> Sparse:
         votes = self.summary(self.patterns.votes)

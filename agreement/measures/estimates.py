@@ -1,63 +1,26 @@
 """Coefficients of one study with their intervals, computed on demand from shared resamples."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from agreement.core.arrays import Floats, Ints
 from agreement.core.caching import cached_property, once
 from agreement.core.errors import InputError
-from agreement.core.phrases import count, figure, level, quote, span
+from agreement.core.estimate import Estimate
+from agreement.core.phrases import quote
 from agreement.core.study import Study
 from agreement.measures import kappas, parts
 from agreement.measures.bootstrap import Bootstrap, Outcome
 from agreement.measures.catalogue import Coefficient, lookup
 from agreement.measures.distances import EachAgainstRest
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.units import units_of
+from agreement.measures.patterns import Patterns
 
 _MOST_TO_REMATCH = 40
 # In a crowd, patterns that name the annotators are as large as the study, and few coefficients need them.
 _MOST_PATTERNS_KEPT = 500_000
 _VOTES, _RATINGS = "votes", "ratings"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Estimate:
-    """A coefficient and its interval. Where `value` is NaN, `undefined` gives the reason.
-
-    `items` counts the items with two or more ratings. `observed` and `chance` are the agreements
-    that the coefficient compares, and `standard_error` is the large-sample one of Cohen's kappa;
-    each is NaN for a coefficient that has none.
-    """
-
-    name: str
-    title: str
-    items: int
-    confidence: float
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-    observed: float = math.nan
-    chance: float = math.nan
-    standard_error: float = math.nan
-    undefined: str | None = None
-
-    @property
-    def interval(self) -> str:
-        """Such as `95% interval 0.14 to 0.62`."""
-        return f"{level(self.confidence)} interval {span(self.low, self.high)}"
-
-    @property
-    def with_interval(self) -> str:
-        """Such as `0.40 (0.14 to 0.62)`."""
-        return "undefined" if self.undefined else f"{figure(self.value)} ({span(self.low, self.high)})"
-
-    def __str__(self) -> str:
-        if self.undefined:
-            return f"{self.title} is undefined. {self.undefined}"
-        return f"{self.title} {figure(self.value)} ({self.interval}, {count(self.items, 'item')})"
 
 
 class Estimator:
@@ -77,18 +40,17 @@ class Estimator:
 
     def per_class(self, family: str) -> dict[str, Estimate]:
         """Each label in use against the rest, measured by the unweighted coefficient `family`."""
-        coefficient, classes = lookup(family), self.study.by_class
+        coefficient, classes = lookup(family), self.study.ratings.by_class
         if not coefficient.per_label:
             raise InputError(f"Classes cannot be measured by {family!r}.")
-        labels = self.study.class_labels
-        used = np.flatnonzero(classes.ratings_per_label[: len(labels)]).tolist()
+        labels = self.study.kind.class_labels
+        used = np.flatnonzero(classes.per_label[: len(labels)]).tolist()
         if reason := self._obstacle(coefficient):
             return dict.fromkeys((labels[code] for code in used), self._result(coefficient, reason))
         outcome = self._bootstrap(coefficient).per_class(
             lambda patterns: coefficient.formula(EachAgainstRest(patterns))
         )
-        reason = self._one_label or "This label is not on any item that has two or more ratings."
-        reason = "On the items with two or more ratings, everyone or nobody gave it." if self.study.kind else reason
+        reason = self._one_label or "This label is not on any item that has two or more ratings, or everyone gave it."
         return {labels[code]: self._result(coefficient, reason, outcome, code) for code in used}
 
     def by_group(self, name: str, groups: Ints, n_groups: int) -> Floats:
@@ -105,8 +67,10 @@ class Estimator:
         if self._obstacle(coefficient) or (coefficient.units and not 2 < people <= _MOST_TO_REMATCH):
             return np.full(people, np.nan)
         if not coefficient.units:
-            return parts.without_each(study, self._bootstrap(coefficient).patterns, coefficient)
-        rest = (Estimator(study.keep_ratings(study.annotator_codes != code), self.options) for code in range(people))
+            return parts.without_each(study.ratings, self._bootstrap(coefficient).patterns, coefficient)
+        rest = (
+            Estimator(study.keep_ratings(study.ratings.annotator_codes != code), self.options) for code in range(people)
+        )
         return np.concatenate([one.by_group(name, np.zeros(one.study.n_items, dtype=np.int64), 1) for one in rest])
 
     def _bootstrap(self, coefficient: Coefficient) -> Bootstrap:
@@ -125,13 +89,11 @@ class Estimator:
 
     def _resampled(self, name: str) -> Bootstrap | None:
         if name in (_VOTES, _RATINGS):
-            return Bootstrap(self.study, self.options, self._growth, anonymous=name == _VOTES)
-        units = units_of(self.study, name)
-        return (
-            Bootstrap(units.study, self.options, self._growth, units.items, units.item_weight)
-            if len(units.items)
-            else None
-        )
+            return Bootstrap(Patterns.of(self.study.ratings, anonymous=name == _VOTES), self.options, self._growth)
+        units = self.study.kind.units(name, self.study.ratings, self.study.content)
+        if not len(units.items):
+            return None
+        return Bootstrap(Patterns.of(units.ratings), self.options, self._growth, units.items, units.per_item)
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:
@@ -168,11 +130,11 @@ class Estimator:
 
     @cached_property
     def _one_label(self) -> str | None:
-        study, compared = self.study, self.study.label_codes[self.study.compared]
+        study, compared = self.study, self.study.ratings.label_codes[self.study.ratings.compared]
         if (compared != compared[0]).any():
             return None
         return (
-            f"Every rating that can be compared is {quote(study.labels[compared[0]])}. Raw agreement is 100%, "
+            f"Every rating that can be compared is {quote(study.kind.caption(compared[0]))}. Raw agreement is 100%, "
             "but so is chance agreement, which leaves nothing to measure."
         )
 

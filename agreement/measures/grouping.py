@@ -4,42 +4,42 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Ints, Mask, ranges
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 
 _KEY_BITS = 63
 
 
-def equal_items(study: Study, *, anonymous: bool) -> tuple[Ints, Ints]:
+def equal_items(ratings: Ratings, *, anonymous: bool) -> tuple[Ints, Ints]:
     """Each item's group, and one item of each group. `anonymous` ignores who gave which label.
 
     Groups are numbered by their ratings alone, so neither ids nor the order of rows moves a seeded interval.
     """
-    ratings = _Ratings(study, anonymous)
+    cells = _Cells(ratings, anonymous)
     groups: Ints
-    if (keys := ratings.exact_keys()) is not None:
+    if (keys := cells.exact_keys()) is not None:
         groups, _ = pd.factorize(keys)
     else:
-        buckets, sums = pd.factorize(ratings.hash_sums(), sort=True)
-        groups = _split_by_comparison(buckets, ratings)
+        buckets, sums = pd.factorize(cells.hash_sums(), sort=True)
+        groups = _split_by_comparison(buckets, cells)
         if groups.max() < len(sums):  # no two collided, so they are in order already
-            return groups, _one_of_each(groups, np.arange(study.n_items))
-    examples = _one_of_each(groups, np.arange(study.n_items))
-    order = ratings.ordered(examples)
+            return groups, _one_of_each(groups, np.arange(ratings.n_items))
+    examples = _one_of_each(groups, np.arange(ratings.n_items))
+    order = cells.ordered(examples)
     number = np.empty_like(order)
     number[order] = np.arange(len(order))
     return number[groups], examples[order]
 
 
-class _Ratings:
+class _Cells:
     """A study's ratings, each as a seat (its annotator, or 0 if anonymous) and the rank of its label."""
 
-    def __init__(self, study: Study, anonymous: bool) -> None:
-        self.study, self._anonymous = study, anonymous
-        self._sizes = study.ratings_per_item
+    def __init__(self, ratings: Ratings, anonymous: bool) -> None:
+        self.ratings, self._anonymous = ratings, anonymous
+        self._sizes = ratings.per_item
         self._starts = np.cumsum(self._sizes) - self._sizes
         # Labels are ranked among those in use, so that declaring an unused one moves no interval.
-        self._rank = np.cumsum(study.ratings_per_label > 0)
-        self._seats = 1 if anonymous else len(study.annotators)
+        self._rank = np.cumsum(ratings.per_label > 0)
+        self._seats = 1 if anonymous else len(ratings.annotators)
 
     def exact_keys(self) -> Ints | None:
         """Each item as one number, with a digit for each label's votes or each person's label. None if too long."""
@@ -53,7 +53,7 @@ class _Ratings:
 
     def hash_sums(self) -> Ints:
         """Equal for equal items, and mostly different for others."""
-        if self._seats * len(self._rank) > self.study.n_ratings:
+        if self._seats * len(self._rank) > self.ratings.n_ratings:
             return _row_sums(self._hashes(slice(None)), self._sizes)
         table = pd.util.hash_array(((np.arange(self._seats)[:, None] << 32) + self._rank).ravel())
         return _row_sums(self._looked_up(table), self._sizes)
@@ -69,29 +69,29 @@ class _Ratings:
         return np.lexsort((_row_sums(pd.util.hash_array(hashes), sizes), sums))
 
     def are_equal(self, items: Ints, others: Ints) -> Mask:
-        study = self.study
+        ratings = self.ratings
         if self._anonymous:
-            return _rows_equal(study.votes.indptr, (study.votes.indices, study.votes.data), items, others)
-        bounds = np.append(self._starts, study.n_ratings)
-        return _rows_equal(bounds, (study.annotator_codes, study.label_codes), items, others)
+            return _rows_equal(ratings.votes.indptr, (ratings.votes.indices, ratings.votes.data), items, others)
+        bounds = np.append(self._starts, ratings.n_ratings)
+        return _rows_equal(bounds, (ratings.annotator_codes, ratings.label_codes), items, others)
 
-    def _hashes(self, ratings: Ints | slice) -> Ints:
-        seats = 0 if self._anonymous else self.study.annotator_codes[ratings].astype(np.int64)
-        return pd.util.hash_array((seats << 32) + self._rank[self.study.label_codes[ratings]])
+    def _hashes(self, chosen: Ints | slice) -> Ints:
+        seats = 0 if self._anonymous else self.ratings.annotator_codes[chosen].astype(np.int64)
+        return pd.util.hash_array((seats << 32) + self._rank[self.ratings.label_codes[chosen]])
 
     def _looked_up(self, table: Ints) -> Ints:
         """Each rating's entry in a table of seats by labels."""
-        seats = 0 if self._anonymous else self.study.annotator_codes.astype(np.int64)
-        return table.take(seats * len(self._rank) + self.study.label_codes)
+        seats = 0 if self._anonymous else self.ratings.annotator_codes.astype(np.int64)
+        return table.take(seats * len(self._rank) + self.ratings.label_codes)
 
 
-def _split_by_comparison(buckets: Ints, ratings: _Ratings) -> Ints:
+def _split_by_comparison(buckets: Ints, cells: _Cells) -> Ints:
     """A hash only suggests a group. Items that differ from its example go on to form further groups."""
     groups, items = buckets.copy(), np.arange(len(buckets))
     while True:
         examples = _one_of_each(buckets, items)[buckets]
         unsure = np.flatnonzero(examples != items)
-        strangers = unsure[~ratings.are_equal(items[unsure], examples[unsure])]
+        strangers = unsure[~cells.are_equal(items[unsure], examples[unsure])]
         if not len(strangers):
             return groups
         items, (buckets, _) = items[strangers], pd.factorize(buckets[strangers])

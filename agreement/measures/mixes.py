@@ -11,5 +11,5 @@ def mix_shift(first: Floats, second: Floats) -> tuple[float, float]:
     counts = np.array([first, second])[:, first + second > 0]
     shares = ratio(counts, counts.sum(axis=1, keepdims=True))
     expected = np.outer(counts.sum(axis=1), ratio(counts.sum(axis=0), counts.sum()))
-    luck = chdtrc(max(counts.shape[1] - 1, 1), ratio((counts - expected) ** 2, expected).sum())
-    return float(np.abs(shares[0] - shares[1]).sum() / 2), float(luck)
+    p_value = chdtrc(max(counts.shape[1] - 1, 1), ratio((counts - expected) ** 2, expected).sum())
+    return float(np.abs(shares[0] - shares[1]).sum() / 2), float(p_value)

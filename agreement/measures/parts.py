@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ranges, ratio, sums, tally
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
 from agreement.measures.patterns import Patterns
@@ -21,30 +21,30 @@ def by_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_group
     return _values(coefficient.build(patterns), tally(groups, patterns.of_items, (n_groups, len(patterns))))
 
 
-def without_each(study: Study, patterns: Patterns, coefficient: Coefficient) -> Floats:
+def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient) -> Floats:
     """The coefficient as it would be without each annotator's ratings."""
-    people = len(study.annotators)
+    people = len(ratings.annotators)
     if people < 3:
         return np.full(people, np.nan)
     if not coefficient.is_anonymous:
-        parts = (Patterns.of(study.keep_ratings(study.annotator_codes != code)) for code in range(people))
+        parts = (Patterns.of(ratings.kept(ratings.annotator_codes != code)) for code in range(people))
         return np.concatenate([_values(coefficient.build(part), part.items[None]) for part in parts])
     # These ignore who gave a label, so leaving someone out only swaps each of their items for a smaller one.
     assert patterns.of_items is not None
-    votes, own = patterns.votes, patterns.of_items[study.item_codes]
+    votes, own = patterns.votes, patterns.of_items[ratings.item_codes]
     entries = sparse.csr_array((np.arange(votes.nnz, dtype=np.float64), votes.indices, votes.indptr), votes.shape)
-    smaller = looked_up(entries, own, study.label_codes).astype(np.int32)
+    smaller = looked_up(entries, own, ratings.label_codes).astype(np.int32)
     # Anonymous patterns are sorted by label, so each entry of `votes` is a run of ratings.
     both = patterns.followed_by(_without(patterns, (np.cumsum(votes.data) - 1).astype(np.int64)))
-    dropped, holders = tally(study.annotator_codes, smaller, (people, votes.nnz)), entry_rows(votes)
+    dropped, holders = tally(ratings.annotator_codes, smaller, (people, votes.nnz)), entry_rows(votes)
     lost = dropped @ tally(np.arange(votes.nnz), holders, (votes.nnz, len(patterns)), -1)
     swaps = sparse.hstack([lost, dropped @ sparse.diags_array(patterns.shared[holders] * 1.0)], format="csr")
     values = _values(coefficient.build(both), swaps, both.items)
     if coefficient.name.startswith("krippendorff"):
         # Alpha draws its chance pairs without replacement, from fewer ratings now.
-        sizes, ratings = study.ratings_per_item[study.item_codes], int(study.compared.sum())
-        left = ratings - sums(study.annotator_codes, (sizes > 1) * 1 + (sizes == 2), people)
-        values = 1 - (1 - values) * ratio(ratings, ratings - 1) * ratio(left - 1, left)
+        sizes, pairable = ratings.per_item[ratings.item_codes], int(ratings.compared.sum())
+        left = pairable - sums(ratings.annotator_codes, (sizes > 1) * 1 + (sizes == 2), people)
+        values = 1 - (1 - values) * ratio(pairable, pairable - 1) * ratio(left - 1, left)
     return values.round(12) + 0.0
 
 

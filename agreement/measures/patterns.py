@@ -6,8 +6,8 @@ import numpy as np
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
 from agreement.core.caching import cached_property
-from agreement.core.study import Study
-from agreement.kinds import LabelSets
+from agreement.core.kind import Kind
+from agreement.core.ratings import Ratings
 from agreement.measures.grouping import equal_items
 
 
@@ -23,33 +23,30 @@ class Patterns:
     label: Ints
     items: Ints  # how many real items show each pattern
     n_annotators: int
-    scores: Floats
+    # The kind of the labels. Smoothing needs a second label to disagree about, so it has at least two.
+    kind: Kind
     of_items: Ints | None = None  # each real item's pattern
-    sets: LabelSets | None = None
 
     @classmethod
-    def of(cls, study: Study, *, anonymous: bool = False) -> "Patterns":
+    def of(cls, ratings: Ratings, *, anonymous: bool = False) -> "Patterns":
         """Anonymous patterns are far fewer, as they ignore who gave which label. Their annotators mean nothing."""
-        sizes = study.ratings_per_item
-        starts = np.cumsum(sizes) - sizes
-        of_items, first = equal_items(study, anonymous=anonymous)
-        items = np.bincount(of_items)
-        ratings = ranges(starts[first], sizes[first])
-        scores, pattern = study.scores, np.repeat(np.arange(len(first), dtype=np.int32), sizes[first])
-        who, label = study.annotator_codes[ratings], study.label_codes[ratings]
+        of_items, examples = equal_items(ratings, anonymous=anonymous)
+        sizes, n_labels = ratings.per_item[examples], len(ratings.labels)
+        starts = np.cumsum(ratings.per_item) - ratings.per_item
+        chosen = ranges(starts[examples], sizes)
+        pattern = np.repeat(np.arange(len(examples), dtype=np.int32), sizes)
+        annotator, label = ratings.annotator_codes[chosen], ratings.label_codes[chosen]
         if anonymous:
-            who, label = ranges(0 * first, sizes[first]), np.sort(pattern * np.int64(len(scores)) + label) % len(scores)
-        return cls(
-            pattern=pattern,
-            annotator=who,
-            label=label,
-            items=items,
-            n_annotators=len(study.annotators),
-            # Smoothing needs a second label to disagree about.
-            scores=scores if len(scores) > 1 else np.append(scores, scores + 1),
-            of_items=of_items,
-            sets=_sets_of(study),
-        )
+            annotator, label = _seats(sizes), np.sort(pattern * np.int64(n_labels) + label) % n_labels
+        kind = _with_two_labels(ratings.kind)
+        return cls(pattern, annotator, label, np.bincount(of_items), len(ratings.annotators), kind, of_items)
+
+    @classmethod
+    def of_counts(cls, votes: Sparse, items: Ints, kind: Kind) -> "Patterns":
+        """From counts alone: `items[i]` items each got the votes in row i, which has a column for each label."""
+        votes, sizes = votes.sorted_indices(), votes.sum(axis=1).astype(np.int64)
+        pattern, label = np.repeat(np.arange(len(sizes)), sizes), np.repeat(votes.indices, votes.data.astype(np.int64))
+        return cls(pattern, _seats(sizes), label, items, int(sizes.max()), _with_two_labels(kind))
 
     def __len__(self) -> int:
         return len(self.items)
@@ -61,13 +58,16 @@ class Patterns:
             label=np.concatenate([self.label, other.label]),
             items=np.concatenate([self.items, other.items]),
             n_annotators=self.n_annotators,
-            scores=self.scores,
-            sets=self.sets,
+            kind=self.kind,
         )
 
     @property
+    def scores(self) -> Floats:
+        return self.kind.scores
+
+    @property
     def n_labels(self) -> int:
-        return len(self.scores)
+        return len(self.kind.answers)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -97,8 +97,9 @@ class Patterns:
         return counts, pairs // self.n_labels, pairs % self.n_labels
 
 
-def _sets_of(study: Study) -> LabelSets | None:
-    if not isinstance(sets := study.kind, LabelSets):
-        return None
-    # The second label that smoothing needs.
-    return sets if len(study.labels) > 1 else sets.with_answers([*study.labels, "\U0010ffff"])
+def _seats(sizes: Ints) -> Ints:
+    return ranges(np.zeros_like(sizes), sizes)
+
+
+def _with_two_labels(kind: Kind) -> Kind:
+    return kind if len(kind.answers) > 1 else kind.with_a_second_answer()

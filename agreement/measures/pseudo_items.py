@@ -3,6 +3,7 @@
 import numpy as np
 
 from agreement.core.arrays import Floats, Ints, ranges
+from agreement.kinds.choices import Choices
 from agreement.measures.patterns import Patterns
 
 # Each limit of an interval is read from resamples that lean its way. The rows are the lower and upper
@@ -17,7 +18,7 @@ _FEWEST_SHAPES = 36
 
 
 def pseudo_items(
-    patterns: Patterns, rng: np.random.Generator, method: str, *, two_class: bool, continuous: bool
+    patterns: Patterns, rng: np.random.Generator, method: str, *, two_class: bool
 ) -> tuple[Patterns, Floats]:
     """The pseudo-items' patterns, and the mass of each: a row for the lower limit and one for the upper.
 
@@ -32,7 +33,7 @@ def pseudo_items(
     agreement = first == second
     # Far misses get as much mass as near ones: on an ordered scale it is the unseen far miss that costs most.
     kinds = np.array([kind / kind.sum() for kind in (agreement, ~agreement)])
-    mass = np.array((_MEASUREMENT_MASSES if continuous else _CLASS_MASSES)[method]) @ kinds
+    mass = np.array((_CLASS_MASSES if patterns.kind.has_classes else _MEASUREMENT_MASSES)[method]) @ kinds
 
     shared_items = patterns.items * patterns.shared
     donors = rng.choice(len(patterns), len(copy), p=shared_items / shared_items.sum())
@@ -46,7 +47,7 @@ def pseudo_items(
         label=labels[np.where(gives_second, second[shape], first[shape])],
         items=np.zeros(len(copy), dtype=np.int64),
         n_annotators=patterns.n_annotators,
-        scores=np.arange(2.0) if two_class else patterns.scores,
+        kind=Choices(["this label", "another"]) if two_class else patterns.kind,
     )
     return pseudo, mass
 

@@ -4,17 +4,29 @@ from collections.abc import Callable
 
 import numpy as np
 
+from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote
+from agreement.core.ratings import Ratings
 from agreement.core.study import Study
+from agreement.kinds.sets import MOST_SETS_FOR_CREDIT
 from agreement.measures.confusion import shared_item_counts
 
 Requirement = Callable[[Study], str | None]
 
+NOBODY_IS_NAMED = "This needs to know who gave each label, and these files do not say."
 _MOST_RANKED_SCORES = 1000
-_MOST_SETS = 5000
 _MOST_MIX_CELLS = 100_000
 _MOST_PAIR_CELLS = 30_000
 _MOST_RATING_PAIRS = 20_000_000
+
+
+def named_annotators(study: Study) -> str | None:
+    return NOBODY_IS_NAMED if study.ratings.is_anonymous else None
+
+
+def require_names(ratings: Ratings) -> None:
+    if ratings.is_anonymous:
+        raise InputError(NOBODY_IS_NAMED)
 
 
 def two_annotators(study: Study) -> str | None:
@@ -36,13 +48,13 @@ def known_label_count(study: Study) -> str | None:
 
 
 def classes(study: Study) -> str | None:
-    if study.is_continuous:
+    if not study.kind.has_classes:
         return "It treats each value as a class, and these scores are continuous."
     return None
 
 
 def ordered(study: Study) -> str | None:
-    return None if study.is_ordered else "It needs an ordered scale, and these labels are read as unordered."
+    return None if study.kind.is_ordered else "It needs an ordered scale, and these labels are read as unordered."
 
 
 def few_distinct_scores(study: Study) -> str | None:
@@ -52,17 +64,17 @@ def few_distinct_scores(study: Study) -> str | None:
 
 
 def true_zero(study: Study) -> str | None:
-    if study.label_values is None or min(study.label_values) < 0:
+    if study.kind.values is None or min(study.kind.values) < 0:
         return "It needs labels that are numbers, none of them below zero."
     return None
 
 
 def complete(study: Study) -> str | None:
-    return None if study.is_complete else "It needs every annotator to have rated every item."
+    return None if study.ratings.is_complete else "It needs every annotator to have rated every item."
 
 
 def balanced(study: Study) -> str | None:
-    return None if study.is_balanced else "It needs the same number of ratings on every item."
+    return None if study.ratings.is_balanced else "It needs the same number of ratings on every item."
 
 
 def several_items(study: Study) -> str | None:
@@ -79,24 +91,24 @@ def every_pair_overlaps(study: Study) -> str | None:
     people = len(study.annotators)
     if people < 3:
         return "It averages over pairs of annotators, so it needs three or more."
-    pairs, sizes = people * (people - 1) // 2, study.ratings_per_item
+    pairs, sizes = people * (people - 1) // 2, study.ratings.per_item
     if pairs * len(study.labels) > _MOST_PAIR_CELLS or sizes @ (sizes - 1) // 2 > _MOST_RATING_PAIRS:
         return f"With {count(pairs, 'pair')} of annotators, this batch is too large to resample pair by pair."
-    if len(apart := np.argwhere(shared_item_counts(study).toarray() == 0)):
+    if len(apart := np.argwhere(shared_item_counts(study.ratings).toarray() == 0)):
         first, second = (quote(study.annotators[code]) for code in apart[0])
         return f"It needs every pair of annotators to share items; {first} and {second} share none."
     return None
 
 
 def few_distinct_sets(study: Study) -> str | None:
-    if len(study.labels) > _MOST_SETS:
-        return f"It is computed for at most {_MOST_SETS:,} different sets of labels."
+    if len(study.labels) > MOST_SETS_FOR_CREDIT:
+        return f"It is computed for at most {MOST_SETS_FOR_CREDIT:,} different sets of labels."
     return None
 
 
 def texts(study: Study) -> str | None:
     if study.content is None:
         return "It needs the texts, to split them into tokens. Give them as a table of item and text."
-    if lacking := int((study.content.eq("") & (study.ratings_per_item > 1)).sum()):
+    if lacking := int((study.content.eq("") & (study.ratings.per_item > 1)).sum()):
         return f"It needs every text, and {count(lacking, 'shared item')} lack theirs."
     return None

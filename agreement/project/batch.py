@@ -11,7 +11,7 @@ from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
 from agreement.core.study import Study
 from agreement.ingest.clean.assemble import assemble
-from agreement.ingest.clean.counting import Sifted
+from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.files import Files
@@ -20,7 +20,7 @@ from agreement.ingest.tools import format_of
 from agreement.measures.bands import BandsName
 from agreement.project.contract import Contract
 from agreement.project.view import Selection, View
-from agreement.report.tables import question_table
+from agreement.review.summary import question_table
 
 _VIEWS_KEPT = 4
 _MOST_TABLES_SHOWN = 200
@@ -95,7 +95,7 @@ class Batch:
 
     def study(self, question: str) -> Study:
         study = self.reading.study(question)
-        return replace(study, notes=(_SYNTHETIC, *study.notes)) if self.synthetic else study
+        return study.noting(notes=(_SYNTHETIC, *study.notes)) if self.synthetic else study
 
     def labels(self, question: str, *, edited: bool) -> tuple[str, ...]:
         """The labels in the files, before or after renaming, and whatever scale is declared."""
@@ -106,8 +106,10 @@ class Batch:
             self._labels[key] = ()
             with suppress(InputError):
                 same = options == current
-                study = self.study(question) if same else assemble(Sifted(self.reading.ratings, question, options))
-                self._labels[key] = study.class_labels
+                study = (
+                    self.study(question) if same else assemble(count_answers(self.reading.ratings, question, options))
+                )
+                self._labels[key] = study.kind.class_labels
         return self._labels[key]
 
     def view(self, selection: Selection) -> View:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from agreement.acceptance.evidence import Evidence, arguments_for, digests_of
@@ -14,7 +15,6 @@ from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
 from agreement.ingest.sources.source import Source
-from agreement.report.verdicts import VERDICT_WRITERS
 
 SETTINGS_FILE = "agreement-settings.toml"
 
@@ -46,12 +46,11 @@ class Contract:
         settings = beside["settings"].text(None) if "settings" in beside else None
         return Evidence(verdict, reading.files.name, digests, arguments_for(paths, options), settings)
 
-    def bundle(self, reading: Reading, evidence: Evidence) -> bytes:
-        """The reports, and all that the vendor needs to rerun them but the delivery itself."""
+    def bundle(self, reading: Reading, reports: Mapping[str, str]) -> bytes:
+        """The reports, by file ending, and all that the vendor needs to rerun them but the delivery itself."""
         companions = (source for files in reading.companions.values() for source in files.sources)
         members = {source.name: source.data for source in (*self._beside(reading).values(), *companions)}
-        reports = {kind: write for kind, write in VERDICT_WRITERS.items() if kind != "text"}
-        members |= {f"acceptance-report.{kind}": write(evidence).encode() for kind, write in reports.items()}
+        members |= {f"acceptance-report.{ending}": report.encode() for ending, report in reports.items()}
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
             for name, data in members.items():

@@ -4,20 +4,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-import streamlit as st
-
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.project.batch import Batch
 from agreement.project.database import StorageError
 from agreement.project.repairs import repair_garbling
-from agreement.project.view import View
+from agreement.project.saved_decisions import SavedDecisions
 from agreement.review.decisions import Decision, as_stored, in_force
-from agreement.ui.session import session
 
 
 @dataclass
-class _Place:
+class Place:
     """Where this tab is in the queue."""
 
     # Decisions up to this one were there before the tab, and so may be its own from before a reload.
@@ -33,22 +30,19 @@ class _Place:
 
 
 class DecisionQueue:
-    def __init__(self, view: View) -> None:
-        self._state = session()
-        assert self._state.batch
-        self.batch: Batch = self._state.batch
-        self.whole = self.batch.study(view.study.name)
-        self._store = self._state.store.decisions(self.batch, self.whole.name)
-        place_key = f"place {self.batch.id} {self.whole.name}"
-        if place_key not in st.session_state:
+    """`place` is None on a tab's first visit. What the visitor should be told is added to `notices`."""
+
+    def __init__(
+        self, batch: Batch, question: str, saved: SavedDecisions, place: Place | None, notices: list[str]
+    ) -> None:
+        self.batch, self.whole = batch, batch.study(question)
+        self._store, self._notices = saved, notices
+        if place is None:
             with suppress(StorageError):  # a workspace that cannot be written can still be looked at
-                repair_garbling(self._store, self.batch.reading, self.whole.name)
-        self.stored = self._store.latest()
-        self.decisions = in_force(self.stored, self.batch.reading, self.whole.name)
-        self.place: _Place = st.session_state.setdefault(
-            place_key,
-            _Place(max((one.number for one in self.stored.values()), default=0)),
-        )
+                repair_garbling(saved, batch.reading, question)
+        self.stored = saved.latest()
+        self.decisions = in_force(self.stored, batch.reading, question)
+        self.place = place or Place(max((one.number for one in self.stored.values()), default=0))
 
     def decisions_now(self) -> dict[str, Decision]:
         """For a download, which may be asked for long after the page was drawn."""
@@ -70,11 +64,11 @@ class DecisionQueue:
         try:
             _, differing = self.record([Decision(item=item, label=label, reason=reason.strip(), replaces=seen)])
         except InputError as error:
-            self._state.notices.append(f"That decision is not saved. {error}")
+            self._notices.append(f"That decision is not saved. {error}")
             return
         self.place.first = item if differing else None
         if differing:
-            self._state.notices.append(
+            self._notices.append(
                 f"Another tab decided item {quote(item)} first. That stands unless you decide it again."
             )
 
@@ -91,9 +85,9 @@ class DecisionQueue:
     def undo(self, decision: Decision) -> None:
         try:
             if not self._store.undo(decision):
-                self._state.notices.append("Another tab has changed that decision, so it is not undone.")
+                self._notices.append("Another tab has changed that decision, so it is not undone.")
         except InputError as error:
-            self._state.notices.append(str(error))
+            self._notices.append(str(error))
         self.place.first, self.place.undone = decision.item, decision
 
     def undo_upload(self) -> None:
@@ -101,4 +95,4 @@ class DecisionQueue:
         try:
             self._store.undo(*(one for one in self.stored.values() if one.number in uploaded))
         except InputError as error:
-            self._state.notices.append(str(error))
+            self._notices.append(str(error))

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Thread
 from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 
 from agreement.core.caching import cached_property, once
+from agreement.core.machine import in_background
 from agreement.core.study import Study
 from agreement.measures.intervals import IntervalOptions
-from agreement.report.colours import label_colours
 from agreement.review.analysis import Analysis
 from agreement.review.annotators import pair_table
 from agreement.review.consensus import Consensus, ConsensusMethod
@@ -35,7 +34,7 @@ class Selection:
 
 
 class View(Analysis):
-    """The filtered study. Colours come from the whole one, so that a filter never repaints a label."""
+    """The filtered study."""
 
     def __init__(self, whole: Study, selection: Selection) -> None:
         # Not everyone answers every question.
@@ -44,7 +43,7 @@ class View(Analysis):
         if selection.annotators and not present:
             part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
         super().__init__(part, selection.interval)
-        self.colours = label_colours(whole.in_classes)
+        self.whole = whole
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
         self._judged: dict[float, list[Judgement]] = {}
@@ -60,7 +59,7 @@ class View(Analysis):
     def look_ahead(self, parts: Callable[[], object]) -> None:
         """Starts on what the next click will probably ask for, while this page is still being read."""
         if self.study.n_ratings in _WORTH_A_HEAD_START:
-            Thread(target=parts, daemon=True).start()
+            in_background(parts)
 
     @cached_property
     def slices(self) -> dict[str, Slices]:
@@ -69,7 +68,7 @@ class View(Analysis):
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """Among the busiest annotators."""
-        shown = np.isin(self.study.annotator_codes, self.team.busiest(_MOST_PAIRED))
+        shown = np.isin(self.study.ratings.annotator_codes, self.team.busiest(_MOST_PAIRED))
         return pair_table(self.study.keep_ratings(shown), self.options.confidence)
 
     def judged(self, epsilon: float) -> list[Judgement]:

@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
+from agreement.core.estimate import Estimate
 from agreement.core.study import Study
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.classes import ClassResult
-from agreement.measures.estimates import Estimate
 from agreement.report import sentences, tables
 from agreement.review.gold import Gold
 from agreement.review.summary import Summary
@@ -39,10 +39,10 @@ def study_keys(study: Study) -> dict[str, object]:
         "scale": study.scale,
         "items": study.n_items,
         "shared_items": study.n_shared_items,
-        "annotators": len(study.annotators),
-        "ratings": study.in_classes.n_ratings if study.regions else study.n_ratings,
+        "annotators": None if study.ratings.is_anonymous else len(study.annotators),
+        "ratings": study.kind.number_given(study.ratings),
         "answers": study.n_ratings,
-        "labels": study.class_labels,
+        "labels": study.kind.class_labels,
         "models": study.models,
         "excluded": dict(study.excluded),
         "sampling": study.sampling,
@@ -69,7 +69,7 @@ def _question(summary: Summary) -> dict[str, object]:
         "bands": summary.bands,
         "headline": summary.headline.name,
         "headline_reason": summary.headline_reason,
-        "repeats": study.repeats,
+        "repeats": study.provenance.repeats,
         "headline_by_repeats": {rule: _estimate(one, summary) for rule, one in summary.headline_by_repeats.items()},
         "advice": {"action": summary.advice.action, "message": str(summary.advice)},
         "coefficients": {name: _estimate(estimate, summary) for name, estimate in summary.coefficients.items()},

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure, listing, percent, quote, shorten, span
 from agreement.ingest.clean.unmeasured import Unmeasured
-from agreement.measures.estimates import Estimate
 from agreement.report import sentences, tables
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.advice import SAMPLING_STATEMENTS
@@ -51,7 +51,7 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
         ]
         table = columns(("label", "value", "interval", "share", "items", "specific", "confused with"), rows)
         yield from section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
-    if study.n_shared_items and len(study.annotators) > 2:
+    if study.n_shared_items and len(study.annotators) > 2 and not study.ratings.is_anonymous:
         yield from _annotators(summary)
     yield from section("Gold", [sentences.against_gold(summary.analysis.graded)] if summary.analysis.graded else [])
     if study.n_shared_items:
@@ -71,7 +71,7 @@ def _headline_notes(summary: Summary) -> Iterator[str]:
     if (raw := summary.coefficients.get("percent_agreement")) and not raw.undefined:
         credit = (
             f"; with partial credit, {percent(headline.observed)}"
-            if headline.observed > raw.value + 1e-9 and (study.is_ordered or study.kind)
+            if headline.observed > raw.value + 1e-9 and study.kind.gives_partial_credit
             else ""
         )
         chance = f"{credit}; by chance, {percent(headline.chance)}" if not math.isnan(headline.chance) else ""
@@ -87,7 +87,7 @@ def _annotators(summary: Summary) -> Iterator[RenderableType]:
         (shorten(str(name), 28), figure(one["value"]), span(one["low"], one["high"]), f"{one['items']:,}", one["flags"])
         for name, one in tables.most_informative(team, _MOST_ANNOTATORS).iterrows()
     ]
-    part = f", {len(rows)} of {len(summary.study.annotators):,}" * (len(rows) < len(summary.study.annotators))
+    part = f", {len(rows)} of {len(summary.study.annotators):,}" if len(rows) < len(summary.study.annotators) else ""
     table = columns(("annotator", "value", "interval", "items", "flags"), rows)
     yield from section(f"Each annotator against the rest{part}: {summary.analysis.team.title}", [table] if rows else [])
 

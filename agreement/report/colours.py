@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 
 BLUE, ORANGE, GREY = "#2B8CD6", "#E8772E", "#9499A3"
 # Okabe and Ito's palette without its black, then three of Paul Tol's muted colours.
@@ -23,17 +23,19 @@ _RAMP = np.array([[72, 52, 140], [49, 104, 142], [31, 158, 137], [109, 205, 89],
 MOST_COLOURS = len(_DISTINCT)
 
 
-def label_colours(study: Study) -> dict[str, str]:
+def label_colours(ratings: Ratings) -> dict[str, str]:
     """Ordered labels run along a ramp. Of unordered ones, all but the ten most common are grey."""
-    if study.is_ordered:
-        places = np.linspace(0, len(_RAMP) - 1, len(study.labels))
+    if ratings.kind.is_ordered:
+        places = np.linspace(0, len(_RAMP) - 1, len(ratings.labels))
         channels = np.column_stack([np.interp(places, range(len(_RAMP)), channel) for channel in _RAMP.T])
         return {
             label: "#{:02X}{:02X}{:02X}".format(*rgb)
-            for label, rgb in zip(study.labels, channels.astype(int), strict=True)
+            for label, rgb in zip(ratings.labels, channels.astype(int), strict=True)
         }
-    common = np.argsort(-study.ratings_per_label, kind="stable")[:MOST_COLOURS]
-    return dict.fromkeys(study.labels, GREY) | {study.labels[code]: _DISTINCT[rank] for rank, code in enumerate(common)}
+    common = np.argsort(-ratings.per_label, kind="stable")[:MOST_COLOURS]
+    return dict.fromkeys(ratings.labels, GREY) | {
+        ratings.labels[code]: _DISTINCT[rank] for rank, code in enumerate(common)
+    }
 
 
 def translucent(colour: str, opacity: float) -> str:

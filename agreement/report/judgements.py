@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure, percent, quote, shorten
-from agreement.measures.estimates import Estimate
 from agreement.report.as_json import estimate_keys, strict_json
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.analysis import Analysis

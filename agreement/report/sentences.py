@@ -17,18 +17,20 @@ from agreement.review.gold import Gold
 from agreement.review.summary import Summary
 
 
+def team_of(study: Study) -> str:
+    return "unnamed annotators" if study.ratings.is_anonymous else count(len(study.annotators), "annotator")
+
+
 def size_of(study: Study) -> str:
-    if study.kind:
-        parts = study.regions.plural if study.regions else "ticks"
+    kind, items = study.kind, count(study.n_items, "item")
+    if kind.has_parts:
+        parts = "ticks" if kind.answers_recur else kind.wording.given
         return (
-            f"{count(study.n_ratings, 'answer')} on {count(study.n_items, 'item')} by "
-            f"{count(len(study.annotators), 'annotator')}, holding {study.in_classes.n_ratings:,} {parts} of "
-            f"{count(len(study.kind.classes) - 1, 'label')}."
+            f"{count(study.n_ratings, 'answer')} on {items} by {team_of(study)}, "
+            f"holding {study.ratings.in_classes.n_ratings:,} {parts} of {count(len(kind.class_labels), 'label')}."
         )
-    return (
-        f"{count(study.n_ratings, 'rating')} of {count(study.n_items, 'item')} by "
-        f"{count(len(study.annotators), 'annotator')}, with {count(len(study.labels), f'{study.scale} label')}."
-    )
+    labels = count(len(study.labels), f"{study.scale} label")
+    return f"{count(study.n_ratings, 'rating')} of {items} by {team_of(study)}, with {labels}."
 
 
 def left_out(study: Study) -> str:
@@ -54,12 +56,12 @@ def weakest_class(ranked: Sequence[ClassResult], *, exclusive: bool) -> str:
     if len(ranked) == 2 and exclusive:
         return f"With two labels, each is the mirror of the other: both score {worst.estimate.with_interval}."
     rival = f", most often mixed up with {quote(worst.confused_with)}" if worst.confused_with else ""
-    luck = " Their intervals overlap, so the gap may be luck." if worst.estimate.high >= best.estimate.low else ""
+    caveat = " Their intervals overlap, so the gap may be luck." if worst.estimate.high >= best.estimate.low else ""
     if displayed(worst.estimate.value) == displayed(best.estimate.value):
         return f"Every class scores {figure(worst.estimate.value)}."
     return (
         f"The weakest class is {quote(worst.label)} at {worst.estimate.with_interval}{rival}. "
-        f"The strongest is {quote(best.label)} at {best.estimate.with_interval}.{luck}"
+        f"The strongest is {quote(best.label)} at {best.estimate.with_interval}.{caveat}"
     )
 
 
@@ -67,25 +69,12 @@ def worst_confusion(confusion: Confusion) -> str:
     if confusion.ranked_pairs.empty:
         return "There is no disagreement here." if confusion.counts.nnz else "They have no item in common."
     first, second, _, share = confusion.ranked_pairs.iloc[0]
-    if len(confusion.ranked_pairs) == 1 and not confusion.study.taken_from:
+    if len(confusion.ranked_pairs) == 1 and not confusion.ratings.taken_from:
         return f"Every disagreement is between {quote(first)} and {quote(second)}."
-    whole = confusion.study.taken_from
-    if whole and whole.kind and second == whole.kind.absent:
+    whole = confusion.ratings.taken_from
+    if whole and second == whole.kind.absent:
         return f"Most often, one gave {quote(first)} and another nothing: {percent(share)} of the disagreements."
     return f"{quote(first)} and {quote(second)} are mixed up most: {percent(share)} of the disagreements."
-
-
-def cells_of(study: Study) -> str:
-    """What a confusion matrix counts, for sets, spans and boxes."""
-    if study.regions:
-        how = "overlap" if study.scale == "spans" else "match on place"
-        return (
-            f"Cells count pairs of {study.regions.plural} that {how}, "
-            f"and under {quote(study.regions.absent)} those without a counterpart."
-        )
-    return (
-        "Off the diagonal, cells count pairs of answers in which one label stands where the other answer has the other."
-    )
 
 
 def cell_of(confusion: Confusion, row: str, column: str, items: int) -> str:
@@ -109,11 +98,11 @@ def who_stands_out(study: Study, flags: Mapping[str, Sequence[str]]) -> str:
 
 def against_gold(gold: Gold) -> str:
     accuracy = gold.accuracy
-    if gold.study.regions:
+    if not gold.study.kind.answers_recur:
         return f"On {count(accuracy.items, 'gold item')}, the mean F1 is {accuracy.with_interval}."
     return (
         f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
-        f"{percent(accuracy.value)} are {'wholly ' * bool(gold.study.kind)}right "
+        f"{percent(accuracy.value)} are {gold.study.kind.wording.right} "
         f"({level(accuracy.confidence)} interval "
         f"{percent(accuracy.low)} to {percent(accuracy.high)})."
     )
@@ -121,13 +110,19 @@ def against_gold(gold: Gold) -> str:
 
 def votes_on(item: ItemVotes) -> str:
     ranked = sorted(item.votes.items(), key=lambda vote: (-len(vote[1]), vote[0]))
-    lines = [f"{item.captions[label]}: {listing(natural_order(people), 8)}" for label, people in ranked]
+    lines = [f"{item.captions[label]}: {_voters(item, people)}" for label, people in ranked]
     return "\n".join([*lines, *some_differences(item)])
+
+
+def _voters(item: ItemVotes, people: list[str]) -> str:
+    return count(len(people), "vote") if item.is_anonymous else listing(natural_order(people), 8)
 
 
 def some_differences(item: ItemVotes, most: int = 8) -> list[str]:
     more = len(item.differences) - most
-    return [*item.differences[:most], *[f"and {count(more, 'more difference')}"] * (more > 0)]
+    if more <= 0:
+        return item.differences
+    return [*item.differences[:most], f"and {count(more, 'more difference')}"]
 
 
 def sources_of(labels: pd.DataFrame) -> str:
@@ -140,19 +135,14 @@ def sources_of(labels: pd.DataFrame) -> str:
 
 def data_card(summary: Summary) -> str:
     """A paragraph for a data card or a paper. It names nobody."""
-    study, headline, sizes = summary.study, summary.headline, summary.study.ratings_per_item
-    each = f"{sizes.min():,}" if study.is_balanced else f"{sizes.min():,} to {sizes.max():,}"
-    scale = "a continuous scale" if study.is_continuous else count(len(study.labels), f"{study.scale} label")
-    if study.kind:
-        scale = (
-            f"{study.regions.plural if study.regions else 'sets'} with {count(len(study.kind.classes) - 1, 'label')}"
-        )
+    study, headline, sizes = summary.study, summary.headline, summary.study.ratings.per_item
+    each = f"{sizes.min():,}" if study.ratings.is_balanced else f"{sizes.min():,} to {sizes.max():,}"
     parts = [
-        f"{count(len(study.annotators), 'annotator')} gave {count(study.n_ratings, 'rating')} to "
-        f"{count(study.n_items, 'item')} ({each} per item), using {scale}.",
+        f"{team_of(study).capitalize()} gave {count(study.n_ratings, 'rating')} to "
+        f"{count(study.n_items, 'item')} ({each} per item), using {study.kind.described()}.",
         *(["This is a filtered part of the batch."] if study.filters else []),
     ]
-    parts += [summary.headline_reason] if study.kind else []
+    parts += [summary.headline_reason] if study.kind.wording.unit else []
     if headline.undefined:
         parts.append(f"Agreement could not be measured. {headline.undefined}")
     else:

@@ -22,7 +22,7 @@ def report_sheets(summaries: Sequence[Summary], unmeasured: Sequence[Unmeasured]
             sheets[title] = pd.concat(parts, names=["question"]).reset_index(level=0)
     for number, summary in enumerate(summaries, 1):
         if summary.study.n_shared_items:
-            sheets["Confusion" + f" {number}" * (len(summaries) > 1)] = _matrix(summary)
+            sheets["Confusion" + (f" {number}" if len(summaries) > 1 else "")] = _matrix(summary)
     if unmeasured:
         sheets["Not measured"] = pd.DataFrame({"question": list(map(str, unmeasured))})
     return sheets
@@ -69,7 +69,7 @@ def _matrix(summary: Summary) -> pd.DataFrame:
     confusion = summary.analysis.shown_confusion
     labels = confusion.most_confused_labels(_MOST_LABELS_IN_A_MATRIX)
     sides = f"{confusion.first} ↓ {confusion.second} →" if confusion.first else "pairs of ratings"
-    cut = f", the {len(labels)} most confused labels" * (len(labels) < len(confusion.study.labels))
+    cut = f", the {len(labels)} most confused labels" if len(labels) < len(confusion.ratings.labels) else ""
     matrix = confusion.to_frame(labels).astype(int).rename_axis(f"{summary.study.name}: {sides}{cut}")
     return matrix.reset_index(allow_duplicates=True)
 

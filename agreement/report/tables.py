@@ -8,13 +8,13 @@ import pandas as pd
 
 from agreement.acceptance.clause import Clause
 from agreement.core.arrays import Floats, Ints, Sparse
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import count
+from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 from agreement.measures.bands import BandsName, band_of
 from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import label_counts, shared_item_counts
-from agreement.measures.estimates import Estimate
-from agreement.review.analysis import Analysis
 from agreement.review.gold import Gold
 
 
@@ -43,29 +43,29 @@ def by_reason(not_applicable: Mapping[str, str]) -> dict[str, list[str]]:
     return titles
 
 
-def label_count_table(study: Study, most_annotators: int, most_labels: int) -> pd.DataFrame:
+def label_count_table(ratings: Ratings, most_annotators: int, most_labels: int) -> pd.DataFrame:
     """The busiest annotators by the most used labels, in their usual order. Other labels make one column."""
-    counts = label_counts(study)
+    counts = label_counts(ratings)
     people = _largest(counts.sum(axis=1), most_annotators)
-    return mix_table(counts[people], [study.annotators[code] for code in people], study, most_labels)
+    return mix_table(counts[people], [ratings.annotators[code] for code in people], ratings, most_labels)
 
 
-def mix_table(counts: Sparse, names: Sequence[str], study: Study, most_labels: int) -> pd.DataFrame:
-    labels = _largest(study.ratings_per_label, most_labels)
+def mix_table(counts: Sparse, names: Sequence[str], ratings: Ratings, most_labels: int) -> pd.DataFrame:
+    labels = _largest(ratings.per_label, most_labels)
     table = pd.DataFrame(
-        counts[:, labels].toarray().astype(np.int64), list(names), [study.labels[code] for code in labels]
+        counts[:, labels].toarray().astype(np.int64), list(names), [ratings.labels[code] for code in labels]
     )
-    if others := int(np.count_nonzero(study.ratings_per_label)) - len(labels):
+    if others := int(np.count_nonzero(ratings.per_label)) - len(labels):
         table[f"({count(others, 'other label')})"] = counts.sum(axis=1).astype(np.int64) - table.sum(axis=1)
     return table
 
 
 def overlap_table(study: Study, most_annotators: int) -> pd.DataFrame:
     """The items shared by each pair of the busiest annotators."""
-    people = _largest(np.bincount(study.annotator_codes), most_annotators)
+    people = _largest(np.bincount(study.ratings.annotator_codes), most_annotators)
     names = [study.annotators[code] for code in people]
-    part = study.keep_ratings(np.isin(study.annotator_codes, people))
-    return pd.DataFrame(shared_item_counts(part).toarray(), index=names, columns=names)
+    part = study.keep_ratings(np.isin(study.ratings.annotator_codes, people))
+    return pd.DataFrame(shared_item_counts(part.ratings).toarray(), index=names, columns=names)
 
 
 def cell_table(cells: Sparse, rows: Sequence[str], columns: Sequence[str], header: Sequence[str]) -> pd.DataFrame:
@@ -79,22 +79,6 @@ def _largest(amounts: Floats | Ints, most: int) -> Ints:
     """The positions of up to `most` amounts above 0, in their own order."""
     ranked = np.argsort(-amounts, kind="stable")[:most]
     return np.sort(ranked[amounts[ranked] > 0])
-
-
-def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "question": one.study.name,
-            **{name: getattr(one.headline, name) for name in ("value", "low", "high")},
-            "band": band_of(one.headline, bands) or "",
-            "raw agreement": one.raw_agreement.value,
-            "items": one.headline.items,
-            "annotators": len(one.study.annotators),
-            "labels": len(one.study.labels),
-            "coefficient": one.headline.title,
-        }
-        for one in analyses
-    )
 
 
 def gold_by_annotator(gold: Gold) -> pd.DataFrame:

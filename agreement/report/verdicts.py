@@ -73,7 +73,7 @@ def _text(evidence: Evidence) -> str:
 
 def _json(evidence: Evidence) -> str:
     verdict, analysis = evidence.verdict, evidence.analysis
-    confusion, labels = analysis.shown_confusion, verdict.study.in_classes.labels
+    confusion, labels = analysis.shown_confusion, verdict.study.ratings.in_classes.labels
     cells = tables.cell_table(confusion.counts, labels, labels, ("row", "column", "count"))
     return strict_json(
         {

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import displayed, listing, quote
-from agreement.core.study import Sampling, Study
+from agreement.core.provenance import Sampling
+from agreement.core.study import Study
 from agreement.measures.bands import NEEDS_FIXING, WELL_POSED
-from agreement.measures.estimates import Estimate
 from agreement.review.findings import Finding
 
 Action = Literal["fix_guideline", "read_disagreements", "well_posed", "not_measurable"]
@@ -68,7 +69,7 @@ def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
 
 
 def renaming(study: Study) -> str:
-    renames = listing(f"{quote(old)} as {quote(new)}" for old, new in study.renames.items())
+    renames = listing(f"{quote(old)} as {quote(new)}" for old, new in study.provenance.renames.items())
     return f"The figures are for labels that were renamed or merged: {renames}."
 
 

@@ -1,17 +1,14 @@
 """Everything measured on one study, each part computed when first asked for and then kept."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-
 from agreement.core.caching import cached_property, once
-from agreement.core.study import Repeats, Study
+from agreement.core.estimate import Estimate
+from agreement.core.provenance import Repeats
+from agreement.core.study import Study
 from agreement.ingest.values.labels import natural_order
 from agreement.measures.catalogue import COEFFICIENTS
 from agreement.measures.classes import ClassResult, class_results
 from agreement.measures.confusion import Confusion
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.annotators import Team
 from agreement.review.disagreements import Disagreements
@@ -21,8 +18,8 @@ from agreement.review.gold import Gold
 class Analysis(Estimator):
     def __init__(self, study: Study, options: IntervalOptions) -> None:
         super().__init__(study, options)
-        self.choice = choose_headline(study)
-        self.confusion = Confusion(study.in_classes)
+        self.choice = study.headline_choice
+        self.confusion = Confusion(study.ratings.in_classes)
         self.disagreements = Disagreements(study)
         self.team = Team(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
@@ -34,7 +31,7 @@ class Analysis(Estimator):
     @property
     def unweighted(self) -> Estimate:
         """The overall figure that the classes can be compared with."""
-        return self.headline if self.study.kind else self.estimate(self.choice.class_family)
+        return self.estimate(self.choice.beside_classes)
 
     @property
     def raw_agreement(self) -> Estimate:
@@ -46,8 +43,8 @@ class Analysis(Estimator):
         if (other := self.study.by_other_repeat) is None:
             return {}
         both = {
-            self.study.repeats: self.headline,
-            other.repeats: Estimator(other, self.options).estimate(self.choice.name),
+            self.study.provenance.repeats: self.headline,
+            other.provenance.repeats: Estimator(other, self.options).estimate(self.choice.name),
         }
         return dict(sorted(both.items()))
 
@@ -59,7 +56,7 @@ class Analysis(Estimator):
     def shown_confusion(self) -> Confusion:
         """For a report: a pair keeps its own rows and columns, and a larger team is pooled."""
         pair = natural_order(list(self.study.annotators))
-        return Confusion(self.study.in_classes, *pair) if len(pair) == 2 else self.confusion
+        return Confusion(self.study.ratings.in_classes, *pair) if self.study.ratings.is_a_pair else self.confusion
 
     @cached_property
     def gold(self) -> Gold:
@@ -92,15 +89,3 @@ class Analysis(Estimator):
 
     def classes_by(self, family: str) -> tuple[ClassResult, ...]:
         return once(self._classes, family, lambda: class_results(self, self.confusion, family))
-
-
-@contextmanager
-def meanwhile(*parts: Callable[[], object]) -> Iterator[None]:
-    """Asks for parts of an analysis on a second core, so that they are ready afterwards.
-
-    A part that fails is not kept, and fails again for whoever asks next.
-    """
-    with ThreadPoolExecutor(1) as beside:
-        for part in parts:
-            beside.submit(part)
-        yield

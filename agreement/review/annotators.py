@@ -6,15 +6,15 @@ from scipy.special import ndtri
 
 from agreement.core.arrays import Floats, Ints, ratio
 from agreement.core.caching import cached_property
-from agreement.core.errors import InputError
+from agreement.core.errors import InputError, codes_of
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import count
-from agreement.core.study import Study, codes_of
+from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.metrics import title_of
+from agreement.measures.requirements import require_names
 
 _LEAN_RISK = 0.05
 _MOST_RATING_PAIRS = 50_000_000
@@ -23,15 +23,15 @@ _MOST_RATING_PAIRS = 50_000_000
 class Team:
     def __init__(self, estimator: Estimator) -> None:
         self._estimator, self.study = estimator, estimator.study
-        self.title = title_of(self.study)
+        self.title = self.study.kind.wording.figure_title
 
     @cached_property
     def comparisons(self) -> Comparisons:
-        return Comparisons.against_the_rest(self.study)
+        return Comparisons.against_the_rest(self.study.ratings)
 
     @cached_property
     def confusions(self) -> pd.DataFrame:
-        return against_the_rest(self.study, self.comparisons)
+        return against_the_rest(self.study.ratings, self.comparisons)
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
@@ -56,9 +56,9 @@ class Team:
     @cached_property
     def median_seconds(self) -> Floats:
         study = self.study
-        if study.seconds is None:
+        if study.ratings.seconds is None:
             return np.full(len(study.annotators), np.nan)
-        return pd.Series(study.seconds).groupby(study.annotator_codes).median().to_numpy()
+        return pd.Series(study.ratings.seconds).groupby(study.ratings.annotator_codes).median().to_numpy()
 
     @cached_property
     def label_use(self) -> pd.DataFrame:
@@ -69,8 +69,7 @@ class Team:
             for part, side in ((cells, "given"), (cells, "others"), (cells[cells["given"] == cells["others"]], "given"))
         )
         use = pd.DataFrame({"own": own, "others": others, "both": both}).fillna(0).reset_index()
-        if self.study.kind:
-            use = use[use["label"] < len(self.study.kind.classes) - 1]
+        use = use[use["label"] < len(self.study.ratings.class_labels)]
         gap = (use["own"] - use["others"]).to_numpy()
         # McNemar's test, corrected for every person and label.
         z = ratio(np.abs(gap) - 1, np.sqrt((use["own"] + use["others"] - 2 * use["both"]).clip(0)))
@@ -81,18 +80,18 @@ class Team:
         (code,) = codes_of([annotator], self.study.annotators, "annotator")
         use = self.label_use[self.label_use["annotator"] == code]
         return use[["own", "others", "lean"]].set_axis(
-            pd.Index(self.study.in_classes.labels).take(use["label"].to_numpy())
+            pd.Index(self.study.ratings.in_classes.labels).take(use["label"].to_numpy())
         )
 
     @cached_property
     def table(self) -> pd.DataFrame:
         study = self.study
         return self.agreement.assign(
-            team_without=self._estimator.without_each(choose_headline(study).name),
+            team_without=self._estimator.without_each(study.headline_choice.name),
             overused=self._leans(1),
             underused=self._leans(-1),
-            ratings=np.bincount(study.annotator_codes),
-            skips=[study.skips.get(name, 0) for name in study.annotators],
+            ratings=np.bincount(study.ratings.annotator_codes),
+            skips=[study.provenance.skips.get(name, 0) for name in study.annotators],
             median_seconds=self.median_seconds,
         )
 
@@ -100,14 +99,14 @@ class Team:
         """The label that each leans on most that way, or "" if none is beyond luck."""
         leaning = self.label_use[self.label_use["lean"] == direction].sort_values("gap", kind="stable")
         labels = dict(zip(leaning["annotator"], leaning["label"], strict=True))
-        names = self.study.in_classes.labels
+        names = self.study.ratings.in_classes.labels
         return [names[labels[code]] if code in labels else "" for code in range(len(self.study.annotators))]
 
     def partners_of(self, annotator: str) -> list[str]:
         """The other annotators, those who share most items with this one first."""
         study = self.study
-        on_their_items = study.items_holding(study.ratings_from(annotator))[study.item_codes]
-        shared = np.bincount(study.annotator_codes[on_their_items], minlength=len(study.annotators))
+        on_their_items = study.ratings.items_holding(study.ratings.given_by(annotator))[study.ratings.item_codes]
+        shared = np.bincount(study.ratings.annotator_codes[on_their_items], minlength=len(study.annotators))
         ranked = (study.annotators[code] for code in np.argsort(-shared, kind="stable"))
         return [name for name in ranked if name != annotator]
 
@@ -117,10 +116,11 @@ class Team:
 
 
 def pair_table(study: Study, confidence: float) -> pd.DataFrame:
-    sizes = study.ratings_per_item
+    require_names(study.ratings)
+    sizes = study.ratings.per_item
     if sizes @ (sizes - 1) // 2 > _MOST_RATING_PAIRS:
         raise InputError(f"There are over {count(_MOST_RATING_PAIRS, 'pair')} of ratings. Select fewer annotators.")
-    comparisons, first, second = Comparisons.of_pairs(study)
+    comparisons, first, second = Comparisons.of_pairs(study.ratings)
     names = pd.Index(study.annotators)
     pairs = pd.DataFrame({"first": names.take(first), "second": names.take(second)})
     return pairs.join(comparisons.table(confidence))
@@ -136,6 +136,7 @@ def per_annotator(study: Study, *, confidence: float = 0.95) -> pd.DataFrame:
     >>> per_annotator(from_counts([[20, 5], [10, 15]]))["value"].tolist()
     [0.4, 0.4]
     """
+    require_names(study.ratings)
     return Team(Estimator(study, IntervalOptions(confidence))).table
 
 

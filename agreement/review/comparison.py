@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import sums
-from agreement.core.errors import InputError
+from agreement.core.estimate import Estimate
+from agreement.core.kind import NOMINAL_ALPHA
 from agreement.core.phrases import figure, percent, quote, span
 from agreement.core.study import Study
 from agreement.ingest.values.labels import respelled
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.measures.mixes import mix_shift
 
@@ -52,17 +52,14 @@ class Comparison:
 def comparison_of(first: Estimator, second: Estimator, like: Study | None = None) -> Comparison:
     """Two parts of the study `like` are measured by its headline."""
     studies = (first.study, second.study)
-    if any(study.kind for study in studies) and studies[0].scale != studies[1].scale:
-        raise InputError(
-            f"One is read as {studies[0].scale} and the other as {studies[1].scale}. Read both alike to compare them."
-        )
-    name, family = _common_coefficient(*((like, like) if like else studies))
+    alpha = _common_alpha(*studies)
+    name, family = _common_coefficient(*((like, like) if like else studies), alpha)
     # The same label may be spelled in another case in another export.
-    earlier, current = (study.kind.classes if study.kind else study.labels for study in studies)
+    earlier, current = (study.kind.class_labels for study in studies)
     own = [label for label in current if label not in earlier]
     meant = respelled(own, [label for label in earlier if label not in current])
     renames = {old: new for old, new in zip(own, meant, strict=True) if meant.count(new) == 1}
-    classes = [{} if one.study.is_continuous else one.per_class(family) for one in (first, second)]
+    classes = [{} if not one.study.kind.has_classes else one.per_class(family) for one in (first, second)]
     later = {renames.get(label, label): estimate for label, estimate in classes[1].items()}
     rows = {
         label: (estimate.value, later[label].value, *_difference(estimate, later[label]))
@@ -86,15 +83,17 @@ def comparison_of(first: Estimator, second: Estimator, like: Study | None = None
     )
 
 
-def _common_coefficient(first: Study, second: Study) -> tuple[str, str]:
+def _common_alpha(first: Study, second: Study) -> str:
+    """Either kind may refuse to be compared with the other."""
+    second.kind.alpha_beside(first.kind)
+    return first.kind.alpha_beside(second.kind)
+
+
+def _common_coefficient(first: Study, second: Study, alpha: str) -> tuple[str, str]:
     """The overall one, and the one for classes. Alpha fits any design."""
-    one, other, nominal = choose_headline(first), choose_headline(second), "krippendorff_alpha_nominal"
-    family = one.class_family if one.class_family == other.class_family else nominal
-    if one.name == other.name:
-        return one.name, family
-    if not (first.is_ordered and second.is_ordered):
-        return nominal, family
-    return "krippendorff_alpha_" + ("ordinal" if first.scale == second.scale == "ordinal" else "interval"), family
+    one, other = first.headline_choice, second.headline_choice
+    family = one.class_family if one.class_family == other.class_family else NOMINAL_ALPHA
+    return one.name if one.name == other.name else alpha, family
 
 
 def _difference(first: Estimate, second: Estimate) -> tuple[float, float, float]:
@@ -107,26 +106,26 @@ def _difference(first: Estimate, second: Estimate) -> tuple[float, float, float]
 
 def _mix(study: Study) -> "pd.Series[float]":
     """Shared items by label, each split among its ratings."""
-    classes, sizes = study.by_class, study.ratings_per_item
+    classes, sizes = study.ratings.by_class, study.ratings.per_item
     weights = ((sizes > 1) / sizes)[classes.item_codes]
     return pd.Series(sums(classes.label_codes, weights, len(classes.labels)), classes.labels)
 
 
 def _warning(studies: tuple[Study, Study], mix: pd.DataFrame) -> str | None:
-    if studies[0].is_ordered != studies[1].is_ordered:
+    if studies[0].kind.is_ordered != studies[1].kind.is_ordered:
         return "One is read on an ordered scale and the other is not, so both are measured on exact matches here."
-    if len({study.kind and study.kind.unit for study in studies}) > 1:
+    if len({study.kind.wording.unit for study in studies}) > 1:
         return "Their boxes are matched at different thresholds."
     if _repeats(*sorted(studies, key=lambda study: study.n_ratings)):
         return "One holds the ratings of the other, as a running export does, so the change looks smaller than it is."
-    if any(study.is_continuous for study in studies):
+    if any(not study.kind.has_classes for study in studies):
         return _on_spread(studies)
     if not (mix > 0).all(axis=1).any():
         return "They have no label in common, so they seem to be different tasks."
-    moved, luck = mix_shift(*mix.to_numpy().T)
+    moved, p_value = mix_shift(*mix.to_numpy().T)
     shares = mix / mix.sum()
     room = 1 - (shares**2).sum()
-    if luck >= _MIX_RISK or (moved < _MOVED_SHARE and room.max() < _CHANCE_FACTOR * room.min()):
+    if p_value >= _MIX_RISK or (round(moved, 12) < _MOVED_SHARE and room.max() < _CHANCE_FACTOR * room.min()):
         return None
     label = str((shares["second"] - shares["first"]).abs().idxmax())
     return (
@@ -140,16 +139,16 @@ def _repeats(smaller: Study, larger: Study) -> bool:
     """Ids alone prove nothing, since each export may count from 1."""
     items = smaller.items[:: max(1, smaller.n_items // _ITEMS_SAMPLED)]
     one, other = (
-        study.keep_ratings(study.items.isin(items)[study.item_codes]).to_frame() for study in (smaller, larger)
+        study.keep_ratings(study.items.isin(items)[study.ratings.item_codes]).to_frame() for study in (smaller, larger)
     )
     return len(one.merge(other)) >= 0.99 * len(one)
 
 
 def _on_spread(studies: tuple[Study, Study]) -> str | None:
-    spreads = [np.var(study.scores[study.label_codes[study.compared]]) for study in studies]
+    spreads = [np.var(study.kind.scores[study.ratings.label_codes[study.ratings.compared]]) for study in studies]
     # The log of a variance has a standard error of about sqrt(2 / items).
-    by_luck = np.exp(2 * np.sqrt(sum(2 / study.n_shared_items for study in studies)))
-    if max(spreads) < max(_CHANCE_FACTOR, by_luck) * min(spreads):
+    by_chance = np.exp(2 * np.sqrt(sum(2 / study.n_shared_items for study in studies)))
+    if max(spreads) < max(_CHANCE_FACTOR, by_chance) * min(spreads):
         return None
     return "The scores are spread more widely in one than in the other, which moves the figure by itself."
 

@@ -9,12 +9,13 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, looked_up, renumbered
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
+from agreement.core.kind import NO_LABEL
 from agreement.core.phrases import count, listing, quoted
+from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 from agreement.ingest.values.columns import places_in
+from agreement.kinds.majority import TIE, majority
 from agreement.measures import dawid_skene
-from agreement.measures.delivered import NO_LABEL, Delivered
-from agreement.measures.majority import TIE, Majority
 from agreement.review.decisions import Decision, checked
 
 ConsensusMethod = Literal["dawid-skene", "majority"]
@@ -29,58 +30,53 @@ class Consensus:
     def __init__(self, study: Study, method: ConsensusMethod | None = None) -> None:
         if method not in (None, *get_args(ConsensusMethod)):
             raise InputError(f"The method must be {listing(get_args(ConsensusMethod), joiner='or')}, not {method!r}.")
-        self.study, self._majority = study, Majority(study)
-        self._delivered = Delivered(study)
-        obstacle = _obstacle(study)
+        self.study, self._ratings = study, study.ratings
+        obstacle = _obstacle(study.ratings)
         if obstacle and method == "dawid-skene":
             raise InputError(f"{obstacle}. Use the majority.")
         self.weighs_votes = not obstacle and method != "majority"
-        rule = "its median score" if study.is_continuous else "the label with most votes"
-        if study.kind:
-            rule = (
-                "the answer closest to the others"
-                if study.scale == "boxes"
-                else f"the {'spans' if study.regions else 'labels'} that most gave"
-            )
-            obstacle = None
+        # Nobody expects weighed votes for an answer of several parts.
+        why = f" {obstacle}." if obstacle and not method and not study.kind.has_parts else ""
         self.rule = (
             "Votes are weighed by each annotator's reliability (Dawid-Skene)."
             if self.weighs_votes
-            else f"Each item gets {rule}." + (f" {obstacle}." if obstacle and not method else "")
+            else f"Each item gets {study.kind.wording.merged}.{why}"
         )
 
     @cached_property
-    def _chosen(self) -> tuple[Ints, Floats]:
-        """Each item's label or `TIE`, and the confidence in it."""
-        study = self.study
+    def _majority(self) -> Ints:
+        return majority(self._ratings.votes)
+
+    @cached_property
+    def _chosen(self) -> tuple["pd.Index[str]", Floats]:
+        """Each item's label or `NO_LABEL`, and the confidence in it."""
         if not self.weighs_votes:
-            return self._majority.codes, np.full(study.n_items, np.nan)
-        (fitted, odds), votes = dawid_skene.log_odds(study), study.votes
+            return self.study.kind.final_labels(self._ratings), np.full(self.study.n_items, np.nan)
+        codes, confidence = self._weighed()
+        return pd.Index([*self.study.labels, NO_LABEL]).take(codes), confidence
+
+    def _weighed(self) -> tuple[Ints, Floats]:
+        ratings = self._ratings
+        (fitted, odds), votes = dawid_skene.log_odds(ratings), ratings.votes
         # Only a label that somebody gave can win.
         rows, starts, (_, columns) = entry_rows(votes), votes.indptr[:-1], renumbered(votes.indices)
-        held_out, plain = odds[rows, columns], self._majority.codes
+        held_out, plain = odds[rows, columns], self._majority
         best, commonest = _first_largest(fitted[rows, columns], votes), _first_largest(votes.data, votes)
         # Going beyond the plain count takes odds that hold without the item's own votes.
         best = np.where((plain != TIE) & (held_out[best] - held_out[commonest] < np.log(_ODDS)), commonest, best)
         lead = held_out[best] - np.maximum.reduceat(
             np.where(np.arange(votes.nnz) == best[rows], -np.inf, held_out), starts
         )
-        needed = np.where(study.ratings_per_item == 2, _ODDS_IN_A_PAIR, _ODDS)
-        chances = np.exp(odds / (1 + _LIKENESS * (study.ratings_per_item - 1))[:, None].astype(np.float32))
+        needed = np.where(ratings.per_item == 2, _ODDS_IN_A_PAIR, _ODDS)
+        chances = np.exp(odds / (1 + _LIKENESS * (ratings.per_item - 1))[:, None].astype(np.float32))
         confidence = (chances[rows[best], columns[best]] / chances.sum(axis=1)).astype(np.float64).round(3)
         tied = (plain == TIE) & (lead < np.log(needed))
         return np.where(tied, TIE, votes.indices[best]), np.where(tied, np.nan, confidence)
 
     def table(self, decisions: Mapping[str, Decision]) -> pd.DataFrame:
-        """SavedDecisions on items that the study lacks are passed over."""
-        study, (codes, confidence) = self.study, self._chosen
-        if study.is_continuous:
-            labels = self._medians
-        elif self.weighs_votes:
-            labels = pd.Index([*study.labels, NO_LABEL]).take(codes)
-        else:
-            labels = self._delivered.labels
-        kinds = [labels == "", study.ratings_per_item == 1, np.diff(study.votes.indptr) == 1]
+        """Decisions on items that the study lacks are passed over."""
+        study, (labels, confidence) = self.study, self._chosen
+        kinds = [labels == "", study.ratings.per_item == 1, np.diff(study.ratings.votes.indptr) == 1]
         table = pd.DataFrame(
             {
                 "item": study.items,
@@ -88,7 +84,7 @@ class Consensus:
                 "source": pd.Index(SOURCES).take(np.select(kinds, [4, 1, 0], 2)),
                 "confidence": confidence,
                 "votes": 0,
-                "ratings": study.ratings_per_item,
+                "ratings": study.ratings.per_item,
                 "tied": self._ties,
                 "reason": "",
                 "question": study.name,
@@ -99,7 +95,7 @@ class Consensus:
             table.loc[ruled, column] = [getattr(decisions[item], column) for item in table["item"][ruled]]
         table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
         final = places_in(study.labels, table["label"])
-        votes = looked_up(study.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
+        votes = looked_up(study.ratings.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
         return table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold)
 
     @cached_property
@@ -109,34 +105,20 @@ class Consensus:
 
     def remarks(self, table: pd.DataFrame) -> list[str]:
         """What the sources in `table` do not show."""
-        study, label, majority = self.study, table["label"], self._majority.codes
-        overruled = (table["source"] == "vote") & (majority != TIE) & (places_in(study.labels, label) != majority)
-        found = [f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority."] * bool(
-            self.weighs_votes and overruled.any()
-        )
-        if (
-            study.gold is not None
-            and not study.regions
-            and (wrong := int((study.has_gold & (label != "") & (label != study.gold)).sum()))
-        ):
-            found.append(f"Gold labels take no part, and differ from the final label on {count(wrong, 'item')}.")
+        study, label, plain = self.study, table["label"], self._majority
+        overruled = (table["source"] == "vote") & (plain != TIE) & (places_in(study.labels, label) != plain)
+        found = []
+        if self.weighs_votes and overruled.any():
+            found.append(f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority.")
+        if study.gold is not None and study.kind.answers_recur:
+            wrong = int((study.item_details.has_gold & (label != "") & (label != study.gold)).sum())
+            if wrong:
+                found.append(f"Gold labels take no part, and differ from the final label on {count(wrong, 'item')}.")
         return found
 
     @cached_property
-    def _medians(self) -> "pd.Index[str]":
-        study = self.study
-        medians = pd.Series(study.scores[study.label_codes]).groupby(study.item_codes).median()
-        as_given = medians.map(dict(zip(study.scores, study.labels, strict=True)))
-        return pd.Index(
-            [given if isinstance(given, str) else f"{one:.12g}" for given, one in zip(as_given, medians, strict=True)]
-        )
-
-    @cached_property
     def _ties(self) -> "pd.Series[str]":
-        items, labels = self._majority.tied()
-        joined = pd.Series(np.array(self.study.labels, dtype=object)[labels] + " / ").groupby(items).sum()
-        ties = joined.astype(str).str.removesuffix(" / ").reindex(range(self.study.n_items), fill_value="")
-        return ties.mask(np.full(len(ties), self.study.is_continuous or bool(self.study.kind)), "")
+        return self.study.kind.ties(self._ratings)
 
 
 def _first_largest(values: Floats, votes: Sparse) -> Ints:
@@ -146,14 +128,16 @@ def _first_largest(values: Floats, votes: Sparse) -> Ints:
     return np.minimum.reduceat(np.where(is_largest, np.arange(votes.nnz), votes.nnz), starts)
 
 
-def _obstacle(study: Study) -> str | None:
-    if study.kind:
+def _obstacle(ratings: Ratings) -> str | None:
+    if ratings.kind.has_parts:
         return "Dawid-Skene needs one label for each answer"
-    if study.is_continuous:
+    if not ratings.kind.has_classes:
         return "The scores are continuous"
-    if len(study.annotators) < 3 or not study.n_shared_items:
+    if ratings.is_anonymous:
+        return "The files do not say who gave which vote"
+    if len(ratings.annotators) < 3 or not ratings.n_shared_items:
         return "It takes three annotators who overlap to tell who is reliable"
-    return "Dawid-Skene cannot fit this many labels" if dawid_skene.is_too_large(study) else None
+    return "Dawid-Skene cannot fit this many labels" if dawid_skene.is_too_large(ratings) else None
 
 
 def consensus(

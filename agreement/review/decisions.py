@@ -75,9 +75,9 @@ def checked(decisions: Iterable[Decision], study: Study, renames: Mapping[str, s
     by_item = {decision.item: decision for decision in decisions}
     typed = list({decision.label for decision in by_item.values()} - set(study.labels))
     meant = respelled((renames.get(spelling_key(label), label) for label in typed), study.labels if typed else ())
-    if study.is_continuous and (words := [label for label in meant if not is_score(label)]):
+    if not study.kind.has_classes and (words := [label for label in meant if not is_score(label)]):
         raise InputError(f"The labels here are scores, and {quoted(words)} cannot be one.")
-    if study.regions and (other := set(meant) - set(study.labels)):
+    if not study.kind.answers_recur and (other := set(meant) - set(study.labels)):
         raise InputError(f"A decision on marks must be one annotator's answer, and {quoted(sorted(other), 1)} is not.")
     now = dict(zip(typed, meant, strict=True))
     return {
@@ -128,8 +128,7 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
         table = _table(files)
         table["item"] = _as_in(study, table["item"])
         contents = _contents(table["item"], study)
-        if marks := study.regions:
-            table["label"] = list(map(marks.tidied, table["label"], contents))
+        table["label"] = list(map(study.kind.tidied, table["label"], contents))
         changed = list(map(_is_other_content, contents, table["content_check"], table["content_sha256"]))
         reasons = {
             "not marked as decided": ~table["source"].str.casefold().isin(["", "decided"]),
@@ -152,7 +151,7 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
         decisions = checked(read, study, _renames(reading, question))
         if (
             len(decisions) > 2
-            and not study.is_continuous
+            and study.kind.has_classes
             and {one.label for one in decisions.values()}.isdisjoint(study.labels)
         ):
             raise InputError(f"None of its labels is among {quoted(study.labels)}. Is it from another task?")
@@ -162,10 +161,10 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
 
 
 def unfamiliar_labels(decisions: Mapping[str, Decision], study: Study) -> list[str]:
-    new = sorted({decision.label for decision in decisions.values()} - set(study.labels))
-    if study.kind and not study.regions:
-        new = sorted({one for label in new for one in label.split(SET_SEPARATOR)} - set(study.kind.classes))
-    return [f"Decided, but given by no annotator: {quoted(new)}."] if new and not study.is_continuous else []
+    kind, new = study.kind, {decision.label for decision in decisions.values()} - set(study.labels)
+    if kind.answers_recur:
+        new = {label for answer in new for label in kind.labels_in(answer)} - set(kind.class_labels)
+    return [f"Decided, but given by no annotator: {quoted(sorted(new))}."] if new and kind.has_classes else []
 
 
 def _table(files: Files) -> pd.DataFrame:

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Ints, entry_rows, ratio, sums
-from agreement.core.errors import InputError
+from agreement.core.errors import InputError, codes_of
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import count, percent, quote
-from agreement.core.study import Study, codes_of
+from agreement.core.study import Study
 from agreement.ingest.values.labels import respelled
 from agreement.measures import alt_test
 from agreement.measures.comparisons import Comparisons
-from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.metrics import metric_of, title_of
+from agreement.measures.requirements import require_names
 
 EPSILONS = {"experts": 0.2, "skilled": 0.15, "crowd": 0.1}
 _PASSING, _UNANSWERED = 0.5, -1
@@ -55,12 +55,15 @@ class Panel:
             raise InputError(f"Epsilon must be from 0 to under 1, such as 0.15, not {epsilon}.")
         if study.with_models is None:
             raise InputError("No annotator is marked as a model, and this question has no predictions.")
+        require_names(study.ratings)
         self._all, self._models, self._epsilon, self._confidence = study.with_models, study.models, epsilon, confidence
-        self._team = self._all.keep_ratings(~np.isin(self._all.annotators, study.models)[self._all.annotator_codes])
+        self._team = self._all.keep_ratings(
+            ~np.isin(self._all.annotators, study.models)[self._all.ratings.annotator_codes]
+        )
         self._seat(self._team)
 
     def _seat(self, humans: Study) -> None:
-        self._humans, self._test = humans, alt_test.AltTest(humans, self._epsilon)
+        self._humans, self._test = humans, alt_test.AltTest(humans.ratings, self._epsilon)
 
     def ranked(self, models: Collection[str] = ()) -> list[Judgement]:
         """By advantage, and then by agreement."""
@@ -69,11 +72,13 @@ class Panel:
 
     def judge(self, model: str) -> Judgement:
         unanswered = int((self._answers_of(model, self._team) == _UNANSWERED).sum())
-        if kind := self._all.regions:
+        if (earns_nothing := self._all.kind.earns_nothing).any():
             # To mark nothing, where nobody else did, is no sign of skill.
             team, given = self._team, self._answers_of(model, self._team)
-            marked = team.items_holding(~team.is_empty) | np.array([*map(bool, kind.parts), False])[given]
-            self._seat(team.keep_ratings(marked[team.item_codes]) if marked.any() else team)
+            marked = team.ratings.items_holding(~team.ratings.earns_nothing) | (
+                (given != _UNANSWERED) & ~earns_nothing[given]
+            )
+            self._seat(team.keep_ratings(marked[team.ratings.item_codes]) if marked.any() else team)
         answers, test = self._answers_of(model, self._humans), self._test
         answered, constant = answers != _UNANSWERED, test.best_constant
         own, baseline = test.run(answers), test.run(np.where(answered, constant, _UNANSWERED))
@@ -82,7 +87,7 @@ class Panel:
         verdict, reason = self._verdict(answers, own, baseline)
         agreement = Estimate(
             name="against_the_humans",
-            title=f"{title_of(self._all)} against the humans",
+            title=f"{self._all.kind.wording.figure_title} against the humans",
             items=int(items),
             confidence=self._confidence,
         )
@@ -106,33 +111,32 @@ class Panel:
 
     @property
     def _constant(self) -> str:
-        label = self._test.best_constant
-        return self._all.kind.caption(label) if self._all.kind else self._all.labels[label]
+        return self._all.kind.caption(self._test.best_constant)
 
     def _answers_of(self, model: str, humans: Study) -> Ints:
         """For each of the humans' items."""
         answers, study = np.full(self._all.n_items, _UNANSWERED), self._all
         if model in study.annotators:
-            own = study.ratings_from(model)
-            answers[study.item_codes[own]] = study.label_codes[own]
+            own = study.ratings.given_by(model)
+            answers[study.ratings.item_codes[own]] = study.ratings.label_codes[own]
         return np.asarray(answers[study.items.get_indexer(humans.items)])
 
     def _against_everyone(self, answers: Ints) -> Comparisons:
         answered = answers != _UNANSWERED
-        votes = self._humans.votes[answered]
+        votes = self._humans.ratings.votes[answered]
         case, group = entry_rows(votes), np.zeros(votes.shape[0], dtype=np.int64)
-        weight = votes.data / self._humans.ratings_per_item[answered][case]
-        return Comparisons(metric_of(self._all), 1, group, answers[answered], case, votes.indices, weight)
+        weight = votes.data / self._humans.ratings.per_item[answered][case]
+        return Comparisons(self._all.kind, 1, group, answers[answered], case, votes.indices, weight)
 
     def _recall(self, compared: Comparisons, answered: np.ndarray) -> pd.DataFrame:
         """Of the humans' uses of each label on the items that the model answered, the share that it matched."""
-        humans, labels = self._humans, self._all.in_classes.labels
-        entry, rows, columns = self._all.cells(compared.other, compared.own[compared.case], strict=True)
-        ratings = compared.weight * humans.ratings_per_item[answered][compared.case]
+        humans, labels = self._humans, self._all.ratings.in_classes.labels
+        entry, rows, columns = self._all.kind.cells(compared.other, compared.own[compared.case], strict=True)
+        ratings = compared.weight * humans.ratings.per_item[answered][compared.case]
         matched = sums(rows, ratings[entry] * (rows == columns), len(labels))
-        classes = self._all.in_classes
+        classes = self._all.ratings.in_classes
         counted = ~np.isin(classes.annotators, self._models)[classes.annotator_codes]
-        counted &= classes.items.isin(humans.items[answered])[classes.item_codes]
+        counted &= self._all.items.isin(humans.items[answered])[classes.item_codes]
         uses = np.bincount(classes.label_codes[counted], minlength=len(labels))
         table = pd.DataFrame(
             {"recall": ratio(matched, uses).round(12), "ratings": uses}, pd.Index(labels, name="label")

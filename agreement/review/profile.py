@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Ints, sums
-from agreement.core.study import codes_of
+from agreement.core.errors import codes_of
+from agreement.core.estimate import Estimate
 from agreement.measures.confusion import Confusion
-from agreement.measures.estimates import Estimate
 from agreement.review.analysis import Analysis
 
 _MOST_MIXUPS = 6
@@ -26,7 +26,7 @@ class Mixup:
 
 class Profile:
     def __init__(self, analysis: Analysis, name: str) -> None:
-        self.analysis, self.name, self._classes = analysis, name, analysis.study.in_classes
+        self.analysis, self.name, self._classes = analysis, name, analysis.study.ratings.in_classes
         (self._code,) = codes_of([name], self._classes.annotators, "annotator")
 
     @property
@@ -37,7 +37,7 @@ class Profile:
     def label_use(self) -> pd.DataFrame:
         """By label, as shares of their shared items, or of their marks: own, others, and lean."""
         use = self.analysis.team.mix_of(self.name)
-        if self.analysis.study.kind:
+        if self.analysis.study.kind.has_parts:
             return use.assign(**{side: use[side] / max(use[side].sum(), 1) for side in ("own", "others")})
         return use.assign(**{side: use[side] / max(self.estimate.items, 1) for side in ("own", "others")})
 
@@ -70,4 +70,4 @@ class Profile:
         against = sums(study.item_codes, study.label_codes == others, study.n_items)
         alike = sums(study.item_codes, study.label_codes == given, study.n_items) - 1
         items = np.flatnonzero(theirs & (against > 0) & (against >= alike))
-        return items[np.lexsort((-against[items], -against[items] / (study.ratings_per_item[items] - 1)))]
+        return items[np.lexsort((-against[items], -against[items] / (study.per_item[items] - 1)))]

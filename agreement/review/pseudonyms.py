@@ -18,7 +18,9 @@ def pseudonyms_for(studies: Sequence[Study]) -> dict[str, str]:
     parts = [part for study in studies for part in (study, study.control) if part]
     salt = hashlib.sha256()
     for part in parts:
-        salt.update(part.annotator_codes.astype("<i8").tobytes() + part.label_codes.astype("<i8").tobytes())
+        salt.update(
+            part.ratings.annotator_codes.astype("<i8").tobytes() + part.ratings.label_codes.astype("<i8").tobytes()
+        )
     names = {name for part in parts for name in part.annotators}
     shuffled = sorted(names, key=lambda name: hashlib.sha256(salt.digest() + name.encode()).digest())
     return {name: f"Annotator {number}" for number, name in enumerate(shuffled, 1)}
@@ -29,19 +31,26 @@ def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection
     other, control = (
         part and pseudonymised(part, pseudonyms, files) for part in (study.by_other_repeat, study.control)
     )
-    return replace(
+    names = [*files, *pseudonyms]
+    renamed = replace(
         study,
-        items=_without_files(study.items, files),
-        annotators=tuple(pseudonyms[name] for name in study.annotators),
-        skips={pseudonyms[name]: number for name, number in study.skips.items() if name in pseudonyms},
-        metadata=pd.DataFrame(index=study.metadata.index),
+        ratings=replace(study.ratings, annotators=tuple(pseudonyms[name] for name in study.annotators)),
+        item_details=replace(
+            study.item_details,
+            ids=_without_files(study.items, files),
+            metadata=pd.DataFrame(index=study.metadata.index),
+        ),
         by_other_repeat=other,
         control=control,
         with_models=None,
         models=(),
-        notes=(*_nameless(study.notes, "note", [*files, *pseudonyms]), _NOTE),
-        warnings=_nameless(study.warnings, "warning", [*files, *pseudonyms]),
+    )
+    return renamed.noting(
+        skips={pseudonyms[name]: number for name, number in study.provenance.skips.items() if name in pseudonyms},
+        notes=(*_nameless(study.notes, "note", names), _NOTE),
+        warnings=_nameless(study.warnings, "warning", names),
         filters=tuple(sentence.partition(" where ")[0] + "." for sentence in study.filters),
+        doubt=study.provenance.doubt and "The table could be read another way. A report with names says how.",
     )
 
 

@@ -8,19 +8,22 @@ from agreement.core.study import Study
 
 _NUMBER = re.compile(r"[0-9]+")
 # As in week_9, 2025-w09 or 2025-03-04. In 04-03-2025 the day may come first.
-_LEADING_YEAR = re.compile(r"(19|20)[0-9]{2}")
+_YEAR = re.compile(r"(19|20)[0-9]{2}")
+NOTHING_DATES_THEM = "only because it was added first: nothing dates the two"
 
 
 def in_sequence(first: tuple[Study, str], second: tuple[Study, str]) -> tuple[bool, str]:
     """For two studies with their names, in the order of upload: whether the work came in that order, and why."""
     (first_study, first_name), (second_study, second_name) = first, second
-    if first_study.times is not None and second_study.times is not None:
-        one, other = np.nanmean(first_study.times), np.nanmean(second_study.times)
-        if one != other:
-            return bool(one < other), "by the dates of the ratings"
+    if first_study.ratings.times is not None and second_study.ratings.times is not None:
+        first_time, second_time = np.nanmean(first_study.ratings.times), np.nanmean(second_study.ratings.times)
+        if first_time != second_time:
+            return bool(first_time < second_time), "by the dates of the ratings"
     if _NUMBER.sub("", first_name).casefold() == _NUMBER.sub("", second_name).casefold():
         before, after = (_NUMBER.findall(name) for name in (first_name, second_name))
         differing = [(int(one), int(other)) for one, other in zip(before, after, strict=False) if one != other]
-        if len(differing) == 1 or (differing and _LEADING_YEAR.fullmatch(before[0])):
-            return differing[0][0] < differing[0][1], "by the numbers in their names"
-    return True, "only because it was added first: nothing dates the two"
+        years = [(one, other) for one, other in differing if _YEAR.fullmatch(str(one)) and _YEAR.fullmatch(str(other))]
+        if years or len(differing) == 1 or (differing and _YEAR.fullmatch(before[0])):
+            one, other = (years or differing)[0]
+            return one < other, "by the numbers in their names"
+    return True, NOTHING_DATES_THEM

@@ -12,7 +12,6 @@ from agreement.core.phrases import quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.values.labels import natural_order
 from agreement.measures.estimates import Estimator
-from agreement.measures.headline import choose_headline
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 
 PERIODS = ("week", "day")
@@ -23,12 +22,12 @@ _DAY, _FIRST_MONDAY = 86_400, 4
 
 def slicings(study: Study) -> list[str]:
     """The ways of slicing that give two or more parts. A column called day or week stands for itself."""
-    dated = [one for one in PERIODS if study.times is not None and len(np.unique(_first_days(study, one))) > 1]
-    return list(dict.fromkeys([*dated, *study.metadata_values]))
+    dated = [one for one in PERIODS if study.ratings.times is not None and len(np.unique(_first_days(study, one))) > 1]
+    return list(dict.fromkeys([*dated, *study.item_details.metadata_values]))
 
 
 def _first_days(study: Study, period: str) -> Floats:
-    days = study.item_times // _DAY
+    days = study.ratings.item_times // _DAY
     return days - (days - _FIRST_MONDAY) % 7 if period == "week" else days
 
 
@@ -38,8 +37,8 @@ class Slices:
     def __init__(self, estimator: Estimator, by: str) -> None:
         self._whole, self.by = estimator, by
         study = self._study = estimator.study
-        self._coefficient = choose_headline(study).name
-        self.is_in_time = by in PERIODS and by not in study.metadata.columns and study.times is not None
+        self._coefficient = study.headline_choice.name
+        self.is_in_time = by in PERIODS and by not in study.metadata.columns and study.ratings.times is not None
         self._parts: dict[str, Estimator] = {}
         if self.is_in_time:
             days, self.codes = np.unique(_first_days(study, by), return_inverse=True)
@@ -58,19 +57,19 @@ class Slices:
         """Quick figures for every part, without intervals: value and items."""
         study, size = self._study, len(self.names)
         values = self._whole.by_group(self._coefficient, self.codes, size)
-        items = sums(self.codes, study.ratings_per_item > 1, size).astype(np.int64)
+        items = sums(self.codes, study.ratings.per_item > 1, size).astype(np.int64)
         return pd.DataFrame({"value": values, "items": items}, self.names)
 
     def part(self, name: str) -> Estimator:
         if name not in self._parts:
-            keep = self.codes[self._study.item_codes] == self.names.index(name)
+            keep = self.codes[self._study.ratings.item_codes] == self.names.index(name)
             self._parts[name] = Estimator(self._study.keep_ratings(keep), self._whole.options)
         return self._parts[name]
 
     @cached_property
     def mixes(self) -> Sparse:
         """Parts by labels: ratings."""
-        classes = self._study.in_classes
+        classes = self._study.ratings.in_classes
         return tally(self.codes[classes.item_codes], classes.label_codes, (len(self.names), len(classes.labels)))
 
     def table(self, names: list[str]) -> pd.DataFrame:
@@ -82,7 +81,7 @@ class Slices:
                 {
                     **{column: getattr(estimate, column) for column in ("value", "low", "high", "items")},
                     "raw_agreement": part.estimate("percent_agreement").value,
-                    "top_label": self._study.in_classes.labels[uses.argmax()],
+                    "top_label": self._study.ratings.in_classes.labels[uses.argmax()],
                     "top_share": uses.max() / max(uses.sum(), 1),
                     "undefined": estimate.undefined,
                 }

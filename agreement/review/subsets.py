@@ -7,11 +7,11 @@ from typing import Unpack
 import numpy as np
 
 from agreement.core.arrays import Mask
-from agreement.core.errors import InputError
+from agreement.core.errors import InputError, codes_of
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import quote, quoted
-from agreement.core.study import Study, codes_of, names_in
-from agreement.measures.estimates import Estimate, Estimator
-from agreement.measures.headline import choose_headline
+from agreement.core.study import Study, names_in
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 
 
@@ -26,7 +26,7 @@ class Subset:
 
 def within_classes(study: Study, labels: Collection[str], **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on the items whose ratings all lie in these classes."""
-    classes, labels = study.by_class, names_in(labels)
+    classes, labels = study.ratings.by_class, names_in(labels)
     outside = ~np.isin(classes.label_codes, codes_of(labels, classes.labels, "label"))
     rule = f"Only items whose ratings all lie in {quoted(labels, 12)}."
     return _subset(study, ~classes.items_holding(outside), rule, IntervalOptions(**interval))
@@ -34,14 +34,16 @@ def within_classes(study: Study, labels: Collection[str], **interval: Unpack[Int
 
 def without_dominant(study: Study, **interval: Unpack[IntervalKeywords]) -> Subset:
     """The headline on all items but those that everyone put in the most common class."""
-    if study.regions:
+    if not study.kind.answers_recur:
         raise InputError(f"An item with {study.scale} has no one class. Use `within_classes`.")
-    dominant = int(study.ratings_per_label.argmax())
+    dominant = int(study.ratings.per_label.argmax())
     rule = f"All items but those that everyone labelled {quote(study.labels[dominant])}, the most common label."
-    return _subset(study, study.items_holding(study.label_codes != dominant), rule, IntervalOptions(**interval))
+    return _subset(
+        study, study.ratings.items_holding(study.ratings.label_codes != dominant), rule, IntervalOptions(**interval)
+    )
 
 
 def _subset(study: Study, keep: Mask, rule: str, options: IntervalOptions) -> Subset:
-    part = study.keep_ratings(keep[study.item_codes])
-    estimate = Estimator(part, options).estimate(choose_headline(study).name)
+    part = study.keep_ratings(keep[study.ratings.item_codes])
+    estimate = Estimator(part, options).estimate(study.headline_choice.name)
     return Subset(rule=rule, estimate=estimate, out_of=study.n_shared_items)

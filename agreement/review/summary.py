@@ -1,18 +1,20 @@
 """A study's whole report as one frozen object, from which the text and the JSON are written."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Unpack
 
 import pandas as pd
 
-from agreement.core.study import Repeats, Study
+from agreement.core.estimate import Estimate
+from agreement.core.machine import meanwhile
+from agreement.core.provenance import Repeats
+from agreement.core.study import Study
 from agreement.measures.bands import BandsName, band_of, bands_named
 from agreement.measures.classes import ClassResult
-from agreement.measures.estimates import Estimate
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
-from agreement.review.analysis import Analysis, meanwhile
+from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding, findings_of, flags_of
 
 
@@ -78,5 +80,23 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
 
 def flagged_team(analysis: Analysis, findings: tuple[Finding, ...]) -> pd.DataFrame:
     flags, table = flags_of(findings), analysis.team.table
+    if analysis.study.ratings.is_anonymous:
+        table = table.head(0)
     table = table.assign(flags=[", ".join(flags.get(name, ())) for name in table.index])
     return table.sort_values(["value", "annotator"])
+
+
+def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "question": one.study.name,
+            **{name: getattr(one.headline, name) for name in ("value", "low", "high")},
+            "band": band_of(one.headline, bands) or "",
+            "raw agreement": one.raw_agreement.value,
+            "items": one.headline.items,
+            "annotators": len(one.study.annotators),
+            "labels": len(one.study.labels),
+            "coefficient": one.headline.title,
+        }
+        for one in analyses
+    )

@@ -30,7 +30,7 @@ def has_filters() -> bool:
 def recalled(study: Study, batch_id: str) -> Selection | None:
     """The filters in the address, or None if any of them is not one of this study's."""
     tokens = set(st.query_params[_PARAMETER].split("-"))
-    offered = {_ANNOTATOR: list(study.annotators), **study.metadata_values}
+    offered = {_ANNOTATOR: list(study.annotators), **study.item_details.metadata_values}
     chosen = {
         column: tuple(value for value in values if _token(batch_id, column, value) in tokens)
         for column, values in offered.items()

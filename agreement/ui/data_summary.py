@@ -9,6 +9,7 @@ from agreement.core.study import Study
 from agreement.ingest.clean.ledger import file_table
 from agreement.ingest.settings import settings_text
 from agreement.measures.confusion import shared_item_counts
+from agreement.measures.requirements import NOBODY_IS_NAMED
 from agreement.project.batch import Batch
 from agreement.project.contract import SETTINGS_FILE
 from agreement.project.view import View
@@ -32,16 +33,12 @@ def counts(study: Study) -> None:
     figures_read = {
         "Items": study.n_items,
         "With two or more ratings": study.n_shared_items,
-        "Annotators": len(study.annotators),
-        "Labels": len(study.kind.classes) - 1 if study.kind else len(study.labels),
-        **(
-            {study.regions.plural.title(): study.in_classes.n_ratings}
-            if study.regions
-            else {"Ratings": study.n_ratings}
-        ),
+        "Annotators": None if study.ratings.is_anonymous else len(study.annotators),
+        "Labels": len(study.kind.class_labels),
+        study.kind.wording.given.title(): study.kind.number_given(study.ratings),
     }
     for column, (title, number) in zip(st.columns(len(figures_read)), figures_read.items(), strict=True):
-        column.metric(title, f"{number:,}")
+        column.metric(title, "unnamed" if number is None else f"{number:,}")
     st.caption("  \n".join(map(plain, [sentences.left_out(study), *study.notes])))
 
 
@@ -90,6 +87,9 @@ def downloads(batch: Batch) -> None:
 
 
 def overlap(study: Study) -> None:
+    if study.ratings.is_anonymous:
+        st.caption(NOBODY_IS_NAMED)
+        return
     shared = f"{count(study.n_shared_items, 'item')} ({percent(study.n_shared_items / study.n_items)})"
     busiest = (
         f" The {_MOST_ANNOTATORS} busiest annotators are shown." if len(study.annotators) > _MOST_ANNOTATORS else ""
@@ -99,5 +99,6 @@ def overlap(study: Study) -> None:
     display.chart(chart, "The number of items that each pair of annotators shares")
     header = ("annotator", "other annotator", "shared items")
     display.download(
-        lambda: tables.cell_table(shared_item_counts(study), study.annotators, study.annotators, header), "overlap"
+        lambda: tables.cell_table(shared_item_counts(study.ratings), study.annotators, study.annotators, header),
+        "overlap",
     )

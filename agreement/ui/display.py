@@ -11,7 +11,9 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
+from agreement.project.view import View
 from agreement.report.as_csv import csv_bytes
+from agreement.report.colours import label_colours
 from agreement.report.figures import Figure, heatmap
 
 _Emphasis = Literal["primary", "secondary", "tertiary"]
@@ -133,3 +135,8 @@ def open_tab(titles: Sequence[str], key: str) -> str:
     """Draws a row of tabs and gives the chosen one, so that the page computes only that."""
     tabs = st.tabs(list(titles), key=key, on_change="rerun")
     return next((title for title, tab in zip(titles, tabs, strict=True) if tab.open), titles[0])
+
+
+def colours_of(view: View) -> dict[str, str]:
+    """They come from the whole study, so that a filter never repaints a label."""
+    return label_colours(view.whole.ratings.in_classes)

@@ -30,7 +30,7 @@ def chosen(view: View) -> Consensus:
 
 
 def draw(view: View) -> None:
-    desk = DecisionQueue(view)
+    queue = session().decision_queue(view.study.name)
     if view.consensus(None).weighs_votes:
         st.radio(
             "Votes",
@@ -43,22 +43,22 @@ def draw(view: View) -> None:
             persist_state="session",
         )
     consensus = chosen(view)
-    labels = consensus.table(desk.decisions)
+    labels = consensus.table(queue.decisions)
     st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Decide the unresolved", on_click=_to_the_ties, args=(view,))
             st.caption("An unresolved item is a tie, and has no label until you decide it.")
     if view.study.filters:
-        st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(desk.whole.n_items, 'item')}.")
-    for sentence in unfamiliar_labels(desk.decisions, desk.whole):
+        st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(queue.whole.n_items, 'item')}.")
+    for sentence in unfamiliar_labels(queue.decisions, queue.whole):
         st.warning(plain(sentence))
-    if astray := [item for item in desk.stored if item not in desk.decisions]:
+    if astray := [item for item in queue.stored if item not in queue.decisions]:
         st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
     display.file_button(
         "Download the final labels",
         "final-labels.csv",
-        lambda: csv_bytes(consensus.table(desk.decisions_now())),
+        lambda: csv_bytes(consensus.table(queue.decisions_now())),
         "primary",
     )
     order = (
@@ -68,8 +68,9 @@ def draw(view: View) -> None:
     confidence = display.share("confidence", "The model's own rough estimate. Use it to choose what to check first.")
     gold = None if view.study.gold is None else "gold"
     display.grid(shown, {"question": None, "gold": gold, "confidence": confidence if consensus.weighs_votes else None})
-    st.caption(f"The least settled first.{f' The download has all {len(labels):,}.' * (len(labels) > len(shown))}")
-    _decisions(desk)
+    more = f" The download has all {len(labels):,}." if len(labels) > len(shown) else ""
+    st.caption(f"The least settled first.{more}")
+    _decisions(queue)
 
 
 def _to_the_ties(view: View) -> None:
@@ -77,24 +78,24 @@ def _to_the_ties(view: View) -> None:
     st.session_state[ties_key(view)] = True
 
 
-def _decisions(desk: DecisionQueue) -> None:
+def _decisions(queue: DecisionQueue) -> None:
     st.header("Decisions")
-    st.caption(f"{count(len(desk.stored), 'decision')} so far. {saved_work.whereabouts()}")
-    if desk.stored:
-        absent = {item: one for item, one in desk.stored.items() if item not in desk.whole.items}
+    st.caption(f"{count(len(queue.stored), 'decision')} so far. {saved_work.whereabouts()}")
+    if queue.stored:
+        absent = {item: one for item, one in queue.stored.items() if item not in queue.whole.items}
 
         def written() -> bytes:
-            return csv_bytes(decision_table(absent | desk.decisions_now(), desk.whole))
+            return csv_bytes(decision_table(absent | queue.decisions_now(), queue.whole))
 
         def reopen() -> None:
-            desk.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
+            queue.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.selectbox(
                 "Decide an item again",
-                list(desk.decisions)[::-1],
+                list(queue.decisions)[::-1],
                 None,
-                lambda item: f"{item}: {desk.decisions[item].label}",
+                lambda item: f"{item}: {queue.decisions[item].label}",
                 key="again",
                 on_change=reopen,
                 width=360,
@@ -102,16 +103,18 @@ def _decisions(desk: DecisionQueue) -> None:
             display.file_button("Download the decisions", "decisions.csv", written)
 
     def receive(source: Source) -> None:
-        decisions, notes = read_decisions(Files.of_uploads([source]), desk.batch.reading, desk.whole.name)
-        stored, differing = desk.record(decisions.values())
-        desk.place.uploaded = desk.place.made[len(desk.place.made) - stored :]
+        decisions, notes = read_decisions(Files.of_uploads([source]), queue.batch.reading, queue.whole.name)
+        stored, differing = queue.record(decisions.values())
+        queue.place.uploaded = queue.place.made[len(queue.place.made) - stored :]
         if same := len(decisions) - stored - len(differing):
             notes.append(f"Already here: {same:,}.")
-        notes += [
-            f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."
-        ] * bool(differing)
+        notes += (
+            [f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."]
+            if differing
+            else []
+        )
         session().notices.append(" ".join([f"Took {count(stored, 'decision')} from {quote(source.name)}.", *notes]))
 
-    if desk.place.uploaded:
-        st.button("Undo the upload", on_click=desk.undo_upload, icon=":material/undo:")
+    if queue.place.uploaded:
+        st.button("Undo the upload", on_click=queue.undo_upload, icon=":material/undo:")
     attachments.uploader("Add decisions from a file: a table of item and label", receive)

@@ -12,7 +12,7 @@ from agreement.ui.session import session
 from agreement.ui.text import plain
 
 
-def current_view(*, needs_overlap: bool = True) -> View:
+def current_view(*, needs_overlap: bool = True, needs_names: bool = False) -> View:
     state = session()
     if state.batch is None and state.draft:
         _unreadable(state.draft.problem or "The upload has no labels that can be measured yet.")
@@ -31,6 +31,8 @@ def current_view(*, needs_overlap: bool = True) -> View:
         needs("No rating matches the filters in the sidebar. Clear one of them.")
     for sentence in view.study.filters:
         st.caption(f":material/filter_alt: {plain(sentence)}")
+    if needs_names and view.study.ratings.is_anonymous:
+        needs("This page is about people, and these files give each item's labels but not who gave them.")
     if needs_overlap and not view.study.n_shared_items:
         remedy = (
             "Widen the filters in the sidebar." if view.study.filters else "The Overview says what to double-label."

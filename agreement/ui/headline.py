@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
-from agreement.core.phrases import count, figure, percent, span
+from agreement.core.phrases import figure, percent, span
 from agreement.measures.bands import BANDS, BandsName, band_of
 from agreement.measures.catalogue import lookup
 from agreement.project.view import View
-from agreement.report import figures
+from agreement.report import figures, sentences
 from agreement.review.advice import advise
 from agreement.review.findings import Finding, items_behind
 from agreement.review.findings.people import FLAGS
@@ -17,7 +17,6 @@ from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
-_BESIDE = {"spans": ("span_f1_overlap", "span_f1_boundaries"), "boxes": ("detection_f1", "mean_iou")}
 _LINKS = {
     "disagreements": "See the items",
     "annotators": "See their work",
@@ -41,22 +40,19 @@ def figures_row(view: View, bands: BandsName) -> None:
         main.metric(
             headline.title,
             figure(headline.value),
-            help="The share of all marks that the other annotator made too."
-            if study.regions
-            else "Agreement beyond chance: 1 is perfect, 0 is no better than guessing.",
+            help=study.kind.wording.figure_meaning,
         )
         if not headline.undefined:
             main.markdown(f"**{band_of(headline, bands)}** · {headline.interval}")
-        weighted = bool(study.is_ordered or study.kind) and not math.isnan(headline.observed)
+        weighted = study.kind.gives_partial_credit and not math.isnan(headline.observed)
         if not raw.undefined:
             observed.metric("Raw agreement", percent(raw.value), help="How often two ratings of one item are the same.")
         if weighted:
             observed.caption(f"{percent(headline.observed)} with partial credit")
-        if study.regions:
-            for column, name in zip((observed, chance), _BESIDE[study.scale], strict=True):
-                looser = view.estimate(name)
-                column.metric(looser.title, figure(looser.value), help=lookup(name).meaning)
-                column.caption("" if looser.undefined else span(looser.low, looser.high))
+        for column, name in zip((observed, chance), study.kind.beside_headline, strict=False):
+            looser = view.estimate(name)
+            column.metric(looser.title, figure(looser.value), help=lookup(name).meaning)
+            column.caption("" if looser.undefined else span(looser.low, looser.high))
         expected = view.estimate(view.choice.class_family).chance
         if not math.isnan(expected):
             chance.metric(
@@ -65,7 +61,7 @@ def figures_row(view: View, bands: BandsName) -> None:
         if weighted:
             chance.caption(f"{percent(headline.chance)} with partial credit")
         items.metric("Items compared", f"{headline.items:,}", help="Items with two or more ratings.")
-        items.caption(f"of {study.n_items:,}, by {count(len(study.annotators), 'annotator')}")
+        items.caption(f"of {study.n_items:,}, by {sentences.team_of(study)}")
         if not headline.undefined:
             display.chart(figures.band_strip(headline, BANDS[bands]), f"{headline}, on the conventional bands")
             st.caption(f"Why this coefficient: {view.choice.reason} The {BANDS[bands].title} bands are a convention.")

@@ -7,8 +7,8 @@ from html import escape
 import streamlit as st
 
 from agreement.core.arrays import Ints
+from agreement.core.kind import Scale
 from agreement.core.phrases import count, shorten
-from agreement.core.study import Scale
 from agreement.project.view import View
 from agreement.report.colours import GREY
 from agreement.review.disagreements import Disagreements, ItemQuery, ItemVotes
@@ -36,7 +36,9 @@ _STYLE = """
 
 def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disagreements | None = None) -> None:
     """`key` changes with the list, which returns it to its first page. `among` stands in for the view's items."""
-    source, per_page = among or view.disagreements, min(per_page, _MOST_WITH_MARKS) if view.study.regions else per_page
+    source = among or view.disagreements
+    if view.study.scale in marks.DRAWINGS:
+        per_page = min(per_page, _MOST_WITH_MARKS)
     if not len(items):
         return
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
@@ -49,7 +51,8 @@ def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disa
 
 def cards(view: View, items: Iterable[ItemVotes]) -> None:
     st.html(
-        f"<style>{_STYLE}{marks.STYLE}</style>" + "".join(_card(item, view.colours, view.study.scale) for item in items)
+        f"<style>{_STYLE}{marks.STYLE}</style>"
+        + "".join(_card(item, display.colours_of(view), view.study.scale) for item in items)
     )
 
 
@@ -62,15 +65,19 @@ def _card(item: ItemVotes, colours: Mapping[str, str], scale: Scale) -> str:
     content = _div("content", escape(item.content[:_LONGEST_IN_SIGHT]))
     if rest := item.content[_LONGEST_IN_SIGHT:]:
         content += f"<details><summary>Show the rest</summary>{_div('content', escape(rest))}</details>"
-    votes = [_vote(label, people, colours.get(label, GREY)) for label, people in item.votes.items()]
+    votes = [
+        _vote(label, people, colours.get(label, GREY), named=not item.is_anonymous)
+        for label, people in item.votes.items()
+    ]
     if item.marks:
-        content = marks.spans(item, colours) if scale == "spans" else content + marks.boxes(item)
+        drawing = marks.DRAWINGS[scale]
+        content = ("" if drawing.shows_the_text else content) + drawing.markup(item, colours)
         keys = marks.keys_of(item)
         votes = [
             _vote(
                 f"{keys.get(label, 'Not drawn')}: {item.captions[label]}",
                 people,
-                marks.colour_of(keys[label]) if label in keys and scale == "boxes" else GREY,
+                marks.colour_of(keys[label]) if label in keys and drawing.colours_answers else GREY,
             )
             for label, people in item.votes.items()
         ]
@@ -95,9 +102,9 @@ def _previews(text: str) -> str:
     )
 
 
-def _vote(label: str, people: list[str], colour: str) -> str:
+def _vote(label: str, people: list[str], colour: str, *, named: bool = True) -> str:
     times = f" &times;{len(people)}" if people[1:] else ""
-    names = f'<span class="about">{escape(", ".join(people))}</span>'
+    names = f'<span class="about">{escape(", ".join(people))}</span>' if named else ""
     return f'<div class="vote" style="border-color: {colour}"><b dir="auto">{escape(label)}</b>{times} {names}</div>'
 
 

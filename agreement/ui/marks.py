@@ -1,12 +1,13 @@
 """Spans under their text and boxes on their image, as markup."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
 
+from agreement.core.kind import Part, Scale
 from agreement.core.phrases import listing, shorten
-from agreement.kinds.kind import Part
 from agreement.report.colours import GREY, translucent
 from agreement.review.disagreements import ItemVotes
 from agreement.ui.pictures import picture_for
@@ -48,7 +49,7 @@ def spans(item: ItemVotes, colours: Mapping[str, str]) -> str:
         f'<span class="word">{escape(text[start:end])}{_bars(lanes, start, colours)}</span>'
         for start, end in pairwise(cuts)
     )
-    cut = " … (the rest is not shown)" * (len(item.content) > len(text))
+    cut = " … (the rest is not shown)" if len(item.content) > len(text) else ""
     return f'<div class="spans" dir="auto">{"".join(words)}{cut}</div>'
 
 
@@ -63,14 +64,16 @@ def _bars(lanes: Mapping[str, tuple[Part, ...]], place: int, colours: Mapping[st
             continue
         start, end, label = min(marks, key=lambda mark: mark[1] - mark[0])
         colour, title = colours.get(label, GREY), escape(listing(mark[2] for mark in marks))
-        name = f'<b style="max-width: {(end - start) * 0.48:.1f}rem">{key} {escape(label)}</b>' * (start == place)
-        edge = f"; box-shadow: inset 2px 0 {colour}" * (start == place)
+        name = (
+            f'<b style="max-width: {(end - start) * 0.48:.1f}rem">{key} {escape(label)}</b>' if start == place else ""
+        )
+        edge = f"; box-shadow: inset 2px 0 {colour}" if start == place else ""
         bars.append(f'<i title="{title}" style="background: {translucent(colour, 0.35)}{edge}">{name}</i>')
     return "".join(bars)
 
 
-def boxes(item: ItemVotes) -> str:
-    """A colour and a line for each answer."""
+def boxes(item: ItemVotes, colours: Mapping[str, str]) -> str:
+    """A colour and a line for each answer, and so none for the labels."""
     answers = {key: item.marks[label] for label, key in keys_of(item).items()}
     every = [mark for marks in answers.values() for mark in marks]
     picture = picture_for(item.item, item.content, *item.metadata.values())
@@ -93,11 +96,27 @@ def boxes(item: ItemVotes) -> str:
                 strict=True,
             )
             style = "; ".join(f"{side}: {share:.2%}" for side, share in sides)
-            name = f'<span style="background: {colour}; {corner}">{escape(shorten(label, 16))}</span>' * (
-                len(every) <= _MOST_WITH_LABELS
+            name = (
+                f'<span style="background: {colour}; {corner}">{escape(shorten(label, 16))}</span>'
+                if len(every) <= _MOST_WITH_LABELS
+                else ""
             )
             drawn.append(f'<div title="{key}: {escape(label)}" style="{style}; {line}">{name}</div>')
     size = (
         f"aspect-ratio: {width:.6f} / {height:.6f}; width: min(100%, {(26 if picture else 16) * width / height:.2f}rem)"
     )
     return f'<div class="scene" style="{size}">{"".join(drawn)}</div>'
+
+
+@dataclass(frozen=True)
+class Drawing:
+    markup: Callable[[ItemVotes, Mapping[str, str]], str]
+    shows_the_text: bool = False
+    colours_answers: bool = False
+
+
+# The table of views: how each kind that has marks is drawn.
+DRAWINGS: Mapping[Scale, Drawing] = {
+    "spans": Drawing(spans, shows_the_text=True),
+    "boxes": Drawing(boxes, colours_answers=True),
+}

@@ -20,10 +20,10 @@ _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 
 def double_labelling(view: View | None) -> None:
     mix, expected, key = {"common": 80.0, "rare": 20.0}, 0.7, _prefill_key(view)
-    if view and not view.study.kind and 2 <= len(view.classes) <= MOST_CLASSES:
+    if view and not view.study.kind.has_parts and 2 <= len(view.classes) <= MOST_CLASSES:
         mix = {one.label: float(f"{100 * one.prevalence:.3g}") for one in view.classes}
         expected = expected if view.unweighted.undefined else min(max(round(view.unweighted.value, 2), 0.0), 0.99)
-        exact = " The plan is for exact matches." if view.study.is_ordered else ""
+        exact = " The plan is for exact matches." if view.study.kind.is_ordered else ""
         st.caption(f"Prefilled from the loaded batch.{exact}")
     inputs, answer = st.columns([2, 3], gap="large")
     with inputs:

@@ -32,7 +32,7 @@ def buttons(view: View) -> None:
             persist_state="session",
             help="Numbers the annotators, and leaves out file names and metadata. Items keep their ids and content.",
         )
-        name = "agreement-report" + "-pseudonymised" * hidden
+        name = "agreement-report" + ("-pseudonymised" if hidden else "")
         display.file_button("Download the report", f"{name}.html", partial(written, "html"))
         with st.popover("More"):
             for kind, (title, ending) in _OTHER_FORMATS.items():

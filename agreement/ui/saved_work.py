@@ -47,7 +47,7 @@ def batch_list(batches: list[SavedBatch]) -> None:
         is_open = state.batch is not None and state.batch.id == saved.id
         with st.container(horizontal=True, vertical_alignment="center"):
             decisions = count(saved.decisions, "decision")
-            st.markdown(plain(title_of(saved)) + f" · {decisions}" * bool(saved.decisions), width="stretch")
+            st.markdown(plain(title_of(saved)) + (f" · {decisions}" if saved.decisions else ""), width="stretch")
             st.button(
                 "Loaded" if is_open else "Open",
                 key=f"open {saved.id}",

@@ -44,9 +44,10 @@ def _selection(batch: Batch) -> Selection:
         return Selection(question, interval=_settings())
     if not st.session_state.get(_RECALLED) and address.has_filters():
         _recall_filters(batch, study)
-    annotators = st.multiselect(
-        "Annotators", study.annotators, placeholder="Everyone", key=f"annotators {batch.upload_id}"
-    )
+    annotators = []
+    if not study.ratings.is_anonymous:
+        key = f"annotators {batch.upload_id}"
+        annotators = st.multiselect("Annotators", study.annotators, placeholder="Everyone", key=key)
     return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings())
 
 
@@ -74,13 +75,13 @@ def _question(batch: Batch) -> str:
 
 
 def _metadata(study: Study, upload_id: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    columns = list(study.metadata_values)
+    columns = list(study.item_details.metadata_values)
     if len(columns) > _MOST_FILTERS_IN_SIGHT:
         columns = st.multiselect("Filter by", columns, placeholder="Choose columns", key=f"columns {upload_id}")
     chosen = {
         name: st.multiselect(
             plain(shorten(name, 40)),
-            study.metadata_values[name],
+            study.item_details.metadata_values[name],
             format_func=lambda value: value or "(blank)",
             placeholder="Any",
             key=f"metadata {upload_id} {name}",

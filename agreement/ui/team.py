@@ -6,7 +6,6 @@ import streamlit as st
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, duration, figure, level, percent, quote, shortened
-from agreement.measures.metrics import noun_of
 from agreement.project.view import View
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, ORANGE
@@ -30,7 +29,7 @@ def everyone(view: View) -> None:
     plotted = tables.most_informative(table.dropna(subset="value"), _MOST_PLOTTED)
     if len(plotted):
         names = [
-            f"{name} ({items:,})" + " ⚑" * bool(flags)
+            f"{name} ({items:,})" + (" ⚑" if flags else "")
             for name, items, flags in zip(
                 shortened(list(plotted.index), 24), plotted["items"], plotted["flags"], strict=True
             )
@@ -53,7 +52,7 @@ def everyone(view: View) -> None:
     # By the upper limit, since the lowest figures mostly rest on few items.
     ranked = table.assign(plain=table["flags"] == "").sort_values(["plain", "high"], kind="stable")
     shown = ranked[["flags", *table.columns.drop("flags")]].reset_index()
-    columns = display.interval_columns(noun_of(study)) | {
+    columns = display.interval_columns(study.kind.wording.figure) | {
         "flags": "stands out" if table["flags"].any() else None,
         "items": display.whole("shared items"),
         "team_without": display.decimals(
@@ -61,9 +60,9 @@ def everyone(view: View) -> None:
             f"{view.headline.title} without them. With everyone it is {figure(view.headline.value)}.",
         ),
         **{name: f"{name[:-4]}uses" if table[name].any() else None for name in ("overused", "underused")},
-        "skips": "skips" if study.skips else None,
+        "skips": "skips" if study.provenance.skips else None,
         "median_seconds": None
-        if study.seconds is None
+        if study.ratings.seconds is None
         else st.column_config.NumberColumn("median time", format="%.1f s"),
     }
     display.table(shown, "annotators", columns)

@@ -37,7 +37,7 @@ def panel(batch: Batch, question: str) -> None:
         )
         _edits(
             "annotator",
-            natural_order(list(batch.reading.sifted(question).answers["annotator"].unique())),
+            natural_order(list(batch.reading.counted(question).answers["annotator"].unique())),
             options.rename_annotators or {},
             options.drop_annotators or (),
             lambda renames, drops: state.amend(rename_annotators=renames or None, drop_annotators=drops or None),

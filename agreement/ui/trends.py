@@ -14,7 +14,7 @@ from agreement.project.view import Selection, View
 from agreement.report import figures, tables
 from agreement.report.colours import BLUE, MOST_COLOURS
 from agreement.review.comparison import Comparison, comparison_of
-from agreement.review.sequence import in_sequence
+from agreement.review.sequence import NOTHING_DATES_THEM, in_sequence
 from agreement.review.slices import FEWEST_TO_RANK, UNDATED, Slices, lowest_slices
 from agreement.ui import display, navigation, saved_work
 from agreement.ui.guard import needs
@@ -47,9 +47,9 @@ def slices(view: View) -> None:
         st.markdown(plain(_range_of(view, parts, measured["value"])))
     else:
         st.markdown("Fewer than two of these slices have a figure, so they show no trend.")
-    classes = view.study.in_classes
+    classes = view.study.ratings.in_classes
     counts = parts.mixes[[parts.names.index(name) for name in names]]
-    mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.is_ordered else MOST_COLOURS)
+    mix = tables.mix_table(counts, names, classes, len(classes.labels) if classes.kind.is_ordered else MOST_COLOURS)
     # One height and one pair of margins put each slice's bar level with its interval.
     legend = 36 + 20 * min(len(mix.columns), math.ceil(sum(min(len(name), 28) + 8 for name in mix.columns) / 40))
     level_with = {"height": legend + 34 + 30 * len(names), "margin": {"t": legend, "b": 34}, "legend_maxheight": legend}
@@ -60,11 +60,13 @@ def slices(view: View) -> None:
             "Agreement in each slice",
         )
     with right:
-        display.chart(figures.label_mix(mix, view.colours).update_layout(level_with), "The label mix of each slice")
+        display.chart(
+            figures.label_mix(mix, display.colours_of(view)).update_layout(level_with), "The label mix of each slice"
+        )
     cut = f" The {len(names)} {'latest' if parts.is_in_time else 'largest'} of {len(parts.names):,} are shown."
     st.caption(
         f"Agreement with its {level(view.options.confidence)} interval, and the label mix with the number of ratings."
-        + " An item belongs to the day of its last rating, in UTC." * parts.is_in_time
+        + (" An item belongs to the day of its last rating, in UTC." if parts.is_in_time else "")
         + cut * (len(names) < len(parts.names))
     )
     display.grid(table.reset_index(), _columns())
@@ -164,7 +166,8 @@ def against_saved(view: View) -> None:
         said = st.empty()
         swapped = st.toggle("The other way round", key=f"swap {current.id} {chosen}", persist_state="session")
     (first, earlier), (second, later) = sides if is_in_order != swapped else sides[::-1]
-    said.caption(plain(f"{quote(earlier)} comes first, {'as you chose' if swapped else grounds}."))
+    say = said.warning if grounds == NOTHING_DATES_THEM and not swapped else said.caption
+    say(plain(f"{quote(earlier)} comes first, {'as you chose' if swapped else grounds}."))
     try:
         comparison = comparison_of(first, second)
     except InputError as error:

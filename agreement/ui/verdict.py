@@ -134,8 +134,12 @@ def downloads(batch: Batch, evidence: Evidence, *, with_terms: bool) -> None:
         display.file_button(
             "For the vendor to rerun",
             "acceptance-evidence.zip",
-            lambda: contract.bundle(batch.reading, evidence),
+            lambda: contract.bundle(batch.reading, _reports(evidence)),
         )
         if with_terms:
             terms_form.download()
         display.download(lambda: tables.clause_table(evidence.verdict.clauses), "clauses", "Clauses as CSV")
+
+
+def _reports(evidence: Evidence) -> dict[str, str]:
+    return {ending: write(evidence) for ending, write in VERDICT_WRITERS.items() if ending != "text"}

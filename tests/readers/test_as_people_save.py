@@ -39,7 +39,7 @@ def test_another_encoding_can_be_named(save):
 
 def test_decimal_commas_and_whole_numbers(save):
     study = agreement.read(save("id;rater1;rater2\n1;1,5;1,50\n2;3;3,0\n3;NA;2\n"), scale="interval")
-    assert (study.label_values, dict(study.excluded)) == ((1.5, 2, 3), {"blank": 1})
+    assert (study.kind.values, dict(study.excluded)) == ((1.5, 2, 3), {"blank": 1})
     assert study_of({"a": ["3", "4"], "b": ["3.0", "4"]}, merge_spellings=False).labels == ("3", "4")
 
 

@@ -49,7 +49,8 @@ def test_a_team_drift_card_gives_the_headline_on_each_stretch():
     truth = rng.integers(2, size=400)
     slips = np.repeat([0.02, 0.3], 200)
     first, second = (truth ^ (rng.random(400) < slips) for _ in range(2))
-    study = replace(study_of({"x": first, "y": second}), times=np.repeat(1.7e9 + 60.0 * np.arange(400), 2))
+    study = study_of({"x": first, "y": second})
+    study = replace(study, ratings=replace(study.ratings, times=np.repeat(1.7e9 + 60.0 * np.arange(400), 2)))
     (card,) = (one for one in agreement.summarize(study).findings if one.code == "team_drift")
     turn = int(re.search(r"first (\d+)", card.evidence)[1])
     assert f"is {cohen_kappa_score(first[:turn], second[:turn]):.2f} on the first" in card.evidence

@@ -27,30 +27,34 @@ _MISSING_CODES = (-999, -99, -9, 99, 999, 9999)
 
 
 def reading_warnings(study: Study) -> Iterator[str]:
-    classes = study.by_class
-    uses = {
-        label: int(number) for label, number in zip(classes.labels, classes.ratings_per_label, strict=True) if number
-    }
-    yield from _about_annotators(classes)
-    if study.is_ordered:
+    kind, classes = study.kind, study.ratings.by_class
+    uses = {label: int(number) for label, number in zip(classes.labels, classes.per_label, strict=True) if number}
+    if not classes.is_anonymous:
+        yield from _about_annotators(study)
+    if kind.is_ordered:
         yield from _missing_codes(study)
         return
-    if len(uses) == 1 and not study.kind and study.excluded.get("blank"):
+    if not kind.has_parts:
+        yield from _about_single_labels(study, uses)
+    yield from _reordered_lists(uses)
+    if slips := _near_misses(uses):
+        pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
+        yield f"Possible misspellings, counted as labels of their own: {pairs}. Rename them to merge."
+
+
+def _about_single_labels(study: Study, uses: dict[str, int]) -> Iterator[str]:
+    if len(uses) == 1 and study.excluded.get("blank"):
         yield f"The only label is {quoted(uses)}, and blanks are left out. If a blank means no, give blanks a label."
-    if usual_order(list(uses)) and not study.kind:
+    if usual_order(list(uses)):
         yield "The labels look ordered, and were read as unordered. On an ordinal scale near misses earn credit."
-    if any(SET_SEPARATOR in label for label in uses) and not study.kind:
+    if any(SET_SEPARATOR in label for label in uses):
         yield (
             "Some answers hold several labels. Each combination counts as one label, so a partial match earns "
             "no credit and agreement is understated. The multilabel scale gives it."
         )
-    yield from _reordered_lists(uses)
     words = [label for label in uses if not is_score(label)]
-    if words and not study.kind and sum(map(uses.__getitem__, words)) < 0.05 * study.n_ratings:
+    if words and sum(map(uses.__getitem__, words)) < 0.05 * study.n_ratings:
         yield f"Nearly all labels are numbers; {quoted(words)} counted as labels too. Drop any that are slips."
-    if slips := _near_misses(uses):
-        pairs = listing(f"{quote(rare)} ({uses[rare]:,}) for {quote(common)}" for rare, common in slips)
-        yield f"Possible misspellings, counted as labels of their own: {pairs}. Rename them to merge."
 
 
 def _about_annotators(study: Study) -> Iterator[str]:
@@ -64,11 +68,12 @@ def _about_annotators(study: Study) -> Iterator[str]:
             f"Counted among the annotators: {quoted(models)}. Agreement with a model evaluates the model, "
             "so mark any that is one."
         )
-    if study.is_continuous or not study.n_shared_items:
+    classes = study.ratings.by_class
+    if not (study.kind.has_classes and classes.n_shared_items):
         return
-    used = tally(study.annotator_codes, study.label_codes, (len(study.annotators), len(study.labels))).sign()
+    used = tally(classes.annotator_codes, classes.label_codes, (len(classes.annotators), len(classes.labels))).sign()
     shared_labels = used @ (used.sum(axis=0) > 1).astype(np.float64)
-    ratings = np.bincount(study.annotator_codes, minlength=len(study.annotators))
+    ratings = np.bincount(classes.annotator_codes, minlength=len(classes.annotators))
     alone = (shared_labels == 0) & (np.diff(used.indptr) > 1) & (ratings >= 10)
     if alone.any():
         names = quoted(study.annotators[code] for code in np.flatnonzero(alone))
@@ -81,7 +86,7 @@ def named_like_models(study: Study) -> list[str]:
 
 
 def _missing_codes(study: Study) -> Iterator[str]:
-    values = np.array(study.label_values or ())
+    values = np.array(study.kind.values or ())
     real = values[~np.isin(values, _MISSING_CODES)]
     far = [code for code in np.setdiff1d(values, real) if len(real) > 1 and np.abs(real - code).min() > np.ptp(real)]
     if far:

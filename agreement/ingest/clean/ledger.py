@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from agreement.ingest.clean.counting import Sifted
-from agreement.ingest.clean.merging import Ratings
+from agreement.ingest.clean.counted import Counted
+from agreement.ingest.clean.merging import Merged
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.values.reasons import in_words
 
@@ -14,30 +14,30 @@ _COLUMNS = ["file", "row", "status", "question", "item", "annotator", "answer", 
 
 
 def ledger_table(
-    files: Files, ratings: Ratings, questions: Mapping[str, Sifted], measured: Collection[str]
+    files: Files, merged: Merged, questions: Mapping[str, Counted], measured: Collection[str]
 ) -> pd.DataFrame:
     """A line for each answer and for each row that holds none, in file order. A whole file has no row number."""
-    answers = ratings.answers
+    answers = merged.answers
     status = answers["question"].isin(measured).map({True: USED, False: "not_measured"}).astype(str)
-    for sifted in questions.values():
-        for reason, rows in sifted.left_out.items():
+    for counted in questions.values():
+        for reason, rows in counted.left_out.items():
             status.loc[rows] = reason
     answers = answers.assign(status=status)
-    if ratings.content is not None:
-        answers["content"] = answers["item"].map(ratings.content)
-    others = pd.DataFrame(ratings.export.unused, columns=["part", "row", "status"]).astype({"part": int, "row": int})
+    if merged.content is not None:
+        answers["content"] = answers["item"].map(merged.content)
+    others = pd.DataFrame(merged.export.unused, columns=["part", "row", "status"]).astype({"part": int, "row": int})
     lines = pd.concat([answers, others]).sort_values(["part", "row"], kind="stable")
     lines["file"] = lines["part"].map(dict(enumerate(document.name for document in files.documents)))
     lines = pd.concat([lines, pd.DataFrame(files.passed_over, columns=["file", "status"])], ignore_index=True)
     table = lines.reindex(columns=_COLUMNS).astype(str).fillna("")
     table["row"] = lines["row"].where(lines["row"] > 0).astype("Int64")
-    metadata = ratings.fields.reindex(table["item"]).fillna("").reset_index(drop=True)
+    metadata = merged.fields.reindex(table["item"]).fillna("").reset_index(drop=True)
     return pd.concat([table, metadata.rename(columns={name: f"{name} (metadata)" for name in _COLUMNS})], axis=1)
 
 
-def file_table(ratings: Ratings) -> pd.DataFrame:
+def file_table(merged: Merged) -> pd.DataFrame:
     """What each file or sheet gave, and how many of its items another one has too."""
-    answers, export = ratings.answers, ratings.export
+    answers, export = merged.answers, merged.export
     given = answers[(answers["left_out"] == "") & (answers["answer"] != "")]
     rated = given[["part", "item"]].drop_duplicates()
     people = given.groupby("part")["annotator"].agg(["nunique", "first"])

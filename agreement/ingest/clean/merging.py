@@ -1,6 +1,6 @@
 """All the files as one table of answers, with items matched and annotators named."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,6 @@ from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, quoted
 from agreement.ingest.clean import naming
 from agreement.ingest.clean.joining import BY_ID, Joiner
-from agreement.ingest.collecting import collect
 from agreement.ingest.export.export import CONTROL_TASK, Export
 from agreement.ingest.layouts import selection
 from agreement.ingest.options import ReadOptions
@@ -26,7 +25,7 @@ _LONG_FIELD = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Ratings:
+class Merged:
     """`answers` has the export's columns. `fields` and `content` are indexed by item id."""
 
     export: Export
@@ -49,10 +48,8 @@ class Ratings:
         return {str(name): rows for name, rows in self.answers.groupby("question", sort=False)}
 
 
-def read_ratings(
-    documents: Sequence[Document], options: ReadOptions, companions: dict[selection.Role, Document]
-) -> Ratings:
-    export, found = collect(documents, options)
+def merge(export: Export, companions: Mapping[selection.Role, Document]) -> Merged:
+    documents, options = export.documents, export.options
     answers = _answers(export)
     items = coded(answers["item"])
     places = _places(answers, items[1])
@@ -79,7 +76,7 @@ def read_ratings(
         fields = _merged(fields, join.ids, shown, export)
     text = content.shown(fields, shown) if shown else None
     texts, unmatched_gold = fields[shown], tuple[str, ...]()
-    for role, document in (found | companions).items():
+    for role, document in companions.items():
         values = selection.companion(document, role)
         matched = int(values.index.isin(fields.index).sum())
         (export.remarks.notes if matched else export.remarks.warnings).append(
@@ -92,7 +89,7 @@ def read_ratings(
             export.gold_is_an_answer = False
             unmatched_gold = tuple(values.index[~values.index.isin(fields.index)])
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
-    return Ratings(
+    return Merged(
         export,
         answers,
         items,

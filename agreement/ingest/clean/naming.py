@@ -105,16 +105,16 @@ def _paths(export: Export, parts: list[int]) -> dict[int, tuple[str, ...]]:
     """The steps of each part's path that could name a person."""
     documents = {part: export.documents[part] for part in parts}
     sheets_read = Counter(document.file for document in documents.values())
-    # Beside a person's own CSV, say, a workbook's one sheet of ratings is its owner's, whatever it is called.
-    has_plain_files = any(document.sheet is None for document in documents.values())
+    # Beside a file that goes by its own name, a workbook's one sheet of ratings is its owner's, whatever it is called.
+    has_named_files = any(not document.sheet or _is_generic(document.sheet) for document in documents.values())
     paths = {}
     for part, document in documents.items():
         path = document.path
         if export.options.annotator_from == "folder":
             path = path[: -2 if document.sheet else -1] or path
         elif document.sheet and len(sheets_read) > 1:
-            is_generic = _DEFAULT_SHEET.fullmatch(document.sheet) or headers.mentions("label", document.sheet)
-            path = path[:-1] if is_generic or (has_plain_files and sheets_read[document.file] == 1) else path
+            is_the_owners = has_named_files and sheets_read[document.file] == 1
+            path = path[:-1] if is_the_owners or _is_generic(document.sheet) else path
         paths[part] = path
     return paths
 
@@ -134,3 +134,7 @@ def _warn_of_copies(export: Export, answers: pd.DataFrame) -> None:
         export.remarks.warnings.append(
             f"{names} hold exactly the same answers. If one is a copy, agreement is overstated."
         )
+
+
+def _is_generic(sheet: str) -> bool:
+    return bool(_DEFAULT_SHEET.fullmatch(sheet)) or headers.mentions("label", sheet)

@@ -1,9 +1,13 @@
 """Which of an annotator's answers to one item counts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Ints
+from agreement.core.phrases import count
+from agreement.ingest.clean.counted import Counted
 from agreement.ingest.values.times import readings_of
 
 KEY = ["item", "annotator"]
@@ -11,7 +15,25 @@ _NO_TIMES = "with no usable times"
 _OPEN_DATES = "with no usable times, since day and month cannot be told apart (write dates as 2025-03-04)"
 
 
-def repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, str | None]:
+def leave_out_repeats(counted: Counted) -> Counted:
+    again, why_by_row = _repeated(counted.answers, counted.coded("item")[0], counted.coded("annotator")[0])
+    if again.empty:
+        return counted
+    rule = counted.options.repeats
+    lost = again.duplicated(KEY, keep="last" if rule == "latest" else "first")
+    other_repeats = again.drop_duplicates(KEY, keep="first" if rule == "latest" else "last")
+    changed = int(again.assign(answer=again["answer"].map(counted.key)).groupby(KEY)["answer"].nunique().gt(1).sum())
+    by_row = f"{why_by_row}, the one {'lowest' if rule == 'latest' else 'highest'} in the file"
+    remark = (
+        f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
+        f"in {count(changed, 'case')} with another label; {by_row if why_by_row else f'the {rule}'} counts."
+    )
+    counted = counted.leaving_out("repeat", lost.reindex(counted.answers.index, fill_value=False))
+    counted = replace(counted, other_repeats=other_repeats)
+    return counted.warning(remark) if changed else counted.noting(remark)
+
+
+def _repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, str | None]:
     """The answers that share an item and annotator, oldest first; and why rows and not times say so, if they do."""
     keys = np.left_shift(items, 32, dtype=np.int64) + people
     ordered = np.sort(keys)

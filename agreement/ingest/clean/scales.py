@@ -1,14 +1,12 @@
 """Settles a question's scale: which labels there are, in what order, and what each is worth."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Ints
 from agreement.core.errors import InputError
+from agreement.core.kind import Kind, Scale
 from agreement.core.phrases import quoted
-from agreement.core.study import MOST_FRACTIONAL_SCORES, Scale
 from agreement.ingest.export.export import Remarks
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.columns import places_in
@@ -21,6 +19,7 @@ from agreement.ingest.values.labels import (
     spelling_key,
 )
 from agreement.ingest.values.scores import is_score, rough_score, scores_of
+from agreement.kinds.scores import MOST_FRACTIONAL_SCORES, single_labels
 
 MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
 _COMMON_SCALES = [
@@ -40,20 +39,12 @@ NUMBERS_AS_CODES = (
 )
 
 
-@dataclass(frozen=True)
-class LabelScale:
-    scale: Scale
-    labels: tuple[str, ...]
-    values: tuple[float, ...] | None
-    codes: Ints  # each distinct answer's place in `labels`
-
-
 def settle_scale(
-    uses: "pd.Series[int]", options: ReadOptions, on_offer: tuple[str, ...] | None, remarks: Remarks
-) -> LabelScale:
-    """`uses` counts each distinct answer."""
+    uses: "pd.Series[int]", options: ReadOptions, on_offer: list[str], remarks: Remarks
+) -> tuple[Kind, Ints]:
+    """`uses` counts each distinct answer. Gives the kind, and the place of each of those among its labels."""
     answers: list[str] = uses.index.tolist()
-    declared = edited_order(options) if options.order else [label.strip() for label in on_offer or ()]
+    declared = edited_order(options) if options.order else [label.strip() for label in on_offer]
     spellings = [*answers, *declared]
     numeric = _are_scores(spellings)
     scale = options.scale or ("ordinal" if options.order else "nominal")
@@ -94,7 +85,7 @@ def settle_scale(
         values = None
     if scale == "ratio" and (values is None or values.min() < 0):
         raise InputError("A ratio scale needs numbers, none of them below zero. Choose ordinal or interval.")
-    return LabelScale(scale, tuple(labels), None if values is None else tuple(values.tolist()), codes)
+    return single_labels(scale, labels, None if values is None else tuple(values.tolist())), codes
 
 
 def edited_order(options: ReadOptions) -> list[str]:

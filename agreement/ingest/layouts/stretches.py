@@ -16,6 +16,7 @@ from agreement.ingest.values.labels import spelling_key, whole_number
 
 # People who choose their own spans may well agree on a few, the more so in a text that the offsets fit.
 _FEWEST_CLIPS, _FEWEST_CLIPS_OF_A_TEXT = 5, 30
+_MOSTLY, _NEARLY_ALL = 0.8, 0.9
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Stretches:
     are_items: bool = False
 
 
-def stretch_columns(names: Iterable[str]) -> list[str]:
+def stretch_columns(names: Iterable[str], ending: str = "_offset") -> list[str]:
     """The start and the end, if there are both."""
-    by_key = {spelling_key(name).removesuffix("_offset"): name for name in names}
+    by_key = {spelling_key(name).removesuffix(ending): name for name in names}
     return [by_key["start"], by_key["end"]] if {"start", "end"} <= by_key.keys() else []
 
 
@@ -37,14 +38,18 @@ def stretches_in(
     spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptions, remarks: Remarks
 ) -> Stretches | None:
     """`ratings` has the item, annotator and question of each row."""
-    if not (columns := stretch_columns(spare.columns)):
+    offsets = stretch_columns(spare.columns)
+    if not (columns := offsets or stretch_columns(spare.columns, "_time")):
         return None
     rows = ratings.assign(start=spare[columns[0]].map(whole_number), end=spare[columns[1]].map(whole_number))
     key = list(ratings.columns)
     several_each = bool(rows.drop_duplicates().duplicated(key).any())
+    if not offsets:  # these may as well say when the work was done
+        are_clips = several_each and _are_the_same_for_everyone(rows, spare)
+        return Stretches(columns, are_items=True) if are_clips else None
     if options.scale == "spans":
         return Stretches(columns, are_spans=True) if _are_offsets(spare[columns]) else None
-    are_given = _are_the_same_for_everyone(rows)
+    are_given = _are_the_same_for_everyone(rows, spare)
     if options.scale or options.order:
         if several_each and not are_given and _are_offsets(spare[columns]):
             raise InputError(
@@ -66,19 +71,27 @@ def stretches_in(
     return Stretches(columns, are_items=several_each)
 
 
-def _are_the_same_for_everyone(rows: pd.DataFrame) -> bool:
-    """Everyone on an item has the same stretches or, allowing for skips, the stretches lie end to end."""
+def _are_the_same_for_everyone(rows: pd.DataFrame, spare: pd.DataFrame) -> bool:
+    """Everyone on an item has the same stretches, but for skips."""
     if rows[["start", "end"]].eq("").any(axis=None):
         return False
     labelled = rows[["item", "annotator", "start", "end"]].drop_duplicates()
     people = labelled.groupby("item")["annotator"].transform("nunique")
-    if labelled.groupby(["item", "start", "end"])["annotator"].transform("size").eq(people).all():
+    has_everyone = labelled.groupby(["item", "start", "end"])["annotator"].transform("size").eq(people)
+    if has_everyone.all():
         return True
     distinct = labelled.drop(columns="annotator").drop_duplicates()
     distinct = distinct.assign(**{side: pd.to_numeric(distinct[side], errors="coerce") for side in ("start", "end")})
     distinct = distinct.sort_values(["item", "start", "end"])
     gaps = (distinct["start"] - distinct.groupby("item")["end"].shift()).dropna()
-    return bool(gaps.ge(0).all() and gaps.eq(0).mean() > 0.8)
+    if gaps.lt(0).any():
+        return False
+    if gaps.eq(0).mean() > _MOSTLY:
+        return True
+    # People who choose their own stretches dispute a boundary now and then, unless words show them where it lies.
+    shared = has_everyone[people > 1]
+    has_text = bool(headers.named_as("text", list(spare.columns)))
+    return bool(not has_text and shared.sum() >= 2 * _FEWEST_CLIPS_OF_A_TEXT and shared.mean() >= _NEARLY_ALL)
 
 
 def _fit_a_text(rows: pd.DataFrame, spare: pd.DataFrame) -> bool:

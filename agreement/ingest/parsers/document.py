@@ -110,8 +110,9 @@ class Document:
         column = self.table.iloc[:, -1]
         last, others = column.iloc[-1], column.iloc[:-1]
         if not last:
-            return bool(len(others) > 1 and (self.ends_in_a_short_row or others.ne("").all()))
-        return not last.isdigit() and not others.eq(last).any() and bool(others.str.startswith(last).any())
+            return bool(len(others) and (self.ends_in_a_short_row or (len(others) > 1 and others.ne("").all())))
+        is_a_number_among_numbers = last.isdigit() and others.str.isdigit().any()
+        return not is_a_number_among_numbers and not others.eq(last).any() and bool(others.str.startswith(last).any())
 
     def rows_set_aside(self) -> dict[int, Unused]:
         """Every row of a grid that is not data, down to the last that holds anything."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from agreement.core.arrays import Floats
 from agreement.ingest.values.labels import as_numbers
-from agreement.ingest.values.scores import rough_score
+from agreement.ingest.values.scores import is_score, rough_score
 
 _STATISTICS: dict[str, tuple[Callable[[Floats], object], ...]] = {
     r"(grand )?totals?|sum": (np.sum,),
@@ -23,7 +23,7 @@ _STATISTICS: dict[str, tuple[Callable[[Floats], object], ...]] = {
     r"kappa|(% )?agreement": (),
 }
 _NAMED = {re.compile(rf"(?i)({name})\W*"): statistics for name, statistics in _STATISTICS.items()}
-_MOST_SUMMARIES = 20
+_MOST_SUMMARIES, _MOST_UNDER_OTHER_NAMES, _ROWS_LOOKED_AT = 20, 3, 200
 
 
 def closing_summaries(rows: pd.DataFrame) -> list[int]:
@@ -38,8 +38,8 @@ def closing_summaries(rows: pd.DataFrame) -> list[int]:
             found.append(number)
     rest = rows.drop(index=found) if found else rows
     if len(rest) > 1 and _stands_apart_with_totals(rest):
-        found.append(rest.index[-1])
-    return found
+        return [*found, rest.index[-1]]
+    return found + _under_other_names(rest)
 
 
 def _statistics_named(name: object) -> tuple[Callable[[Floats], object], ...] | None:
@@ -73,11 +73,11 @@ def _could_be_a_rating(cell: str, body: pd.DataFrame, column: object) -> bool:
     own = body[column]
     score, numbers = rough_score(cell), _numbers_in(own)
     if np.isnan(score):
-        return bool(own.eq(cell).any() or body.head(200).eq(cell).any(axis=None))
+        return bool(own.eq(cell).any() or body.head(_ROWS_LOOKED_AT).eq(cell).any(axis=None))
     if not len(numbers):
         return False
     # With few rows one column says little about the scale.
-    numbers = np.append(numbers, _numbers_in(pd.Series(body.head(200).to_numpy().ravel())))
+    numbers = np.append(numbers, _numbers_in(pd.Series(body.head(_ROWS_LOOKED_AT).to_numpy().ravel())))
     margin = np.ptp(numbers) / 2
     is_in_range = numbers.min() - margin <= score <= numbers.max() + margin
     return bool(is_in_range and (score % 1 == 0 or (numbers % 1).any()))
@@ -98,3 +98,33 @@ def _stands_apart_with_totals(rows: pd.DataFrame) -> bool:
     numbers = np.column_stack([as_numbers(pd.Index(rows[column])) for column in filled])
     totals, counts = np.nansum(numbers[:-1], axis=0), np.isfinite(numbers[:-1]).sum(axis=0).clip(1)
     return len(filled) > 1 and any(np.allclose(numbers[-1], own, atol=0.051) for own in (totals, totals / counts))
+
+
+def _under_other_names(rows: pd.DataFrame) -> list[int]:
+    """In any language: the last rows hold the sums or means of two or more columns, as no rating would by chance."""
+    for number in range(1, min(_MOST_UNDER_OTHER_NAMES, len(rows) - 3) + 1):
+        above, last = rows.iloc[:-number], rows.iloc[-number:]
+        if all(_has_sums_or_means(row, above) for _, row in last.iterrows()):
+            return list(last.index)
+    return []
+
+
+def _has_sums_or_means(row: "pd.Series[str]", above: pd.DataFrame) -> bool:
+    scores = {column: cell for column, cell in row.iloc[1:].items() if is_score(cell)}
+    # The first few columns settle nearly every table, however wide.
+    first = list(scores.items())[:3]
+    if len(scores) < 2 or all(_is_like(cell, above[column].head(_ROWS_LOOKED_AT)) for column, cell in first):
+        return False
+    return any(
+        all(_shows(statistic, cell, above[column]) for column, cell in scores.items())
+        for statistic in (np.sum, np.mean)
+    )
+
+
+def _is_like(cell: str, column: "pd.Series[str]") -> bool:
+    """It is within the column's range, and has no more decimals."""
+    score, numbers = rough_score(cell), _numbers_in(column)
+    if not len(numbers):
+        return True
+    decimals = next((places for places in range(6) if np.allclose(numbers, numbers.round(places), rtol=0)), 6)
+    return bool(numbers.min() <= score <= numbers.max() and np.isclose(score, round(score, decimals), rtol=0))

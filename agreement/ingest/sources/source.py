@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from agreement.ingest.options import FilePath
 MOST_MEGABYTES = 4000
 # Where none of these fits, the library goes on to guess, and logs what the error below says better.
 _KNOWN_ENCODINGS = ("utf", "windows-1252")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_CHARACTERS_LOOKED_AT = 100_000
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
@@ -51,8 +54,17 @@ class Source:
                 raise InputError(f"It cannot be read in the encoding {encoding!r}: {error}.") from error
         decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"])
         is_guessed = not str(decoded.original_encoding).startswith(_KNOWN_ENCODINGS)
-        if decoded.unicode_markup and (is_guessed or decoded.contains_replacement_characters):
+        text = decoded.unicode_markup or ""
+        is_garbled = decoded.original_encoding == "windows-1252" and _is_another_script(text)
+        if text and (is_guessed or is_garbled or decoded.contains_replacement_characters):
             raise InputError(
                 "It is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx, or name its encoding."
             )
-        return decoded.unicode_markup or ""
+        return text
+
+
+def _is_another_script(text: str) -> bool:
+    """Western words have an accent here and there. Cyrillic or Japanese misread as Western has them in runs."""
+    runs = _BEYOND_ASCII.findall(text, endpos=_CHARACTERS_LOOKED_AT)
+    in_long_runs = sum(len(run) for run in runs if len(set(run)) > 2)
+    return 2 * in_long_runs > sum(map(len, runs))

@@ -14,9 +14,12 @@ from agreement.ingest.values.labels import as_number, as_numbers, is_number
 
 _LONGEST = 50
 _MINUS_SIGNS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
-_SIGN, _UNIT = f"[{''.join(_MINUS_SIGNS)}+]", "[$€£¥₹%]"
+_SIGN = f"[{''.join(_MINUS_SIGNS)}+]"
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₺₪%]|kr\.?|zł|Kč|Ft|CHF|USD|EUR|GBP|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN)"
+# The Accounting format puts the unit outside the brackets of a negative amount.
+_UNIT_OUTSIDE = re.compile(rf"({_UNIT})\s*\((.*)\)")
 _SHOWN = re.compile(
-    rf"(?P<open>\()?(?P<sign>{_SIGN})?(?P<before>{_UNIT}\s?)?(?P<inner_sign>{_SIGN})?"
+    rf"(?P<open>\()?(?P<sign>{_SIGN})?(?P<before>{_UNIT}\s*)?(?P<inner_sign>{_SIGN})?"
     rf"(?P<digits>[0-9.,][0-9.,'\N{{RIGHT SINGLE QUOTATION MARK}}\s]*?)\s?(?P<after>{_UNIT})?(?(open)\))"
 )
 # Groups are of three digits, but in India all before the last are of two.
@@ -84,7 +87,7 @@ def _marks_thousands(mark: str, scores: dict[str, _Score]) -> bool:
 
 
 def _parsed(text: str) -> _Score | None:
-    shown = _SHOWN.fullmatch(text.strip()) if len(text) < _LONGEST else None
+    shown = _SHOWN.fullmatch(_UNIT_OUTSIDE.sub(r"(\1\2)", text.strip())) if len(text) < _LONGEST else None
     if shown is None:
         return _Score(as_number(text)) if is_number(text) else None
     signs = [mark for mark in shown.group("open", "sign", "inner_sign") if mark]

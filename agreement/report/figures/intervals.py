@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure as two_decimals
 from agreement.measures.bands import Bands
-from agreement.measures.estimates import Estimate
 from agreement.report.colours import BLUE, GREY, translucent
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 

@@ -7,7 +7,7 @@ from scipy.special import bdtr
 
 from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums
 from agreement.core.phrases import count, listing, quoted
-from agreement.core.study import Study
+from agreement.core.ratings import Ratings
 from agreement.measures.confusion import label_counts, pair_counts
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
@@ -34,17 +34,17 @@ class Copy:
     is_sure: bool
 
 
-def copies_in(study: Study) -> list[Copy]:
+def copies_in(ratings: Ratings) -> list[Copy]:
     """The clearest case first."""
-    study, sizes = study if study.kind else study.in_classes, study.ratings_per_item
-    if len(study.annotators) < 3 or not study.n_shared_items or sizes @ sizes > _MOST_RATING_PAIRS:
+    ratings, sizes = ratings.coarse, ratings.per_item
+    if len(ratings.annotators) < 3 or not ratings.n_shared_items or sizes @ sizes > _MOST_RATING_PAIRS:
         return []
-    pairs = _Pairs(study)
+    pairs = _Pairs(ratings)
     tested = np.flatnonzero(pairs.items >= _FEWEST_ITEMS)
     items, differing, most = pairs.items[tested], pairs.differing[tested], pairs.most_expected[tested]
-    luck, risk = bdtr(differing, items, most), PER_CHECK_RISK / max(len(tested), 1)
-    possible = np.flatnonzero((luck < risk) & (differing <= _SHARE_OF_EXPECTED * most * items))
-    candidates = tested[possible[np.argsort(luck[possible], kind="stable")[:_MOST_CANDIDATES]]]
+    p_value, risk = bdtr(differing, items, most), PER_CHECK_RISK / max(len(tested), 1)
+    possible = np.flatnonzero((p_value < risk) & (differing <= _SHARE_OF_EXPECTED * most * items))
+    candidates = tested[possible[np.argsort(p_value[possible], kind="stable")[:_MOST_CANDIDATES]]]
     return [copy for pair in candidates if (copy := _judged(pairs, pair, risk))]
 
 
@@ -69,9 +69,9 @@ def _judged(pairs: "_Pairs", pair: int, risk: float) -> Copy | None:
 class _Pairs:
     """Arrays have an entry for each pair that shares an item. Those with two rows have one for each member."""
 
-    def __init__(self, study: Study) -> None:
-        shared, differing = pair_counts(study)
-        self._study, self._members = study, np.array([entry_rows(shared), shared.indices])
+    def __init__(self, ratings: Ratings) -> None:
+        shared, differing = pair_counts(ratings)
+        self._study, self._members = ratings, np.array([entry_rows(shared), shared.indices])
         self.items, self.differing = shared.data.astype(np.int64), looked_up(differing, *self._members).astype(np.int64)
         # Of each member with everyone outside the pair, and of the outsiders among themselves.
         (self._outside, self._among), (missed, missed_among) = map(self._around, (self.items, self.differing))
@@ -104,13 +104,13 @@ class _Pairs:
 
         The first is None where too few others overlap to show the pair's skill.
         """
-        study, members, rate = self._study, self._members[:, pair], self._rate[:, pair]
-        own = [study.annotator_codes == code for code in members]
-        together = (study.items_holding(own[0]) & study.items_holding(own[1]))[study.item_codes]
-        mixes = [np.bincount(study.label_codes[one & together], minlength=len(study.labels)) for one in own]
+        ratings, members, rate = self._study, self._members[:, pair], self._rate[:, pair]
+        own = [ratings.annotator_codes == code for code in members]
+        together = (ratings.items_holding(own[0]) & ratings.items_holding(own[1]))[ratings.item_codes]
+        mixes = [np.bincount(ratings.label_codes[one & together], minlength=len(ratings.labels)) for one in own]
         pair_chance = 1 - mixes[0] @ mixes[1] / self.items[pair] ** 2
-        usual = label_counts(study)[members].toarray()
-        rest = ratio(study.ratings_per_label - usual.sum(axis=0), study.n_ratings - usual.sum())
+        usual = label_counts(ratings)[members].toarray()
+        rest = ratio(ratings.per_label - usual.sum(axis=0), ratings.n_ratings - usual.sum())
         skill_of_rest = float(1 - ratio(self._rate_among[pair], 1 - rest @ rest))
         outside = self._outside[:, pair]
         most = min(self.most_expected[pair], pair_chance)

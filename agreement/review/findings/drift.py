@@ -10,7 +10,6 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask, ratio, sums, tally
 from agreement.core.phrases import count, figure, quote
 from agreement.measures.comparisons import Comparisons
-from agreement.measures.metrics import noun_of
 from agreement.measures.mixes import mix_shift
 from agreement.measures.tail_probability import moments_of_a_draw, upper_tail_probability
 from agreement.review.analysis import Analysis
@@ -28,29 +27,29 @@ _PERIODS, _OTHER_MIX = 16, 0.15
 
 
 def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) -> Iterator[Finding]:
-    study = peers.study
-    if len(study.annotators) < 3 or not len(peers.person):
+    ratings = peers.ratings
+    if len(ratings.annotators) < 3 or not len(peers.person):
         return
-    times = _times(None if study.times is None else study.times[study.informative])
+    times = _times(None if ratings.times is None else ratings.times[ratings.informative])
     order = np.arange(len(peers.person)) if times is None else _by_time(times)
     among_others = _among_others(peers, order)
     changes = _changes(peers.person, order, peers.score, peers.apart, among_others)
-    risks = np.full(len(study.annotators), PER_CHECK_RISK / max(len(changes), 1))
-    risks += np.isin(study.annotators, list(flagged)) * _RISK_AMONG_FLAGGED / max(len(flagged), 1)
+    risks = np.full(len(ratings.annotators), PER_CHECK_RISK / max(len(changes), 1))
+    risks += np.isin(ratings.annotators, list(flagged)) * _RISK_AMONG_FLAGGED / max(len(flagged), 1)
     shift = changes["after"] - changes["before"]
     # Items that get harder for everyone are nobody's drift.
     own = (changes["others"] / shift < 0.5) & (shift.abs() >= _SMALLEST_CHANGE * peers.chance)
-    changes = changes[own & (changes["luck"] < risks[changes.index])].sort_values("luck", kind="stable")
+    changes = changes[own & (changes["p_value"] < risks[changes.index])].sort_values("p_value", kind="stable")
     if changes.empty:
         return
     # Nor is a change of partners.
     adjusted = _changes(peers.person, order, peers.score - _due_to_partners(peers), peers.apart, among_others)
-    is_confirmed = adjusted["luck"][changes.index] < risks[changes.index]
+    is_confirmed = adjusted["p_value"][changes.index] < risks[changes.index]
     changes = changes[is_confirmed & ~_met_other_classes(peers, order, changes["turn"])]
     courses = {}
     for code, change in changes.iterrows():
-        name, turn = study.annotators[cast(int, code)], int(change["turn"])
-        start = study.items[peers.item[turn]]
+        name, turn = ratings.annotators[cast(int, code)], int(change["turn"])
+        start = peers.study.items[peers.item[turn]]
         course = _own_course(analysis, name, start, None if times is None else times[turn])
         if course.shows(change):
             courses[name] = course
@@ -60,7 +59,7 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
     yield Finding(
         code="annotator_drift",
         title=f"The work of {quote(name)} got {course.direction} partway through",
-        evidence=f"Their {noun_of(study)} with the others {course}{same_for(names[1:])}",
+        evidence=f"Their {ratings.kind.wording.figure} with the others {course}{same_for(names[1:])}",
         action="Ask what changed then, and recheck their items from the weaker stretch.",
         annotators=names,
     )
@@ -68,13 +67,13 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
 
 def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
     """Only with real times: files are often sorted by class or by source, which is no drift."""
-    study, shared = peers.study, peers.study.items_holding(peers.study.informative)
-    if not shared.any() or (times := _times(study.item_times[shared])) is None:
+    ratings, shared = peers.ratings, peers.ratings.items_holding(peers.ratings.informative)
+    if not shared.any() or (times := _times(ratings.item_times[shared])) is None:
         return
-    apart = sums(peers.item, peers.apart / peers.size, study.n_items)[shared]
+    apart = sums(peers.item, peers.apart / peers.size, ratings.n_items)[shared]
     for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart, apart).iterrows():
         is_large = abs(change["after"] - change["before"]) >= _SMALLEST_TEAM_CHANGE * peers.chance
-        if change["luck"] >= PER_CHECK_RISK or not is_large:
+        if change["p_value"] >= PER_CHECK_RISK or not is_large:
             continue
         course = _team_course(analysis, times[int(change["turn"])])
         if course.shows(change):
@@ -113,22 +112,24 @@ class _Course:
 def _own_course(analysis: Analysis, name: str, start: str, time: float | None) -> _Course:
     """The later stretch begins at this time or, without one, at the item `start`."""
     study = analysis.study
-    own = study.informative & study.ratings_from(name)
-    is_later = study.item_codes >= cast(int, study.items.get_loc(start))
+    own = study.ratings.informative & study.ratings.given_by(name)
+    is_later = study.ratings.item_codes >= cast(int, study.items.get_loc(start))
     when = f"item {quote(start)}, in the order of ids"
-    if time is not None and study.times is not None:
-        own &= np.isfinite(study.times)
-        is_later = (study.times > time) | ((study.times == time) & is_later)
+    if time is not None and study.ratings.times is not None:
+        own &= np.isfinite(study.ratings.times)
+        is_later = (study.ratings.times > time) | ((study.ratings.times == time) & is_later)
         when = _moment(time)
-    stretches = replace(Comparisons.against_the_rest(study, own), n_groups=2, group=is_later[own].astype(np.int64))
+    stretches = replace(
+        Comparisons.against_the_rest(study.ratings, own), n_groups=2, group=is_later[own].astype(np.int64)
+    )
     return _Course(stretches.kappa, stretches.sizes, when)
 
 
 def _team_course(analysis: Analysis, time: float) -> _Course:
     study = analysis.study
-    stretch = np.where(np.isnan(study.item_times), 2, study.item_times >= time)
+    stretch = np.where(np.isnan(study.ratings.item_times), 2, study.ratings.item_times >= time)
     values = analysis.by_group(analysis.choice.name, stretch, 3)
-    return _Course(values[:2], np.bincount(stretch[study.ratings_per_item > 1], minlength=2)[:2], _moment(time))
+    return _Course(values[:2], np.bincount(stretch[study.ratings.per_item > 1], minlength=2)[:2], _moment(time))
 
 
 def _due_to_partners(peers: Peers) -> Floats:
@@ -161,7 +162,7 @@ def _among_others(peers: Peers, order: Ints) -> Floats:
     among = peers.apart - (peers.apart - peers.item_mean(peers.apart)) * ratio(peers.size, peers.size - 2)
     pairs = order[peers.size[order] == 2]
     period = np.arange(len(pairs)) * _PERIODS // max(len(pairs), 1)
-    own = period * len(peers.study.annotators) + peers.person[pairs]
+    own = period * len(peers.ratings.annotators) + peers.person[pairs]
     apart, number = (
         sums(period, amounts)[period] / 2 - sums(own, amounts)[own]
         for amounts in (peers.apart[pairs], np.ones(len(pairs)))
@@ -182,14 +183,14 @@ def _met_other_classes(peers: Peers, order: Ints, turns: "pd.Series[int]") -> Ma
     np.maximum.at(most, comparisons.case, comparisons.weight)
     leading = comparisons.weight == most[comparisons.case]
     weights = leading / sums(comparisons.case, leading)[comparisons.case]
-    entry, classes, _ = peers.study.cells(comparisons.other, comparisons.other)
-    mixes = tally(side[entry], classes, (2 * len(turn), len(peers.study.in_classes.labels)), weights[entry])
+    entry, classes, _ = peers.ratings.kind.cells(comparisons.other, comparisons.other)
+    mixes = tally(side[entry], classes, (2 * len(turn), len(peers.ratings.in_classes.labels)), weights[entry])
     shifts = (mix_shift(*mixes[2 * code : 2 * code + 2].toarray()) for code in turns.index)
-    return np.array([moved > _OTHER_MIX and luck < 0.01 for moved, luck in shifts])
+    return np.array([moved > _OTHER_MIX and p_value < 0.01 for moved, p_value in shifts])
 
 
 def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floats) -> pd.DataFrame:
-    """Each large enough group's clearest turn, with its luck allowing for the turns tried."""
+    """Each large enough group's clearest turn, with its p-value allowing for the turns tried."""
     n_groups = int(group.max()) + 1
     # NumPy sorts 16-bit numbers by counting.
     order = order[np.argsort(group[order].astype(np.min_scalar_type(n_groups)), kind="stable")]
@@ -215,7 +216,7 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
         for amounts in (centred * centred, centred * centred * centred)
     )
     variance, third = moments_of_a_draw(items[0], sizes[:, None] * 1.0, *moments)
-    luck = 2 * _INDEPENDENT_TURNS * upper_tail_probability(np.abs(total), variance, np.sign(total) * third)
+    p_value = 2 * _INDEPENDENT_TURNS * upper_tail_probability(np.abs(total), variance, np.sign(total) * third)
     known = before_and_after(by_part(np.isfinite(among)))
     others = np.diff(ratio(before_and_after(by_part(np.where(np.isnan(among), 0, among))), known), axis=0)[
         0
@@ -223,7 +224,7 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
     means, rows = ratio(before_and_after(by_part(apart)), items), np.flatnonzero(sizes >= _FEWEST_ITEMS)
     best = ratio(total**2, variance)[rows].argmax(axis=1)
     columns = {
-        "luck": luck,
+        "p_value": p_value,
         "before": means[0],
         "after": means[1],
         "early": items[0],

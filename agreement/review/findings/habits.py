@@ -18,25 +18,25 @@ _CROSSED_SHARE = 0.62
 
 def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     study, cells = analysis.study, analysis.team.confusions
-    if study.regions:
+    if not study.kind.answers_recur:
         return
-    if study.kind:  # the one answer is then a whole set
-        cells = against_the_rest(study, analysis.team.comparisons, whole=True)
+    if study.kind.has_parts:  # the one answer is then a whole set
+        cells = against_the_rest(study.ratings, analysis.team.comparisons, whole=True)
     own = cells.groupby(["annotator", "given"], as_index=False)[["items"]].sum()
     own["total"] = own.groupby("annotator")["items"].transform("sum").round()
     theirs = cells.groupby(["annotator", "others"])["items"].sum().rename("theirs")
     own = own.join(theirs, on=["annotator", "given"]).fillna({"theirs": 0})
     own = own[own["items"].round() >= _ONE_LABEL_SHARE * own["total"]]
     uses, totals = own["items"].round().astype(np.int64), own["total"].astype(np.int64)
-    own["luck"] = bdtrc(uses - 1, totals, (own["theirs"] / totals).clip(0, 1))
-    beyond_luck = (totals >= _FEWEST_ITEMS) & (own["luck"] < PER_CHECK_RISK / len(study.annotators))
+    own["p_value"] = bdtrc(uses - 1, totals, (own["theirs"] / totals).clip(0, 1))
+    is_significant = (totals >= _FEWEST_ITEMS) & (own["p_value"] < PER_CHECK_RISK / len(study.annotators))
     # In a pair, one constant annotator makes kappa exactly 0 whatever the other does, which needs saying.
     zeroes_kappa = (len(study.annotators) == 2) & (uses == totals) & (own["theirs"] < totals) & (totals > 1)
-    flagged = own[beyond_luck | zeroes_kappa].sort_values("luck", kind="stable")
+    flagged = own[is_significant | zeroes_kappa].sort_values("p_value", kind="stable")
     if flagged.empty:
         return
     names = tuple(study.annotators[code] for code in flagged["annotator"])
-    labels = tuple(dict.fromkeys((study if study.kind else study.in_classes).labels[code] for code in flagged["given"]))
+    labels = tuple(dict.fromkeys(study.ratings.coarse.labels[code] for code in flagged["given"]))
     first = flagged.iloc[0]
     always = round(first["items"]) == first["total"]
     zero = " Kappa is then 0 whatever the other does." if always and len(study.annotators) == 2 else ""
@@ -54,12 +54,11 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
 
 def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
     study, cells = analysis.study, analysis.team.confusions
-    if study.kind:
-        cells = cells[cells[["given", "others"]].max(axis=1) < len(study.kind.classes) - 1]
+    cells = cells[cells[["given", "others"]].max(axis=1) < len(study.ratings.class_labels)]
     for _, swaps in _swaps(cells).groupby(["given", "others"], sort=False):
         first = swaps.iloc[0]
         names = tuple(study.annotators[code] for code in swaps["annotator"])
-        labels = tuple(study.in_classes.labels[int(first[side])] for side in ("given", "others"))
+        labels = tuple(study.ratings.in_classes.labels[int(first[side])] for side in ("given", "others"))
         # Two people who mirror each other give no clue to which of them is the wrong way round.
         mirrored = len(study.annotators) == 2
         who = f"One of {quoted(names)}" if mirrored else quote(names[0])
@@ -91,6 +90,6 @@ def _swaps(cells: pd.DataFrame) -> pd.DataFrame:
     z = (b * c - a * d - total / 2) * (total / ((a + b) * (c + d) * (a + c) * (b + d))) ** 0.5
     pairs = pairs.assign(crossed=b + c, total=total, z=z)[total >= _FEWEST_ITEMS]
     # Luck cannot turn a plain agreement round, so only the doubtful tables count as comparisons.
-    beyond_luck = ndtr(-pairs["z"]) < PER_CHECK_RISK / max((pairs["z"] > -1).sum(), 1)
-    swaps = pairs[beyond_luck & (pairs["crossed"] >= _CROSSED_SHARE * pairs["total"])]
+    is_significant = ndtr(-pairs["z"]) < PER_CHECK_RISK / max((pairs["z"] > -1).sum(), 1)
+    swaps = pairs[is_significant & (pairs["crossed"] >= _CROSSED_SHARE * pairs["total"])]
     return swaps.sort_values("z", ascending=False, kind="stable")

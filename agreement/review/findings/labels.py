@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import bdtrc, ndtri, pdtrc
 
 from agreement.core.arrays import entry_rows
+from agreement.core.errors import codes_of
+from agreement.core.kind import Kind
 from agreement.core.phrases import count, displayed, listing, percent, quote, quoted
-from agreement.core.study import codes_of
-from agreement.kinds import Kind
 from agreement.measures.bands import WELL_POSED
 from agreement.measures.estimates import Estimator
 from agreement.review.analysis import Analysis
@@ -39,11 +39,11 @@ _TWO_BOUNDARIES = 0.75
 
 def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
     study, overall, raw = analysis.study, analysis.unweighted, analysis.raw_agreement.value
-    if study.kind or not (
+    if study.kind.has_parts or not (
         raw >= _HIGH_RAW and displayed(overall.value) <= WELL_POSED and raw - overall.value >= _PARADOX_GAP
     ):
         return
-    uses = np.bincount(study.label_codes[study.compared])
+    uses = np.bincount(study.ratings.label_codes[study.ratings.compared])
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
     if share >= _DOMINANT:
         yield Finding(
@@ -73,7 +73,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
     worst, *others = sorted(weak, key=lambda result: result.estimate.high)
     labels = tuple(result.label for result in (worst, *others))
     rival = f" It is most often mixed up with {quote(worst.confused_with)}." if worst.confused_with else ""
-    exact = " on exact matches" if analysis.study.is_ordered else ""
+    exact = " on exact matches" if analysis.study.kind.is_ordered else ""
     also = f" Also weak: {quoted(labels[1:])}." if others else ""
     yield Finding(
         code="weak_class",
@@ -89,25 +89,25 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
 
 def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     study, pairs = analysis.study, analysis.confusion.ranked_pairs
-    mix = study.ratings_per_label / max(study.n_ratings, 1)
-    if study.kind:
+    mix = study.ratings.per_label / max(study.n_ratings, 1)
+    if study.kind.has_parts:
         yield from _replacement(analysis, study.kind)
         return
-    if study.is_continuous or np.count_nonzero(mix) < 3 or pairs.empty:
+    if not study.kind.has_classes or np.count_nonzero(mix) < 3 or pairs.empty:
         return
-    leading = pairs.head(1 if pairs["share"].iloc[0] > 0.5 or study.is_ordered else 2)
+    leading = pairs.head(1 if pairs["share"].iloc[0] > 0.5 or study.kind.is_ordered else 2)
     share, names = leading["share"].sum(), leading[["first", "second"]].to_numpy().tolist()
     ones, others = np.array([codes_of(pair, study.labels, "label") for pair in names]).T
     if share <= (0.5, _TWO_BOUNDARIES)[len(leading) - 1] or len({*ones, *others}) < 2 * len(leading):
         return
     # Two common labels hold most disagreements even when mistakes fall at random.
-    by_luck = 2 * mix[ones] @ mix[others] / (1 - mix @ mix)
+    by_chance = 2 * mix[ones] @ mix[others] / (1 - mix @ mix)
     disputed = int(analysis.disagreements.disputed.sum())
-    if bdtrc(round(share * disputed) - 1, disputed, by_luck) > PER_CHECK_RISK / len(pairs):
+    if bdtrc(round(share * disputed) - 1, disputed, by_chance) > PER_CHECK_RISK / len(pairs):
         return
     codes = np.arange(len(study.labels))
     codes[others] = ones
-    merged = replace(study, label_codes=codes[study.label_codes])
+    merged = replace(study, ratings=replace(study.ratings, label_codes=codes[study.ratings.label_codes]))
     if_merged = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
     items = int(np.any([analysis.confusion.items_in(*pair) for pair in names], axis=0).sum())
     holds, were = (
@@ -118,7 +118,7 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
         code="class_boundary",
         title=f"Most disagreement is between {', or between '.join(map(quoted, names))}",
         evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}."
-        + ("" if if_merged.undefined or study.is_ordered else gain),
+        + ("" if if_merged.undefined or study.kind.is_ordered else gain),
         action="Write a rule that tells the two apart, or merge them.",
         labels=tuple(label for pair in names for label in pair),
     )
@@ -126,7 +126,7 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
 
 def _replacement(analysis: Analysis, kind: Kind) -> Iterator[Finding]:
     pairs = analysis.confusion.ranked_pairs
-    if len(kind.classes) < 4 or pairs["disagreements"].sum() < _FEWEST_DIFFERENCES:
+    if len(kind.class_labels) < 3 or pairs["disagreements"].sum() < _FEWEST_DIFFERENCES:
         return
     first, second, _, share = pairs.iloc[0]
     if share > 0.5 and second != kind.absent:
@@ -155,22 +155,22 @@ def usual_fault(analysis: Analysis) -> Iterator[Finding]:
 
 def shared_mistake(analysis: Analysis) -> Iterator[Finding]:
     gold = analysis.gold
-    if gold.obstacle or analysis.study.kind or len(gold.all_wrong) < _FEWEST_SHARED_MISTAKES:
+    if gold.obstacle or analysis.study.kind.has_parts or len(gold.all_wrong) < _FEWEST_SHARED_MISTAKES:
         return
     study, rows = gold.study, entry_rows(gold.counts)
     # Independent slips also coincide now and then, at the rate of each kind of slip to the power of the ratings.
     slip = gold.counts.data / gold.counts.sum(axis=1)[rows] * (rows != gold.counts.indices)
-    by_luck = sum(
-        np.bincount(study.gold_codes[study.ratings_per_item == size], minlength=len(study.labels))[rows] @ slip**size
-        for size in np.unique(study.ratings_per_item[study.ratings_per_item > 1])
+    by_chance = sum(
+        np.bincount(study.gold_codes[study.ratings.per_item == size], minlength=len(study.labels))[rows] @ slip**size
+        for size in np.unique(study.ratings.per_item[study.ratings.per_item > 1])
     )
     kinds = gold.shared_mistakes.groupby(["gold", "label"]).size().sort_values(ascending=False, kind="stable")
     right, given = kinds.index[0]
-    beyond_luck = pdtrc(len(gold.all_wrong) - 1, by_luck) < PER_CHECK_RISK
+    is_significant = pdtrc(len(gold.all_wrong) - 1, by_chance) < PER_CHECK_RISK
     # A slip this common is a misreading too, however well its own rate predicts it.
-    of_class = np.sum((study.gold_codes == study.labels.index(right)) & (study.ratings_per_item > 1))
+    of_class = np.sum((study.gold_codes == study.labels.index(right)) & (study.ratings.per_item > 1))
     is_usual = kinds.iloc[0] >= max(_FEWEST_SHARED_MISTAKES, _USUAL_MISTAKE * of_class)
-    if is_usual or (beyond_luck and len(gold.all_wrong) >= _NOTABLE_MISTAKES * study.n_shared_items):
+    if is_usual or (is_significant and len(gold.all_wrong) >= _NOTABLE_MISTAKES * study.n_shared_items):
         yield Finding(
             code="shared_mistake",
             title=f"Everyone agreed and was wrong on {count(len(gold.all_wrong), 'gold item')}",

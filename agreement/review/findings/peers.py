@@ -11,12 +11,14 @@ class Peers:
     """The arrays have an entry for each rating on a shared item."""
 
     def __init__(self, study: Study, comparisons: Comparisons | None = None) -> None:
-        self.study, self.comparisons = study, comparisons or Comparisons.against_the_rest(study)
+        ratings = study.ratings
+        self.study, self.ratings = study, ratings
+        self.comparisons = comparisons or Comparisons.against_the_rest(ratings)
         self.person, self.apart = self.comparisons.group, self.comparisons.apart
         # What the tests add up. Squared distances would let a few far misses drown the rest.
-        self.score = np.sqrt(self.apart.clip(0)) if study.is_ordered else self.apart
-        self.item = study.item_codes[study.informative]
-        self.size = study.ratings_per_item[self.item]
+        self.score = ratings.kind.unsquared(self.apart)
+        self.item = ratings.item_codes[ratings.informative]
+        self.size = ratings.per_item[self.item]
 
     @property
     def chance(self) -> float:
@@ -27,5 +29,5 @@ class Peers:
         return sums(self.item, amounts)[self.item] / self.size
 
     def without(self, names: set[str]) -> "Peers":
-        gone = np.isin(self.study.annotators, list(names))
-        return Peers(self.study.keep_ratings(~gone[self.study.annotator_codes])) if gone.any() else self
+        gone = np.isin(self.ratings.annotators, list(names))
+        return Peers(self.study.keep_ratings(~gone[self.ratings.annotator_codes])) if gone.any() else self

@@ -20,10 +20,12 @@ FLAGS = {
 
 
 def about_people(analysis: Analysis) -> Iterator[Finding]:
+    if analysis.study.ratings.is_anonymous:
+        return
     slips = [*habits.swapped_labels(analysis), *habits.one_label_annotator(analysis)]
     yield from slips
     peers = Peers(analysis.study, analysis.team.comparisons).without(_named(slips))
-    if copies := copying.copies_in(peers.study):
+    if copies := copying.copies_in(peers.ratings):
         yield copying.copied_answers(copies)
     # Beside a pair who always match, everyone else would look weak.
     weak = list(weakness.weak_annotators(analysis, peers.without({one.names[1] for one in copies if one.is_sure})))

@@ -15,7 +15,7 @@ _DOUBLE_LABEL = "Have a second person label at least 100 items, drawn at random,
 
 
 def doubtful_reading(analysis: Analysis) -> Iterator[Finding]:
-    if doubt := analysis.study.doubt:
+    if doubt := analysis.study.provenance.doubt:
         yield Finding(
             code="doubtful_reading",
             title="The file could be read another way",
@@ -29,18 +29,19 @@ def no_overlap(analysis: Analysis) -> Iterator[Finding]:
     if study.n_shared_items:
         return
     cause = "from one annotator" if len(study.annotators) == 1 else "on different items"
+    load_the_rest = "If each annotator has a file, load them together. " if len(study.annotators) == 1 else ""
     yield Finding(
         code="no_overlap",
         title="No item was labelled by two people",
         evidence=f"The {count(study.n_ratings, 'rating')} here are all {cause}, so nothing can be compared.",
-        action="If each annotator has a file, load them together. " * (len(study.annotators) == 1) + _DOUBLE_LABEL,
+        action=load_the_rest + _DOUBLE_LABEL,
     )
 
 
 def single_label(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    used = np.flatnonzero(np.bincount(study.label_codes[study.compared]))
-    if len(used) == 1 and not study.regions:
+    used = np.flatnonzero(np.bincount(study.ratings.label_codes[study.ratings.compared]))
+    if len(used) == 1 and study.kind.answers_recur:
         label = study.labels[used[0]]
         yield Finding(
             code="single_label",
@@ -70,11 +71,11 @@ def small_sample(analysis: Analysis) -> Iterator[Finding]:
 
 def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    checked = study.annotator_codes[study.compared]
+    checked = study.ratings.annotator_codes[study.ratings.compared]
     unchecked = np.bincount(checked, minlength=len(study.annotators)) == 0
-    if study.n_shared_items and unchecked.any():
+    if study.n_shared_items and unchecked.any() and not study.ratings.is_anonymous:
         names = tuple(study.annotators[code] for code in np.flatnonzero(unchecked))
-        ratings = count(int(unchecked[study.annotator_codes].sum()), "rating")
+        ratings = count(int(unchecked[study.ratings.annotator_codes].sum()), "rating")
         yield Finding(
             code="unchecked_annotator",
             title=f"The figure says nothing about {count(len(names), 'annotator')}",
@@ -90,7 +91,7 @@ def changed_answers(analysis: Analysis) -> Iterator[Finding]:
     first, latest, rule = (
         analysis.headline_by_repeats["first"],
         analysis.headline_by_repeats["latest"],
-        analysis.study.repeats,
+        analysis.study.provenance.repeats,
     )
     yield Finding(
         code="changed_answers",

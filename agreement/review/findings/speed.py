@@ -8,7 +8,6 @@ from scipy.special import bdtrc
 
 from agreement.core.arrays import ratio, sums
 from agreement.core.phrases import count, duration, quote
-from agreement.measures.metrics import noun_of
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 
@@ -19,10 +18,14 @@ _CROWD, _DEVIATIONS = 8, 2.5
 
 def implausible_speed(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    if study.seconds is None:
+    if study.ratings.seconds is None:
         return
-    people, timed = len(study.annotators), np.isfinite(study.seconds)
-    who, item, pace = study.annotator_codes[timed], study.item_codes[timed], np.log(study.seconds[timed])
+    people, timed = len(study.annotators), np.isfinite(study.ratings.seconds)
+    who, item, pace = (
+        study.ratings.annotator_codes[timed],
+        study.ratings.item_codes[timed],
+        np.log(study.ratings.seconds[timed]),
+    )
     answers, medians = np.bincount(who, minlength=people), np.log(analysis.team.median_seconds)
     if (tested := answers >= _FEWEST_TIMED).sum() < 2:
         return
@@ -30,7 +33,7 @@ def implausible_speed(analysis: Analysis) -> Iterator[Finding]:
     usual = np.median(np.sort(medians[tested])[1:])
     spread = 1.4826 * np.median(np.abs(medians[tested] - usual)) * (tested.sum() >= _CROWD)
     quick = sums(who, pace < usual - np.log(2), people).astype(np.int64)
-    luck = bdtrc(quick - 1, answers, (quick.sum() - quick + 1) / (answers.sum() - answers + 2))
+    p_value = bdtrc(quick - 1, answers, (quick.sum() - quick + 1) / (answers.sum() - answers + 2))
     # Short items are no fault, so where others timed the same ones they must have been slower there too.
     others = np.bincount(item)[item] - 1
     lead = pd.Series(ratio(sums(item, pace)[item] - pace, others) - pace)[others > 0].groupby(who[others > 0])
@@ -38,12 +41,14 @@ def implausible_speed(analysis: Analysis) -> Iterator[Finding]:
         range(people), fill_value=False
     )
     fast = tested & (usual - medians > max(np.log(_TIMES_FASTER), _DEVIATIONS * spread)) & ~excused.to_numpy()
-    flagged = sorted(np.flatnonzero(fast & (luck * tested.sum() < PER_CHECK_RISK)), key=lambda code: medians[code])
+    flagged = sorted(np.flatnonzero(fast & (p_value * tested.sum() < PER_CHECK_RISK)), key=lambda code: medians[code])
     if not flagged:
         return
     names = tuple(study.annotators[code] for code in flagged)
     own = analysis.team.estimate(names[0])
-    agreement = "" if own.undefined else f" Their {noun_of(analysis.study)} with the others is {own.with_interval}."
+    agreement = (
+        "" if own.undefined else f" Their {analysis.study.kind.wording.figure} with the others is {own.with_interval}."
+    )
     yield Finding(
         code="implausible_speed",
         title=f"{quote(names[0])} answers far faster than the rest",

@@ -7,7 +7,6 @@ import pandas as pd
 
 from agreement.core.arrays import Floats, ratio, sums, tally
 from agreement.core.phrases import count, quote, quoted
-from agreement.measures.metrics import noun_of
 from agreement.measures.tail_probability import moments_of_a_draw, upper_tail_probability
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
@@ -49,7 +48,7 @@ def _suspects(peers: Peers) -> pd.DataFrame:
     Among three or more ratings the test shuffles who gave which, so a hard item counts against nobody.
     Two ratings are equally far from each other, so there it shuffles the items between pairs.
     """
-    people, in_pair = len(peers.study.annotators), peers.size == 2
+    people, in_pair = len(peers.ratings.annotators), peers.size == 2
 
     def by_person(amounts: Floats) -> Floats:
         return sums(peers.person, amounts, people)
@@ -67,17 +66,17 @@ def _suspects(peers: Peers) -> pd.DataFrame:
     weight = by_person(1 - 2 / peers.size) + drawn * (1 - ratio(drawn, pool))
     total, gap = by_person(above), ratio(by_person(centred(peers.apart)), weight * peers.chance)
     tested = peers.comparisons.sizes >= _FEWEST_ITEMS
-    beyond_luck = upper_tail_probability(total, variance, third) * tested.sum() < PER_CHECK_RISK
-    table = pd.DataFrame({"gap": gap, "z": ratio(total, np.sqrt(variance.clip(0)))}, peers.study.annotators)
-    return table[np.asarray(tested & beyond_luck & (gap >= _SMALLEST_GAP))].sort_values(
+    is_significant = upper_tail_probability(total, variance, third) * tested.sum() < PER_CHECK_RISK
+    table = pd.DataFrame({"gap": gap, "z": ratio(total, np.sqrt(variance.clip(0)))}, peers.ratings.annotators)
+    return table[np.asarray(tested & is_significant & (gap >= _SMALLEST_GAP))].sort_values(
         "z", ascending=False, kind="stable"
     )
 
 
 def _partner_shares(peers: Peers, names: list[str]) -> Floats:
     """For each two of these, the share of the first one's comparisons that are with the second."""
-    place = pd.Index(names).get_indexer(pd.Index(peers.study.annotators))[peers.person]
-    among, shape = place >= 0, (len(names), peers.study.n_items)
+    place = pd.Index(names).get_indexer(pd.Index(peers.ratings.annotators))[peers.person]
+    among, shape = place >= 0, (len(names), peers.ratings.n_items)
     rated, weighted = (tally(place[among], peers.item[among], shape, by) for by in (1, 1 / (peers.size[among] - 1)))
     return np.asarray((weighted @ rated.T).toarray() / rated.sum(axis=1)[:, None] * (1 - np.eye(len(names))))
 
@@ -88,7 +87,7 @@ def _weak_annotator(analysis: Analysis, names: tuple[str, ...]) -> Finding:
     return Finding(
         code="weak_annotator",
         title=f"{quote(names[0])} differs from the rest by more than chance",
-        evidence=f"Their {noun_of(analysis.study)} with the others is {own.with_interval} on "
+        evidence=f"Their {analysis.study.kind.wording.figure} with the others is {own.with_interval} on "
         f"{count(own.items, 'shared item')}, well "
         f"under what the others reach among themselves.{also}",
         action="Go through their disputed items with them: they may have misread a rule, or be the one who is right.",
@@ -102,7 +101,7 @@ def _weak_pair(analysis: Analysis, pairs: list[tuple[str, str]]) -> Finding:
     return Finding(
         code="weak_pair",
         title=f"{quoted(pairs[0])} disagree more than other pairs",
-        evidence=f"Their {noun_of(analysis.study)} is {own.with_interval} on "
+        evidence=f"Their {analysis.study.kind.wording.figure} is {own.with_interval} on "
         f"{count(own.items, 'shared item')}. They overlap almost only "
         f"with each other, so the cause may be either of them, or harder items.{also}",
         action="Have a third person label some of their items.",

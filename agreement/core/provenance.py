@@ -1,0 +1,30 @@
+"""How a study came to be: what was left out, changed or guessed on the way from the files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Sampling = Literal["unknown", "all", "random", "enriched"]
+Repeats = Literal["latest", "first"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    sampling: Sampling = "unknown"
+    # It was read from a table of counts, whose items have no ids and no order.
+    is_tally: bool = False
+    # Which of an annotator's answers to one item counts.
+    repeats: Repeats = "latest"
+    # The answers left out, by reason; and the skips among them, by annotator.
+    excluded: Mapping[str, int] = field(default_factory=dict)
+    skips: Mapping[str, int] = field(default_factory=dict)
+    # The labels that the user renamed or merged, for tables that still use the old names.
+    renames: Mapping[str, str] = field(default_factory=dict)
+    # The ids in the table of gold labels that are no item's.
+    unmatched_gold: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    # Where a table could as well be read another way: that, in words.
+    doubt: str | None = None
+    # What `select` has left out, in words, so that no report on a part passes for the whole.
+    filters: tuple[str, ...] = ()
