@@ -1,0 +1,83 @@
+"""Which decisions a new batch takes over from the one before, and which a tab may undo."""
+
+import pytest
+import streamlit as st
+
+from agreement.readers.options import ReadOptions
+from agreement.readers.source import Source
+from agreement.review.decisions import Ruling
+from agreement.ui.desk import Desk
+from agreement.ui.keeping import Keeper
+from agreement.ui.session import Session
+from agreement.ui.view import Selection
+
+
+def with_ids(name, *items):
+    return Source(name, ("item,annotator,label\n" + "".join(f"{item},a,x\n{item},b,y\n" for item in items)).encode())
+
+
+def without_ids(name, rows):
+    return Source(name, b"rater1,rater2\n" + b"x,y\n" * rows)
+
+
+ONE, TWO, THREE = with_ids("one.csv", 1, 2, 3), with_ids("two.csv", 4), with_ids("three.csv", 5)
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    """The desk as a run of the page would make it in this tab."""
+
+    def of(tab):
+        monkeypatch.setattr(st, "session_state", tab)
+        return Desk(tab["session"].batch.view(Selection("label")))
+
+    return of
+
+
+def new_tab(path=None, uploads=()):
+    state = Session(Keeper(path))
+    state.resume()
+    if uploads:
+        state.upload(uploads, ReadOptions())
+    return {"session": state}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "inherits"),
+    [
+        pytest.param([ONE], [ONE, TWO], True, id="a file added"),
+        pytest.param([ONE, TWO], [ONE, TWO, THREE], True, id="a third file added"),
+        pytest.param([ONE], [with_ids("next.csv", 1, 2)], False, id="another file with the same ids"),
+        pytest.param([ONE], [with_ids("next.csv", 1, 2), TWO], False, id="more files, but not the first"),
+    ],
+)
+def test_only_a_batch_that_has_grown_inherits(desk, before, after, inherits):
+    tab = new_tab(uploads=before)
+    desk(tab).record([Ruling(item="1", label="x")])
+    tab["session"].upload(after, ReadOptions())
+    assert list(desk(tab).rulings) == (["1"] if inherits else [])
+
+
+def test_a_decision_stays_with_its_row_as_files_without_ids_are_added(desk):
+    tab = new_tab(uploads=[without_ids("m.csv", 2)])
+    item = desk(tab).whole.items[0]
+    desk(tab).record([Ruling(item=item, label="x")])
+    for added in (without_ids("a.csv", 3), without_ids("z.csv", 4)):
+        tab["session"].upload([added], ReadOptions(), add=True)
+        assert list(desk(tab).rulings) == [f"m.csv: {item}"]
+
+
+def test_a_tab_may_undo_its_own_decisions_and_those_from_before_it_but_not_another_tabs(desk, tmp_path):
+    path = tmp_path / "workspace.sqlite"
+    first = new_tab(path, [ONE])
+    assert desk(first).last is None
+    early = new_tab(path)
+    desk(early)
+    for item in "12":
+        desk(first).record([Ruling(item=item, label="x")])
+    late = new_tab(path)
+    desk(late)
+    desk(first).record([Ruling(item="3", label="x")])
+    assert [desk(tab).last and desk(tab).last.item for tab in (first, early, late)] == ["3", None, "2"]
+    desk(late).undo(desk(late).last)
+    assert (list(desk(late).rulings), desk(late).last.item) == (["1", "3"], "1")
