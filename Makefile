@@ -1,7 +1,8 @@
 PYTHON ?= python3
+JOBS ?= 1
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint mutate
 
 run: .venv/.installed
 	$(BIN)/agreement
@@ -15,6 +16,13 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# ONLY narrows it, as in: make mutate ONLY='agreement.workspace.*'
+mutate: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[mutate]'
+	rm -rf mutants
+	OMP_NUM_THREADS=1 $(BIN)/mutmut run --max-children $(JOBS) $(if $(ONLY),'$(ONLY)')
+	$(BIN)/mutmut results
 
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
