@@ -28,6 +28,7 @@ def test_a_bound_on_the_floor_reaches_it(floor, outcome):
     assert (clause.outcome, clause.low, clause.high) == (outcome, 0.625, 0.875)
     assert (clause.figure, clause.bounds) == ("0.750", "0.625 to 0.875")
     assert (clause.more_items is None) == (outcome != "inconclusive")
+    assert {"pass": "0.625", "fail": "0.875", "inconclusive": "0.750"}[outcome] in clause.reason
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_a_bound_that_only_touches_the_floor_needs_one_more_item():
 def test_the_advice_stays_within_the_lot(lot, more, words):
     clause = judged(0.5, 0.43, lot=lot)
     assert (clause.outcome, clause.more_items) == ("inconclusive", more)
+    assert ("220 more items" in clause.reason) == (more is not None)
     assert words in clause.reason if words else "delivery" not in clause.reason
 
 

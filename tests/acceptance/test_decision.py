@@ -8,6 +8,7 @@ import pytest
 from helpers import study_of
 
 import agreement
+from agreement.review.advice import SAMPLING_STATEMENTS
 
 COLUMNS = {"a": "xy" * 10, "b": "xy" * 10}
 STUDY = study_of(COLUMNS)
@@ -53,6 +54,13 @@ def test_another_mix_leaves_open_the_kappas_and_nothing_else(share, outcome):
     assert ("mix" in overall.reason, "Nobody" in never_given.reason) == (outcome != "pass", True)
 
 
+@pytest.mark.parametrize(("share", "advised"), [(0.5, True), (0.9, False)])
+def test_more_items_are_not_advised_for_a_floor_that_does_not_apply(share, advised):
+    terms = {"agreement": {"at_least": 0.7}, "distribution": {"shares": {"x": share, "y": 1 - share}}}
+    clause, _ = verdict_on(agreement.from_counts([[45, 5], [5, 45]], ["x", "y"]), terms).clauses
+    assert (clause.outcome, clause.more_items is not None) == ("inconclusive", advised)
+
+
 @pytest.mark.parametrize(
     ("terms", "on_estimates", "on_agreement"),
     [(AGREEMENT, True, True), (CLASSES, True, True), (GOLD, True, False), (ITEMS, False, False)],
@@ -62,7 +70,7 @@ def test_cautions_go_with_the_clauses_that_they_bear_on(terms, on_estimates, on_
         return " ".join(verdict_on(study, terms | more).cautions)
 
     assert ("point estimate" in said(STUDY, judge_by="estimate")) == on_estimates
-    assert (said(replace(STUDY, sampling="enriched")) != said(STUDY)) == on_agreement
+    assert (SAMPLING_STATEMENTS["enriched"] in said(replace(STUDY, sampling="enriched"))) == on_agreement
     assert "point estimate" not in said(STUDY)
 
 

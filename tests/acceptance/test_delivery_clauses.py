@@ -91,6 +91,11 @@ def test_the_mix_may_be_off_by_exactly_the_tolerance_and_never_fails(shares, tol
     assert all(part in clause.reason for part in ("“x” is 60.0%", f"expect {shares[0]:.0%}"))
 
 
+def test_the_very_mix_of_the_terms_needs_no_tolerance():
+    study = study_of({"a": "xxx", "b": "xxx"})
+    assert verdict_on(study, distribution={"shares": {"x": 1}, "tolerance": 0}).verdict == "accept"
+
+
 @pytest.mark.parametrize("side", ["low", "high"])
 @pytest.mark.parametrize(("margin", "outcome"), [(1e-6, "pass"), (-1e-6, "inconclusive")])
 def test_the_double_labelled_items_are_allowed_their_luck(side, margin, outcome):

@@ -96,9 +96,9 @@ def test_another_id_on_the_row_is_refused(item, cell):
 
 
 def test_ids_that_look_alike_once_altered_keep_their_own_rows():
-    labels = {"07": "allow", "007": "remove", "0007": "needs review"}
+    labels = {"00": "allow", "000": "remove", "0000": "needs review"}
     study = delivery(labels)
-    audit = audit_of(filled(labels, study).assign(item="7", row=["1.0", "2.0", "3.0"])[::-1], study)
+    audit = audit_of(filled(labels, study).assign(item="0", row=["1.0", "2.0", "3.0"])[::-1], study)
     assert (defects(audit), audit.notes[0][:10]) == ({}, "3 item ids")
 
 
@@ -214,6 +214,12 @@ def test_labels_that_were_merged_are_merged_on_the_sheet():
 def test_a_name_that_is_still_in_use_is_not_renamed_on_the_sheet():
     swapped = delivery(LABELS, rename_labels={"ALLOW": "remove", "remove": "allow"})
     assert defects(audit_of(filled(LABELS | {"a": "remove", "b": "remove", "c": "allow"}), swapped)) == {}
+
+
+def test_a_single_label_with_a_bar_in_it_is_renamed_whole():
+    labels = LABELS | {"d": "allow|remove"}
+    merged = delivery(labels, scale="nominal", rename_labels={"allow|remove": "remove"})
+    assert defects(audit_of(filled(labels, merged), merged)) == {}
 
 
 SETS = {"a": "cat|dog", "b": "cat", "c": "fox", "d": "(none)"}

@@ -173,6 +173,11 @@ def test_a_gold_label_that_nobody_gave_counts_as_wrong_if_others_are_in_use():
     assert clause_on(study_of({"a": "xyy"}, gold=gold_of(["x", "cat", "cat"])), 0.5).value == 1 / 3
 
 
+def test_a_gold_set_is_judged_if_any_of_its_labels_is_in_use():
+    clause = clause_on(study_of({"a": ["x|y", "x"]}, gold=gold_of(["cat|y", "cat|y"])), 0.9)
+    assert (clause.outcome, clause.value, clause.items) == ("fail", 0, 2)
+
+
 def test_the_empty_set_can_be_the_only_gold_label():
     study = study_of({"a": ["x|y", "(none)"]}, gold=gold_of(["(none)", "(none)"]))
     assert clause_on(study, 0.5).value == 1 / 2

@@ -91,6 +91,11 @@ def test_each_input_takes_its_whole_range_and_no_more(name, allowed, refused):
     assert [value for value in [*allowed, *refused] if is_planned(value)] == allowed
 
 
+def test_a_mix_may_have_a_thousand_labels_whose_expected_items_have_one_decimal():
+    plan = agreement.plan_overlap([1] * 1000, 0.7, within=0.05)
+    assert plan.per_class["expected_items"].tolist() == [round(plan.items / 1000, 1)] * 1000
+
+
 def test_two_goals_are_refused():
     with pytest.raises(agreement.InputError, match="one goal"):
         agreement.plan_overlap([1, 1], 0.7, within=0.05, floor=0.6)

@@ -64,6 +64,11 @@ def test_terms_are_written_as_they_were_read():
     assert tomllib.loads(terms_text(agreement.read_terms(path))) == tomllib.loads(path.read_text(encoding="utf-8"))
 
 
+def test_sections_that_were_left_out_are_not_written():
+    written = tomllib.loads(terms_text(agreement.read_terms({"delivery": {"items": 5}})))
+    assert written == {"format_version": 1, "confidence": 0.95, "judge_by": "bound", "delivery": {"items": 5}}
+
+
 def test_a_fault_is_named_with_its_file_and_a_near_miss(save):
     with pytest.raises(agreement.InputError, match=r"ours\.toml.*Try fleiss_kappa"):
         agreement.read_terms(save('[agreement]\nat_least = 0.7\ncoefficient = "fleis_kappa"', "ours.toml"))

@@ -161,6 +161,16 @@ def test_texts_on_which_nobody_marked_anything_are_no_sign_of_skill():
     assert found.per_class["recall"].to_dict() == {"x": 24 / 30}
 
 
+def test_skipping_a_text_on_which_nobody_marked_anything_is_no_loss():
+    marked = [(5 * (item % 8), 5 * (item % 8) + 4) for item in range(30)]
+    found = agreement.judge(spans({"a": marked + [None] * 20, "b": marked + [None] * 20, "model": marked}), "model")
+    assert (found.verdict, found.unanswered, "F1" in found.agreement.title) == ("pass", 20, True)
+
+
+def test_a_label_that_the_humans_used_once_has_its_recall():
+    assert judged({"a": "xxy"}, "xyy").per_class["recall"].to_dict() == {"x": 0.5, "y": 1}
+
+
 def test_models_are_ranked_by_advantage_and_then_by_agreement():
     # The last ten items have one human, so they count for agreement and not for the advantage.
     truth = TRUTH + "xy" * 5

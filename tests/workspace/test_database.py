@@ -3,17 +3,20 @@
 import shutil
 import sqlite3
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import platformdirs
 import pytest
 from helpers import ROOT
+from platformdirs.windows import Windows
 
 from agreement.readers.files import Files
 from agreement.readers.source import Source
 from agreement.workspace.batches import Batches
 from agreement.workspace.database import SCHEMA_VERSION, Database, StorageError, usual_path
+from agreement.workspace.rulings import Rulings
 from agreement.workspace.setup import Setup
 
 EXPORT = Files("week", (), sources=(Source("week.csv", b"confidential" * 20_000),))
@@ -29,7 +32,10 @@ def run(path, statement):
         return sql.execute(statement).fetchall()
 
 
-def test_the_usual_place_is_the_users_data_folder():
+@pytest.mark.parametrize("system", [platformdirs.PlatformDirs, Windows], ids=["here", "Windows"])
+def test_the_usual_place_is_the_users_data_folder(monkeypatch, tmp_path, system):
+    monkeypatch.setattr("platformdirs.windows.get_win_folder", lambda _: str(tmp_path))
+    monkeypatch.setattr(platformdirs, "PlatformDirs", system)
     assert usual_path() == platformdirs.user_data_path() / "agreement" / "workspace.sqlite"
 
 
@@ -83,6 +89,31 @@ def test_a_change_shuts_out_other_writers_from_its_start(path):
             run(path, "BEGIN IMMEDIATE")
         with database.transaction(writes=False):
             assert run(path, "BEGIN IMMEDIATE") == []
+
+
+def test_reading_never_waits_for_a_writer_and_a_change_waits_its_turn(path):
+    with closing(Database(path)) as database, closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        batches, batch = Batches(database), EXPORT.fingerprint
+        base = batches.add(EXPORT, Setup())
+        other.execute("UPDATE batches SET name = 'other'")
+        assert ([one.name for one in batches.listed()], batches.sources(batch)) == (["week"], EXPORT.sources)
+        assert (batches.setup(batch), batches.reconciled(batch, base, base)) == (base, (base, False))
+        assert Rulings(database, batch, "q").latest() == {}
+
+        finishing = threading.Timer(0.05, other.commit)
+        finishing.start()
+        batches.reconciled(batch, base, Setup(seed=1))
+        finishing.join()
+        assert (batches.listed()[0].name, batches.setup(batch).seed) == ("other", 1)
+
+
+def test_it_is_patient_and_leaves_no_copies_whatever_sqlite_was_built_to_do(database):
+    with database.transaction() as sql:
+        settings = [
+            sql.execute(f"PRAGMA {name}").fetchone()[0] for name in ("busy_timeout", "secure_delete", "temp_store")
+        ]
+    in_memory = 2
+    assert settings == [30_000, 1, in_memory]
 
 
 def test_any_thread_may_use_it(batches):
