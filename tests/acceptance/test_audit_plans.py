@@ -56,7 +56,7 @@ def test_a_lot_may_have_a_billion_items_and_a_sample_50000():
             agreement.plan_audit(lot, acceptable=0, rejectable=1e-5, buyer_risk=buyer_risk)
 
 
-@pytest.mark.parametrize("rate", [0, 0.2, 0.49, 0.5, 0.51, 0.52, 0.8, 1])
+@pytest.mark.parametrize("rate", [0, 0.04, 0.49, 0.50003, 0.51, 0.8, 1])
 def test_the_chance_of_acceptance_is_exact_on_a_large_sample(rate):
     asked = dict.fromkeys(["acceptable_error", "rejectable_error", "vendor_risk", "buyer_risk"], 0.1)
     plan = agreement.AuditPlan(lot=10**7, sample_size=20_000, accept_up_to=10_000, **asked)

@@ -172,10 +172,11 @@ def test_such_a_word_is_an_answer_if_it_is_a_label_of_the_task():
     assert (audit.blank, defects(audit), audit.notes) == (0, {"a": "unsure"}, ())
 
 
-def test_a_label_that_nobody_delivered_is_a_defect_with_a_note():
-    verdict = agreement.accept(STUDY, TERMS, audit=filled(LABELS | {"a": "spam", "b": "spam"}))
-    assert defects(verdict.audit) == {"a": "spam", "b": "spam"}
-    assert ["“spam”" in note and "2 defects" in note for note in verdict.cautions] == [True]
+@pytest.mark.parametrize("label", ["spam", "below"], ids=["unlike any", "three letters of allow"])
+def test_a_label_that_nobody_delivered_is_a_defect_with_a_note(label):
+    verdict = agreement.accept(STUDY, TERMS, audit=filled(LABELS | {"a": label, "b": label}))
+    assert defects(verdict.audit) == {"a": label, "b": label}
+    assert [f"“{label}”" in note and "2 defects" in note for note in verdict.cautions] == [True]
 
 
 @pytest.mark.parametrize(
