@@ -73,3 +73,4 @@ def test_continuous_scores_have_no_class_that_could_pass():
     scores = [number / 8 for number in range(30)]
     (clause,) = clauses(study_of({"a": scores, "b": scores}, scale="interval"), classes={"at_least": -1})
     assert (clause.name, clause.outcome, "continuous" in clause.reason) == ("class", "inconclusive", True)
+    assert "class" in clause.title

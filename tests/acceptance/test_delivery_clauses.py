@@ -1,5 +1,6 @@
 """The clauses that are settled by counting."""
 
+import numpy as np
 import pytest
 from helpers import study_of
 from scipy.stats import binomtest
@@ -73,7 +74,7 @@ def test_each_item_weighs_the_same_in_the_mix():
 def test_shares_that_do_not_exist_are_undefined():
     mix = verdict_on(study_of({"a": ["low", "low", "mid"]}, order=["low", "mid", "high"])).label_distribution
     assert (mix.index.name, mix["share"].tolist()) == ("label", pytest.approx([2 / 3, 1 / 3, 0]))
-    assert mix[["share_of_shared", "expected"]].isna().all(axis=None)
+    assert np.isnan(mix[["share_of_shared", "expected"]].to_numpy()).all()
 
 
 def test_two_spellings_of_a_number_in_the_terms_add_up():

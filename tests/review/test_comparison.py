@@ -58,7 +58,7 @@ def test_the_change_joins_the_two_intervals_by_zou_and_donner():
     assert (found.first, found.second) == (first, second)
     assert (change.value, change.low, change.high) == pytest.approx(zou_and_donner(first, second), abs=1e-11)
     assert (change.value, change.name, change.items, change.confidence) == (0.4, "cohen_kappa", 300, 0.9)
-    assert (change.undefined, found.warning) == (None, None)
+    assert (change.undefined, found.warning, first.title in change.title) == (None, None, True)
 
 
 def test_each_class_in_both_has_its_own_change():
@@ -141,10 +141,10 @@ def test_sets_are_not_compared_with_single_labels(order):
 
 
 def test_sets_are_compared_label_by_label():
-    first = study_of({"a": ["x|y", "x", "y", "y"], "b": ["x|y", "x", "y", "y"]})
-    second = study_of({"c": ["X|Y", "X", "Y", "X"], "d": ["X|Y", "X", "Y", "X"]})
+    first = study_of(dict.fromkeys("ab", ("x|y", "y|z", "x|z")))
+    second = study_of(dict.fromkeys("cd", ("X|Y", "Y|Z", "X|Z")))
     found = compared(first, second)
-    assert (list(found.per_class.index), found.warning) == (["x", "y"], None)
+    assert (list(found.per_class.index), found.warning) == (["x", "y", "z"], None)
 
 
 def test_spans_are_compared_by_f1():
@@ -194,12 +194,14 @@ def test_batches_without_a_common_label_are_different_tasks(labels, other_task):
     ("first", "second", "beyond_luck", "moved"),
     [
         pytest.param((500, 500), (601, 399), True, True, id="just over a tenth"),
+        pytest.param((100, 200, 700), (200, 100, 700), True, True, id="a tenth"),
         pytest.param((500, 500), (599, 401), True, False, id="just under a tenth"),
         pytest.param((50, 50), (64, 36), True, True, id="p of 0.046"),
         pytest.param((50, 50), (63, 37), False, False, id="p of 0.064"),
         pytest.param((1800, 200), (1740, 260), True, True, id="chance disagreement 1.257 times"),
         pytest.param((1800, 200), (1742, 258), True, False, id="chance disagreement 1.248 times"),
         pytest.param((1740, 260), (1800, 200), True, True, id="chance disagreement falls"),
+        pytest.param((850, 150, 0), (814, 93, 93), True, True, id="1.255 times on three labels"),
         pytest.param((18, 2), (16, 4), False, False, id="few items"),
     ],
 )
@@ -210,8 +212,8 @@ def test_the_mix_has_moved_when_the_move_is_large_and_beyond_luck(first, second,
 
 
 def test_the_label_that_moved_most_is_named_with_its_shares():
-    warning = compared(with_mix((20, 70, 10), "ab"), with_mix((40, 30, 30), "cd")).warning
-    assert "“y” went from 70% to 30%" in warning
+    warning = compared(with_mix((50, 40, 10), "ab"), with_mix((60, 10, 30), "cd")).warning
+    assert "“y” went from 40% to 10%" in warning
 
 
 @pytest.mark.parametrize("order", [1, -1])
