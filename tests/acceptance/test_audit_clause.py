@@ -149,4 +149,4 @@ def test_a_sheet_without_its_stamp_is_read_by_the_seed_given():
 def test_what_no_sheet_can_hold_leaves_the_audit_open(make, cause):
     clause, audit = audited(make(), None)
     assert (clause.name, clause.outcome, cause in clause.reason, audit) == ("audit", "inconclusive", True, None)
-    assert (clause.title, clause.requirement) == ("Audit", "no plan")
+    assert (clause.title, clause.requirement, clause.items) == ("Audit", "no plan", 0)

@@ -56,6 +56,12 @@ def test_a_lot_may_have_a_billion_items_and_a_sample_50000():
             agreement.plan_audit(lot, acceptable=0, rejectable=1e-5, buyer_risk=buyer_risk)
 
 
+def test_a_sample_of_50000_that_holds_only_the_buyers_risk_is_no_plan():
+    # Half the lot misses both of two defects a quarter of the time, and finds a single one half the time.
+    with pytest.raises(agreement.InputError, match="the limit"):
+        agreement.plan_audit(100_000, acceptable=1e-5, rejectable=2e-5, buyer_risk=0.25)
+
+
 @pytest.mark.parametrize("rate", [0, 0.04, 0.49, 0.50003, 0.51, 0.8, 1])
 def test_the_chance_of_acceptance_is_exact_on_a_large_sample(rate):
     asked = dict.fromkeys(["acceptable_error", "rejectable_error", "vendor_risk", "buyer_risk"], 0.1)

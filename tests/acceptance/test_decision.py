@@ -32,6 +32,7 @@ def test_any_failure_rejects_and_else_any_doubt_leaves_it_open():
         verdict = replace(empty, clauses=tuple(clauses))
         worst = max(outcomes, key=["pass", "inconclusive", "fail"].index)
         assert verdict.verdict == {"pass": "accept", "fail": "reject"}.get(worst, worst)
+        assert ("meets every clause" in verdict.reason) == (worst == "pass")
         assert [one.title in str(verdict) for one in clauses] == [worst == one != "pass" for one in outcomes]
 
 

@@ -194,6 +194,22 @@ def test_a_slip_is_refused_and_not_held_against_the_vendor(cell, cause):
         audit_of(filled(LABELS | {"a": cell}))
 
 
+def test_a_number_that_nobody_delivered_is_no_slip_for_another():
+    labels = {"a": "-100", "b": "-100", "c": "5 stars"}
+    study = delivery(labels)
+    assert defects(audit_of(filled(labels | {"a": "100"}, study), study)) == {"a": "100"}
+    for cell, meant in [("5", "5 stars"), ("4 stars", "5 stars")]:
+        with pytest.raises(agreement.InputError, match=f"Is it “{meant}”"):
+            audit_of(filled(labels | {"a": cell}, study), study)
+
+
+def test_a_sheet_whose_ids_the_first_release_garbled_still_counts():
+    labels = {"→a": "allow", "✓b": "remove", "c": "allow"}
+    as_misread = {item.encode().decode("windows-1252"): label for item, label in labels.items()}
+    audit = audit_of(filled(as_misread | {"c": "remove"}, delivery(as_misread)), delivery(labels))
+    assert (defects(audit), audit.relabelled, audit.notes) == ({"c": "remove"}, False, ())
+
+
 def test_a_sheet_in_other_labels_altogether_is_refused():
     with pytest.raises(agreement.InputError, match="which the delivery lacks"):
         audit_of(filled(dict.fromkeys(LABELS, "spam")))

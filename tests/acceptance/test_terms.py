@@ -17,6 +17,7 @@ RATES = {"acceptable_error": 0.02, "rejectable_error": 0.05}
     [
         (lambda value: {"confidence": value}, [0.75, 0.999], [0.749, 0.9991, "0.9"]),
         (lambda value: {"judge_by": value}, ["bound", "estimate"], ["guess"]),
+        (lambda value: {value: {"at_least": 0.7}}, ["agreement"], ["agrement"]),
         (lambda value: {"format_version": value}, [1], [0, 2, True]),
         (lambda value: {"agreement": {"at_least": value}}, [-1, 1], [-1.01, 1.01, True]),
         (
@@ -57,6 +58,11 @@ def test_what_is_left_out_has_its_documented_default():
     terms = agreement.read_terms({"distribution": {"shares": {"x": 1}}, "audit": RATES})
     assert (terms.confidence, terms.judge_by, terms.distribution.tolerance) == (0.95, "bound", 0.05)
     assert (terms.audit.vendor_risk, terms.audit.buyer_risk) == (0.05, 0.10)
+
+
+def test_terms_cannot_be_changed_once_read():
+    with pytest.raises(ValueError, match="frozen"):
+        agreement.read_terms({}).confidence = 0.8
 
 
 def test_terms_are_written_as_they_were_read():

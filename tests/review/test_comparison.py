@@ -197,7 +197,7 @@ def test_batches_without_a_common_label_are_different_tasks(labels, other_task):
         pytest.param((100, 200, 700), (200, 100, 700), True, True, id="a tenth"),
         pytest.param((500, 500), (599, 401), True, False, id="just under a tenth"),
         pytest.param((50, 50), (64, 36), True, True, id="p of 0.046"),
-        pytest.param((50, 50), (63, 37), False, False, id="p of 0.064"),
+        pytest.param((50, 50), (63, 36), False, False, id="p of 0.0522"),
         pytest.param((1800, 200), (1740, 260), True, True, id="chance disagreement 1.257 times"),
         pytest.param((1800, 200), (1742, 258), True, False, id="chance disagreement 1.248 times"),
         pytest.param((1740, 260), (1800, 200), True, True, id="chance disagreement falls"),

@@ -17,11 +17,14 @@ TEAM = {"a": "xxxxy", "b": "xxy.y", "c": "xy..z"}
 
 @pytest.fixture
 def weighed(monkeypatch):
-    """The last item's row, given its votes and the odds of x, y and z that the model is made to give it."""
+    """An item's row, given its votes and the odds of x, y and z that the model is made to give it.
+
+    Three unanimous items come before it, and one that is split three ways after it.
+    """
 
     def row(votes, odds, fitted=None):
-        columns = {f"r{person}": "xyz" + label for person, label in enumerate(votes.ljust(5, "."))}
-        logs = [np.log([*(np.eye(3) + 1e-9), last]) for last in (fitted or odds, odds)]
+        columns = {f"r{person}": "xyz" + label + "xyz.."[person] for person, label in enumerate(votes.ljust(5, "."))}
+        logs = [np.log([*(np.eye(3) + 1e-9), last, (1, 1, 1)]) for last in (fitted or odds, odds)]
         monkeypatch.setattr(dawid_skene, "log_odds", lambda _: [one - one.max(axis=1, keepdims=True) for one in logs])
         return agreement.consensus(study_of(columns)).set_index("item").loc["3"]
 

@@ -159,6 +159,7 @@ def test_texts_on_which_nobody_marked_anything_are_no_sign_of_skill():
     found = agreement.judge(spans({"a": humans, "b": humans, "model": model}), "model")
     assert (found.per_human["items"].tolist(), found.advantage, found.unanswered) == ([32, 32], 24 / 32, 3)
     assert found.per_class["recall"].to_dict() == {"x": 24 / 30}
+    assert "[[" not in found.baseline_label
 
 
 def test_skipping_a_text_on_which_nobody_marked_anything_is_no_loss():

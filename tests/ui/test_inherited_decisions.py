@@ -58,6 +58,13 @@ def test_only_a_batch_that_has_grown_inherits(desk, before, after, inherits):
     assert list(desk(tab).rulings) == (["1"] if inherits else [])
 
 
+def test_a_batch_whose_file_was_replaced_inherits(desk):
+    tab = new_tab(uploads=[ONE, TWO])
+    desk(tab).record([Ruling(item="1", label="x")])
+    tab["session"].upload([with_ids("two.csv", 4, 6)], ReadOptions(), add=True)
+    assert (desk(tab).whole.n_items, list(desk(tab).rulings)) == (5, ["1"])
+
+
 def test_a_decision_stays_with_its_row_as_files_without_ids_are_added(desk):
     tab = new_tab(uploads=[without_ids("m.csv", 2)])
     item = desk(tab).whole.items[0]

@@ -1,5 +1,6 @@
 """What is saved of a batch is what comes back."""
 
+import sqlite3
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -8,7 +9,7 @@ import pytest
 from agreement.readers.files import Files
 from agreement.readers.source import Source
 from agreement.review.decisions import Ruling
-from agreement.workspace.batches import NO_BATCH, DeletedError
+from agreement.workspace.batches import _PIECE_BYTES, NO_BATCH, DeletedError
 from agreement.workspace.rulings import Rulings
 from agreement.workspace.setup import Setup
 
@@ -74,6 +75,11 @@ def test_a_file_too_large_for_one_cell_comes_back_whole(batches, monkeypatch, si
     assert batches.sources(files.fingerprint) == files.sources
 
 
+def test_a_piece_of_a_file_fits_in_a_cell(database):
+    with database.transaction() as sql:
+        assert 2**20 <= _PIECE_BYTES < sql.getlimit(sqlite3.SQLITE_LIMIT_LENGTH)
+
+
 def test_each_batch_has_its_own_setup(batches):
     setup = Setup(SETTINGS, {"gold": GOLD, "terms": TERMS}, seed=7)
     plain, full = added(batches, "plain"), added(batches, "full", setup)
@@ -132,6 +138,7 @@ def test_use_is_marked_on_one_batch_and_remembers_the_question(batches):
     assert saved(batches, batch).question == "tone"
     assert saved(batches, batch).used > untouched.used
     assert saved(batches, other) == untouched
+    assert [one.id for one in batches.listed()] == [other, batch]
 
 
 def test_changing_a_setup_counts_as_use(batches):

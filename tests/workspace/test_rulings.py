@@ -32,7 +32,7 @@ def labels(rulings):
 
 
 def test_a_decision_comes_back_as_it_was_made(rulings):
-    made = Ruling(item="007", label="x", reason="rule 2", time="2026-01-02T03:04:05Z", keyed_by="id")
+    made = Ruling(item="007", label="01", reason="rule 2", time="2026-01-02T03:04:05Z", keyed_by="id")
     (stored,), standing = rulings.record([made])
     assert (replace(stored, number=0), standing) == (made, [])
     assert rulings.latest() == {"007": stored}
