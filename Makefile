@@ -21,8 +21,8 @@ lint: .venv/.installed
 mutate: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[mutate]'
 	rm -rf mutants
-	OMP_NUM_THREADS=1 $(BIN)/mutmut run --max-children $(JOBS) $(if $(ONLY),'$(ONLY)')
-	$(BIN)/mutmut results
+	OMP_NUM_THREADS=1 $(BIN)/mutmut run --max-children $(JOBS) $(foreach pattern,$(ONLY),'$(pattern)')
+	$(BIN)/mutmut results | sed '/not checked/d'
 
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
