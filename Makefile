@@ -17,7 +17,7 @@ lint: .venv/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ONLY narrows it, as in: make mutate ONLY='agreement.workspace.*'
+# ONLY narrows it, as in: make mutate ONLY='agreement.project.*'
 mutate: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[mutate]'
 	rm -rf mutants

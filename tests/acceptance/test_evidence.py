@@ -7,7 +7,7 @@ from helpers import study_of
 
 import agreement
 from agreement.acceptance.evidence import Evidence, arguments_for, digests_of
-from agreement.readers.api import open_reading
+from agreement.ingest.api import open_reading
 
 
 def test_options_become_the_commands_flags():

@@ -5,7 +5,7 @@ import pytest
 
 import agreement
 from agreement.acceptance.filled_sheet import holds_answers
-from agreement.readers.files import Files
+from agreement.ingest.parsers.files import Files
 
 # Rates this close call for every item of a small lot.
 RATES = {"acceptable_error": 0, "rejectable_error": 0.01}

@@ -7,7 +7,7 @@ from helpers import ROOT
 
 import agreement
 from agreement.acceptance.terms import holds_terms, terms_text
-from agreement.readers.source import Source
+from agreement.ingest.sources.source import Source
 
 RATES = {"acceptable_error": 0.02, "rejectable_error": 0.05}
 

@@ -10,7 +10,7 @@ from helpers import study_of, synthetic_spans
 import agreement
 from agreement.measures import dawid_skene
 from agreement.review.consensus import Consensus
-from agreement.review.decisions import Ruling
+from agreement.review.decisions import Decision
 
 TEAM = {"a": "xxxxy", "b": "xxy.y", "c": "xy..z"}
 
@@ -95,8 +95,8 @@ def test_each_item_says_where_its_label_came_from():
 
 
 def test_a_decision_has_its_reason_and_no_confidence():
-    rulings = {item: Ruling(item=item, label="new", reason="rule 2") for item in ("0", "gone")}
-    table = Consensus(study_of(TEAM)).table(rulings)
+    decisions = {item: Decision(item=item, label="new", reason="rule 2") for item in ("0", "gone")}
+    table = Consensus(study_of(TEAM)).table(decisions)
     assert table.loc[0, ["label", "source", "votes", "reason", "gold"]].tolist() == ["new", "decided", 0, "rule 2", ""]
     assert (len(table), table["confidence"][:2].isna().tolist()) == (5, [True, False])
 
@@ -170,7 +170,7 @@ def test_remarks_count_overruled_majorities_and_labels_that_differ_from_gold():
 
     def remarks(method, **decided):
         final = Consensus(study, method)
-        return final.remarks(final.table({item: Ruling(item=item, label="x") for item in decided.values()}))
+        return final.remarks(final.table({item: Decision(item=item, label="x") for item in decided.values()}))
 
     overruled, on_gold = remarks(None)
     assert ("On 2 items" in overruled, "on 2 items" in on_gold) == (True, True)

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from agreement.workspace.batches import Batches
-from agreement.workspace.database import Database
+from agreement.project.database import Database
+from agreement.project.saved_batches import Batches
 
 
 @pytest.fixture

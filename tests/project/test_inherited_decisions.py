@@ -3,13 +3,13 @@
 import pytest
 import streamlit as st
 
-from agreement.readers.options import ReadOptions
-from agreement.readers.source import Source
-from agreement.review.decisions import Ruling
-from agreement.ui.desk import Desk
-from agreement.ui.keeping import Keeper
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.source import Source
+from agreement.project.deciding import DecisionQueue
+from agreement.project.store import Store
+from agreement.project.view import Selection
+from agreement.review.decisions import Decision
 from agreement.ui.session import Session
-from agreement.ui.view import Selection
 
 
 def with_ids(name, *items):
@@ -24,18 +24,18 @@ ONE, TWO, THREE = with_ids("one.csv", 1, 2, 3), with_ids("two.csv", 4), with_ids
 
 
 @pytest.fixture
-def desk(monkeypatch):
-    """The desk as a run of the page would make it in this tab."""
+def queue(monkeypatch):
+    """The queue as a run of the page would make it in this tab."""
 
     def of(tab):
         monkeypatch.setattr(st, "session_state", tab)
-        return Desk(tab["session"].batch.view(Selection("label")))
+        return DecisionQueue(tab["session"].batch.view(Selection("label")))
 
     return of
 
 
 def new_tab(path=None, uploads=()):
-    state = Session(Keeper(path))
+    state = Session(Store(path))
     state.resume()
     if uploads:
         state.upload(uploads, ReadOptions())
@@ -51,40 +51,40 @@ def new_tab(path=None, uploads=()):
         pytest.param([ONE], [with_ids("next.csv", 1, 2), TWO], False, id="more files, but not the first"),
     ],
 )
-def test_only_a_batch_that_has_grown_inherits(desk, before, after, inherits):
+def test_only_a_batch_that_has_grown_inherits(queue, before, after, inherits):
     tab = new_tab(uploads=before)
-    desk(tab).record([Ruling(item="1", label="x")])
+    queue(tab).record([Decision(item="1", label="x")])
     tab["session"].upload(after, ReadOptions())
-    assert list(desk(tab).rulings) == (["1"] if inherits else [])
+    assert list(queue(tab).decisions) == (["1"] if inherits else [])
 
 
-def test_a_batch_whose_file_was_replaced_inherits(desk):
+def test_a_batch_whose_file_was_replaced_inherits(queue):
     tab = new_tab(uploads=[ONE, TWO])
-    desk(tab).record([Ruling(item="1", label="x")])
+    queue(tab).record([Decision(item="1", label="x")])
     tab["session"].upload([with_ids("two.csv", 4, 6)], ReadOptions(), add=True)
-    assert (desk(tab).whole.n_items, list(desk(tab).rulings)) == (5, ["1"])
+    assert (queue(tab).whole.n_items, list(queue(tab).decisions)) == (5, ["1"])
 
 
-def test_a_decision_stays_with_its_row_as_files_without_ids_are_added(desk):
+def test_a_decision_stays_with_its_row_as_files_without_ids_are_added(queue):
     tab = new_tab(uploads=[without_ids("m.csv", 2)])
-    item = desk(tab).whole.items[0]
-    desk(tab).record([Ruling(item=item, label="x")])
+    item = queue(tab).whole.items[0]
+    queue(tab).record([Decision(item=item, label="x")])
     for added in (without_ids("a.csv", 3), without_ids("z.csv", 4)):
         tab["session"].upload([added], ReadOptions(), add=True)
-        assert list(desk(tab).rulings) == [f"m.csv: {item}"]
+        assert list(queue(tab).decisions) == [f"m.csv: {item}"]
 
 
-def test_a_tab_may_undo_its_own_decisions_and_those_from_before_it_but_not_another_tabs(desk, tmp_path):
+def test_a_tab_may_undo_its_own_decisions_and_those_from_before_it_but_not_another_tabs(queue, tmp_path):
     path = tmp_path / "workspace.sqlite"
     first = new_tab(path, [ONE])
-    assert desk(first).last is None
+    assert queue(first).last is None
     early = new_tab(path)
-    desk(early)
+    queue(early)
     for item in "12":
-        desk(first).record([Ruling(item=item, label="x")])
+        queue(first).record([Decision(item=item, label="x")])
     late = new_tab(path)
-    desk(late)
-    desk(first).record([Ruling(item="3", label="x")])
-    assert [desk(tab).last and desk(tab).last.item for tab in (first, early, late)] == ["3", None, "2"]
-    desk(late).undo(desk(late).last)
-    assert (list(desk(late).rulings), desk(late).last.item) == (["1", "3"], "1")
+    queue(late)
+    queue(first).record([Decision(item="3", label="x")])
+    assert [queue(tab).last and queue(tab).last.item for tab in (first, early, late)] == ["3", None, "2"]
+    queue(late).undo(queue(late).last)
+    assert (list(queue(late).decisions), queue(late).last.item) == (["1", "3"], "1")

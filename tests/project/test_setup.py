@@ -5,9 +5,9 @@ import itertools
 import pytest
 import tomli_w
 
-from agreement.readers.options import ReadOptions
-from agreement.readers.source import Source
-from agreement.workspace.setup import Setup, merged
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.source import Source
+from agreement.project.setup import Setup, merged
 
 GOLD, TERMS = (Source("gold.csv", b"1"),), (Source("terms.toml", b"2"),)
 

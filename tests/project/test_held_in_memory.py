@@ -1,11 +1,11 @@
 """What a tab lets go of to save memory, and what it never does."""
 
-from agreement.readers.options import ReadOptions
-from agreement.readers.source import Source
-from agreement.review.decisions import Ruling
-from agreement.ui.keeping import Keeper
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.source import Source
+from agreement.project.store import Store
+from agreement.project.view import Selection
+from agreement.review.decisions import Decision
 from agreement.ui.session import Session
-from agreement.ui.view import Selection
 
 
 def upload(state, *weeks):
@@ -15,28 +15,28 @@ def upload(state, *weeks):
 
 
 def held(state):
-    return sorted(int(one.name.removesuffix(".csv")) for one in state.keeper.batches.listed())
+    return sorted(int(one.name.removesuffix(".csv")) for one in state.store.batches.listed())
 
 
 def test_without_a_workspace_the_three_last_used_batches_are_held():
-    state = upload(Session(Keeper(None)), 1, 2, 3)
+    state = upload(Session(Store(None)), 1, 2, 3)
     assert held(state) == [1, 2, 3]
-    state.open(state.keeper.batches.listed()[-1])
+    state.open(state.store.batches.listed()[-1])
     assert held(upload(state, 4)) == [1, 3, 4]
 
 
 def test_a_batch_with_a_decision_is_never_let_go():
-    state = upload(Session(Keeper(None)), 1)
-    state.keeper.rulings(state.batch, "label").record([Ruling(item="1", label="x")])
+    state = upload(Session(Store(None)), 1)
+    state.store.decisions(state.batch, "label").record([Decision(item="1", label="x")])
     assert held(upload(state, 2, 3, 4, 5)) == [1, 3, 4, 5]
 
 
 def test_a_workspace_lets_go_of_nothing(tmp_path):
-    assert held(upload(Session(Keeper(tmp_path / "workspace.sqlite")), 1, 2, 3, 4, 5)) == [1, 2, 3, 4, 5]
+    assert held(upload(Session(Store(tmp_path / "workspace.sqlite")), 1, 2, 3, 4, 5)) == [1, 2, 3, 4, 5]
 
 
 def test_a_batch_keeps_its_four_last_used_views():
-    batch = upload(Session(Keeper(None)), 1).batch
+    batch = upload(Session(Store(None)), 1).batch
     selections = [Selection("label", people) for people in [(), ("a",), ("b",), ("a", "b"), ("b", "a")]]
     views = [batch.view(selection) for selection in selections[:4]]
     assert batch.view(selections[0]) is views[0]

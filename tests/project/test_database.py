@@ -12,12 +12,12 @@ import pytest
 from helpers import ROOT
 from platformdirs.windows import Windows
 
-from agreement.readers.files import Files
-from agreement.readers.source import Source
-from agreement.workspace.batches import Batches
-from agreement.workspace.database import SCHEMA_VERSION, Database, StorageError, usual_path
-from agreement.workspace.rulings import Rulings
-from agreement.workspace.setup import Setup
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.sources.source import Source
+from agreement.project.database import SCHEMA_VERSION, Database, StorageError, usual_path
+from agreement.project.saved_batches import Batches
+from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.setup import Setup
 
 EXPORT = Files("week", (), sources=(Source("week.csv", b"confidential" * 20_000),))
 
@@ -98,7 +98,7 @@ def test_reading_never_waits_for_a_writer_and_a_change_waits_its_turn(path):
         other.execute("UPDATE batches SET name = 'other'")
         assert ([one.name for one in batches.listed()], batches.sources(batch)) == (["week"], EXPORT.sources)
         assert (batches.setup(batch), batches.reconciled(batch, base, base)) == (base, (base, False))
-        assert Rulings(database, batch, "q").latest() == {}
+        assert SavedDecisions(database, batch, "q").latest() == {}
 
         finishing = threading.Timer(0.05, other.commit)
         finishing.start()

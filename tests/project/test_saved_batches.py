@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agreement.readers.files import Files
-from agreement.readers.source import Source
-from agreement.review.decisions import Ruling
-from agreement.workspace.batches import _PIECE_BYTES, NO_BATCH, DeletedError
-from agreement.workspace.rulings import Rulings
-from agreement.workspace.setup import Setup
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.sources.source import Source
+from agreement.project.saved_batches import _PIECE_BYTES, NO_BATCH, DeletedError
+from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.setup import Setup
+from agreement.review.decisions import Decision
 
 GOLD = (Source("gold.csv", b"item,label\n1,x\n"),)
 TERMS = (Source("terms.toml", b"[agreement]\nat_least = 0.7\n"),)
@@ -33,7 +33,7 @@ def saved(batches, batch):
 
 
 def labels(database, batch, question="q"):
-    return {item: one.label for item, one in Rulings(database, batch, question).latest().items()}
+    return {item: one.label for item, one in SavedDecisions(database, batch, question).latest().items()}
 
 
 def test_batches_are_listed_newest_first_with_their_times(batches):
@@ -51,7 +51,7 @@ def test_batches_are_listed_newest_first_with_their_times(batches):
 
 def test_the_same_contents_are_one_batch_under_the_latest_name(batches, database):
     batch = added(batches, "week 1")
-    Rulings(database, batch, "q").record([Ruling(item="1", label="x")])
+    SavedDecisions(database, batch, "q").record([Decision(item="1", label="x")])
     before, renamed = saved(batches, batch), Source("final.csv", b"week 1")
     batches.add(files_of("final", renamed), Setup())
     (after,) = batches.listed()
@@ -69,7 +69,7 @@ def test_files_come_back_whole_and_in_order(batches):
 
 @pytest.mark.parametrize("size", [3, 4, 5, 8, 11])
 def test_a_file_too_large_for_one_cell_comes_back_whole(batches, monkeypatch, size):
-    monkeypatch.setattr("agreement.workspace.batches._PIECE_BYTES", 4)
+    monkeypatch.setattr("agreement.project.saved_batches._PIECE_BYTES", 4)
     files = files_of("large", Source("a.csv", bytes(range(size))), Source("b.csv", bytes(range(size, 0, -1))))
     batches.add(files, Setup())
     assert batches.sources(files.fingerprint) == files.sources
@@ -149,16 +149,16 @@ def test_changing_a_setup_counts_as_use(batches):
 
 def test_each_decided_item_of_each_question_is_counted_once(batches, database):
     batch, other = added(batches, "week 1"), added(batches, "week 2")
-    (first,), _ = Rulings(database, batch, "q").record([Ruling(item="1", label="x")])
-    Rulings(database, batch, "q").record([replace(first, replaces=first.number), Ruling(item="2", label="x")])
-    Rulings(database, batch, "tone").record([Ruling(item="1", label="x")])
+    (first,), _ = SavedDecisions(database, batch, "q").record([Decision(item="1", label="x")])
+    SavedDecisions(database, batch, "q").record([replace(first, replaces=first.number), Decision(item="2", label="x")])
+    SavedDecisions(database, batch, "tone").record([Decision(item="1", label="x")])
     assert (saved(batches, batch).decisions, saved(batches, other).decisions) == (3, 0)
 
 
 def test_deleting_takes_one_batch_with_all_that_it_holds(batches, database):
     batch, other = (added(batches, name, Setup(attachments={"gold": GOLD})) for name in ("week 1", "week 2"))
     for one in (batch, other):
-        Rulings(database, one, "q").record([Ruling(item="1", label="x")])
+        SavedDecisions(database, one, "q").record([Decision(item="1", label="x")])
     batches.delete(batch)
     assert [one.id for one in batches.listed()] == [other]
     assert (labels(database, batch), labels(database, other)) == ({}, {"1": "x"})
@@ -177,31 +177,31 @@ def test_terms_written_before_any_delivery_are_kept_but_not_listed(batches):
 @pytest.mark.parametrize("prefix", ["", "a.csv: "])
 def test_a_grown_batch_inherits_each_decision_with_its_history(batches, database, prefix):
     old, unrelated = added(batches, "week 1"), added(batches, "unrelated")
-    Rulings(database, unrelated, "q").record([Ruling(item="9", label="x")])
-    (first,), _ = Rulings(database, old, "q").record([Ruling(item="1", label="y")])
-    second = Ruling(item="1", label="x", reason="rule 2", time="2026-01-02T03:04:05Z", keyed_by="id")
-    Rulings(database, old, "q").record([replace(second, replaces=first.number)])
-    Rulings(database, old, "tone").record([Ruling(item="2", label="calm")])
+    SavedDecisions(database, unrelated, "q").record([Decision(item="9", label="x")])
+    (first,), _ = SavedDecisions(database, old, "q").record([Decision(item="1", label="y")])
+    second = Decision(item="1", label="x", reason="rule 2", time="2026-01-02T03:04:05Z", keyed_by="id")
+    SavedDecisions(database, old, "q").record([replace(second, replaces=first.number)])
+    SavedDecisions(database, old, "tone").record([Decision(item="2", label="calm")])
 
     new = added(batches, "weeks 1 and 2", grown_from=(old, prefix))
-    (inherited,) = Rulings(database, new, "q").latest().values()
+    (inherited,) = SavedDecisions(database, new, "q").latest().values()
     assert replace(inherited, number=0) == replace(second, item=f"{prefix}1")
     assert labels(database, new, "tone") == {f"{prefix}2": "calm"}
-    Rulings(database, new, "q").undo(inherited)
+    SavedDecisions(database, new, "q").undo(inherited)
     assert (labels(database, new), labels(database, old)) == ({f"{prefix}1": "y"}, {"1": "x"})
 
 
 @pytest.mark.parametrize("prefix", ["", "a.csv: "])
 def test_inheriting_again_leaves_the_grown_batchs_own_decisions(batches, database, prefix):
     old, new = added(batches, "week 1"), added(batches, "weeks 1 and 2")
-    Rulings(database, new, "q").record([Ruling(item=f"{prefix}1", label="own")])
-    Rulings(database, old, "q").record([Ruling(item="1", label="old"), Ruling(item="2", label="old")])
-    Rulings(database, old, "tone").record([Ruling(item="1", label="old")])
+    SavedDecisions(database, new, "q").record([Decision(item=f"{prefix}1", label="own")])
+    SavedDecisions(database, old, "q").record([Decision(item="1", label="old"), Decision(item="2", label="old")])
+    SavedDecisions(database, old, "tone").record([Decision(item="1", label="old")])
     added(batches, "weeks 1 and 2", grown_from=(old, prefix))
     assert labels(database, new) == {f"{prefix}1": "own", f"{prefix}2": "old"}
     assert labels(database, new, "tone") == {f"{prefix}1": "old"}
 
 
 def test_another_batch_inherits_nothing(batches, database):
-    Rulings(database, added(batches, "week 1"), "q").record([Ruling(item="1", label="x")])
+    SavedDecisions(database, added(batches, "week 1"), "q").record([Decision(item="1", label="x")])
     assert labels(database, added(batches, "week 2")) == {}
