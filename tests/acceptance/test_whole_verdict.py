@@ -84,6 +84,13 @@ def test_acceptance_without_gold_or_an_audit_says_that_it_shows_no_correctness(t
     assert any("correct" in caution for caution in verdict_on(study, terms, audit=sheet).cautions) == warned
 
 
+@pytest.mark.parametrize(("terms", "warned"), [(GOLD, True), (ITEMS, False)])
+def test_gold_ids_that_match_no_item_are_named_beside_a_gold_clause(terms, warned):
+    study = study_of(COLUMNS, gold=pd.DataFrame({"item": ["0", "stray"], "label": "x"}))
+    own = set(verdict_on(study, terms).cautions) - set(study.warnings)
+    assert any("stray" in caution for caution in own) == warned
+
+
 def test_renames_and_the_readers_warnings_are_among_the_cautions():
     study = replace(study_of(COLUMNS, rename_labels={"x": "z"}), warnings=("A guess was made.",))
     renamed, warning = verdict_on(study, {}).cautions
