@@ -99,6 +99,7 @@ def test_reading_never_waits_for_a_writer_and_a_change_waits_its_turn(path):
         assert ([one.name for one in batches.listed()], batches.sources(batch)) == (["week"], EXPORT.sources)
         assert (batches.setup(batch), batches.reconciled(batch, base, base)) == (base, (base, False))
         assert SavedDecisions(database, batch, "q").latest() == {}
+        assert SavedDecisions(database, batch, "q").spellings("item") == []
 
         finishing = threading.Timer(0.05, other.commit)
         finishing.start()
