@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import listing, quote
-from agreement.ingest.clean.scales import NUMBERS_AS_CODES
+from agreement.ingest.clean.scales import NUMBERS_AS_CODES, ORDERED_SCALES
 from agreement.project.view import Selection
 from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
 from agreement.ui.session import session
@@ -75,11 +75,7 @@ with st.container():
                 navigation.go_to("overview")
     if problem:
         # Halfway through putting the labels in order is no error.
-        is_ordering = batch.questions and batch.options.for_question(selection.question).scale in (
-            "ordinal",
-            "interval",
-            "ratio",
-        )
+        is_ordering = batch.questions and batch.options.for_question(selection.question).scale in ORDERED_SCALES
         (st.info if is_ordering else st.error)(plain(problem))
     elif view:
         data_summary.warnings(study)

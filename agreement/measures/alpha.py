@@ -13,6 +13,10 @@ def _without_replacement(patterns: Patterns) -> Floats:
 
 
 def alpha(distance: Distance) -> Formula:
+    """Krippendorff (2004): 1 - Do / De.
+
+    Do is the mean distance between two ratings of one item, and De that between any two ratings on shared items.
+    """
     patterns = distance.patterns
     correction = _without_replacement(patterns)
 
@@ -30,7 +34,10 @@ def alpha(distance: Distance) -> Formula:
 
 
 def ordinal_alpha(distance: Distance) -> Formula:
-    """The distance is between mid-ranks, which depend on the label counts and so move with each resample."""
+    """Krippendorff (2004): 1 - Do / De, where the distance is the squared gap between two labels' mid-ranks.
+
+    Mid-ranks depend on the label counts, and so move with each resample.
+    """
     patterns = distance.patterns
     correction = _without_replacement(patterns)
     clashes, first, second = patterns.clashes

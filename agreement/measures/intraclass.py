@@ -8,7 +8,12 @@ from agreement.measures.formula import Formula, as_terms, quotient
 
 
 def intraclass(distance: Distance, *, model: int, averaged: bool) -> Formula:
-    """Model 1 is one-way, 2 absolute agreement and 3 consistency. Every item has the same number of ratings."""
+    """Shrout and Fleiss (1979): the share of the variance that lies between items, from mean squares.
+
+    For one of k ratings it is (MSR - MSE) / (MSR + (k - 1) MSE). Model 3, consistency, is just that. Model 1,
+    one-way, takes the mean square within items for MSE. Model 2, absolute agreement, adds k (MSC - MSE) / n below
+    the line. Every item has the same number of ratings.
+    """
     patterns = distance.patterns
     n, k = patterns.items.sum(), patterns.sizes[0]
     scores = unit_scores(patterns)[patterns.label]

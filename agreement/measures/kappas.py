@@ -27,10 +27,16 @@ def _uniform_disagreement(distance: Distance) -> Floats:
 
 
 def percent_agreement(distance: Distance) -> Formula:
+    """Po: the share of an item's pairs of ratings that match, averaged over the shared items."""
     return Formula(_item_terms(distance), lambda shared, apart: 1 - apart / shared)
 
 
 def cohen(distance: Distance) -> Formula:
+    """Cohen (1960): (Po - Pe) / (1 - Pe), where Pe sums, over labels, the product of the two annotators' shares.
+
+    With a distance in place of match or miss, it is the weighted kappa of Cohen (1968).
+    """
+
     def disagreement(shared: Floats, apart: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats]:
         return apart / shared, distance.between(first / shared, second / shared)
 
@@ -50,14 +56,20 @@ def _pooled(distance: Distance, counted: Floats) -> Formula:
 
 
 def scott(distance: Distance) -> Formula:
+    """Scott (1955): (Po - Pe) / (1 - Pe), where Pe sums the squares of the two annotators' pooled shares."""
     return _pooled(distance, distance.patterns.shared.astype(np.float64))
 
 
 def fleiss(distance: Distance) -> Formula:
+    """Fleiss (1971): (Po - Pe) / (1 - Pe), where Pe sums the squares of everyone's pooled shares.
+
+    Gaps are treated as in Gwet (2014): each item weighs the same in the shares, even with a single rating.
+    """
     return _pooled(distance, np.ones(len(distance.patterns)))
 
 
 def conger(distance: Distance) -> Formula:
+    """Conger (1980): (Po - Pe) / (1 - Pe), where Pe is Cohen's, averaged over all pairs of annotators."""
     patterns = distance.patterns
     n_annotators = patterns.n_annotators
     of_labels = distance.summary(sparse.eye_array(patterns.n_labels).tocsr())
@@ -82,6 +94,10 @@ def conger(distance: Distance) -> Formula:
 
 
 def gwet(distance: Distance) -> Formula:
+    """Gwet (2008): (Po - Pe) / (1 - Pe), where Pe sums p (1 - p) / (q - 1) over q labels with pooled shares p.
+
+    With weights (AC2), Pe is multiplied by the sum of all weights over q.
+    """
     patterns = distance.patterns
     credit = (1 - _uniform_disagreement(distance)) * patterns.n_labels / (patterns.n_labels - 1)
 
@@ -93,12 +109,13 @@ def gwet(distance: Distance) -> Formula:
 
 
 def brennan_prediger(distance: Distance) -> Formula:
+    """Brennan and Prediger (1981): (Po - Pe) / (1 - Pe), where Pe is 1 / q for q labels."""
     chance = _uniform_disagreement(distance)
     return chance_corrected(_item_terms(distance), lambda shared, apart: (apart / shared, chance))
 
 
 def light(distance: Distance) -> Formula:
-    """The plain mean of Cohen's kappa over all pairs of annotators, each on its own shared items."""
+    """Light (1971): the plain mean of Cohen's kappa over all pairs of annotators, each on its own shared items."""
     patterns = distance.patterns
     n_pairs, n_labels = patterns.n_annotators * (patterns.n_annotators - 1) // 2, patterns.n_labels
     left, right = pairs_within(patterns.pattern)
@@ -128,10 +145,12 @@ def _two_by_two_index(patterns: Patterns, second_sign: int) -> Formula:
 
 
 def prevalence_index(distance: Distance) -> Formula:
+    """Byrt, Bishop and Carlin (1993): |a - d| / n, where a and d count the agreements on each of two labels."""
     return _two_by_two_index(distance.patterns, 1)
 
 
 def bias_index(distance: Distance) -> Formula:
+    """Byrt, Bishop and Carlin (1993): |b - c| / n, where b and c count the disagreements each way round."""
     return _two_by_two_index(distance.patterns, -1)
 
 

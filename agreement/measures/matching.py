@@ -7,7 +7,7 @@ from agreement.measures.formula import Formula, as_terms, quotient
 
 
 def f1(distance: Distance) -> Formula:
-    """Twice the matches over all marks, pooled over items and pairs of annotators."""
+    """Hripcsak and Rothschild (2005): twice the matches over all marks, pooled over items and pairs of annotators."""
     patterns = distance.patterns
     # A mark without its like makes two ordered pairs.
     unmatched, marks = EachAgainstRest(patterns).within(), patterns.votes

@@ -65,6 +65,7 @@ def test_the_id_decides_where_the_rows_were_numbered_afresh():
         ("2026-03-04", "46085"),
         ("2026-03-04 12:00", "46085,5"),
         ("café-日本", "caf?-??"),
+        ("café 日本", "caf? ??"),
         ("Café", "CAF\ufffd"),
     ],
 )

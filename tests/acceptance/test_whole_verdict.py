@@ -71,7 +71,7 @@ def test_cautions_go_with_the_clauses_that_they_bear_on(terms, on_estimates, on_
         return " ".join(verdict_on(study, terms | more).cautions)
 
     assert ("point estimate" in said(STUDY, judge_by="estimate")) == on_estimates
-    assert (SAMPLING_STATEMENTS["enriched"] in said(replace(STUDY, sampling="enriched"))) == on_agreement
+    assert (SAMPLING_STATEMENTS["enriched"] in said(STUDY.noting(sampling="enriched"))) == on_agreement
     assert "point estimate" not in said(STUDY)
 
 
@@ -92,7 +92,7 @@ def test_gold_ids_that_match_no_item_are_named_beside_a_gold_clause(terms, warne
 
 
 def test_renames_and_the_readers_warnings_are_among_the_cautions():
-    study = replace(study_of(COLUMNS, rename_labels={"x": "z"}), warnings=("A guess was made.",))
+    study = study_of(COLUMNS, rename_labels={"x": "z"}).noting(warnings=("A guess was made.",))
     renamed, warning = verdict_on(study, {}).cautions
     assert ("“x” as “z”" in renamed, warning) == (True, "A guess was made.")
 

@@ -92,8 +92,11 @@ def test_final_labels_are_the_members_that_most_gave():
     assert agreement.consensus(study)[["label", "source"]].to_numpy().tolist() == [["a|b", "vote"], ["", "unresolved"]]
 
 
-def test_an_audit_takes_any_set_of_known_labels(command, save):
+@pytest.mark.parametrize("listed", ["", '[delivery]\nlabels = ["a", "b", "c", "d"]\n'])
+def test_an_audit_takes_any_set_of_known_labels(command, save, listed):
     export = save(random_sets(0).query("annotator == 'x'").to_csv(index=False))
-    terms = save("format_version = 1\n[audit]\nacceptable_error = 0.05\nrejectable_error = 0.4\n", "terms.toml")
+    terms = save(
+        f"format_version = 1\n{listed}[audit]\nacceptable_error = 0.05\nrejectable_error = 0.4\n", "terms.toml"
+    )
     sheet = pd.read_csv(io.StringIO(command("sample", export, "--terms", terms)[1])).assign(label="D | c|b|a")
     assert command("accept", export, "--terms", terms, "--audit", save(sheet.to_csv(index=False), "sheet.csv"))[0] == 1

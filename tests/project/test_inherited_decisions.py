@@ -1,15 +1,12 @@
 """Which decisions a new batch takes over from the one before, and which a tab may undo."""
 
 import pytest
-import streamlit as st
 
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
-from agreement.project.deciding import DecisionQueue
+from agreement.project.session import Session
 from agreement.project.store import Store
-from agreement.project.view import Selection
 from agreement.review.decisions import Decision
-from agreement.ui.session import Session
 
 
 def with_ids(name, *items):
@@ -23,15 +20,8 @@ def without_ids(name, rows):
 ONE, TWO, THREE = with_ids("one.csv", 1, 2, 3), with_ids("two.csv", 4), with_ids("three.csv", 5)
 
 
-@pytest.fixture
-def queue(monkeypatch):
-    """The queue as a run of the page would make it in this tab."""
-
-    def of(tab):
-        monkeypatch.setattr(st, "session_state", tab)
-        return DecisionQueue(tab["session"].batch.view(Selection("label")))
-
-    return of
+def queue(tab):
+    return tab.decision_queue("label")
 
 
 def new_tab(path=None, uploads=()):
@@ -39,7 +29,7 @@ def new_tab(path=None, uploads=()):
     state.resume()
     if uploads:
         state.upload(uploads, ReadOptions())
-    return {"session": state}
+    return state
 
 
 @pytest.mark.parametrize(
@@ -51,30 +41,30 @@ def new_tab(path=None, uploads=()):
         pytest.param([ONE], [with_ids("next.csv", 1, 2), TWO], False, id="more files, but not the first"),
     ],
 )
-def test_only_a_batch_that_has_grown_inherits(queue, before, after, inherits):
+def test_only_a_batch_that_has_grown_inherits(before, after, inherits):
     tab = new_tab(uploads=before)
     queue(tab).record([Decision(item="1", label="x")])
-    tab["session"].upload(after, ReadOptions())
+    tab.upload(after, ReadOptions())
     assert list(queue(tab).decisions) == (["1"] if inherits else [])
 
 
-def test_a_batch_whose_file_was_replaced_inherits(queue):
+def test_a_batch_whose_file_was_replaced_inherits():
     tab = new_tab(uploads=[ONE, TWO])
     queue(tab).record([Decision(item="1", label="x")])
-    tab["session"].upload([with_ids("two.csv", 4, 6)], ReadOptions(), add=True)
+    tab.upload([with_ids("two.csv", 4, 6)], ReadOptions(), add=True)
     assert (queue(tab).whole.n_items, list(queue(tab).decisions)) == (5, ["1"])
 
 
-def test_a_decision_stays_with_its_row_as_files_without_ids_are_added(queue):
+def test_a_decision_stays_with_its_row_as_files_without_ids_are_added():
     tab = new_tab(uploads=[without_ids("m.csv", 2)])
     item = queue(tab).whole.items[0]
     queue(tab).record([Decision(item=item, label="x")])
     for added in (without_ids("a.csv", 3), without_ids("z.csv", 4)):
-        tab["session"].upload([added], ReadOptions(), add=True)
+        tab.upload([added], ReadOptions(), add=True)
         assert list(queue(tab).decisions) == [f"m.csv: {item}"]
 
 
-def test_a_tab_may_undo_its_own_decisions_and_those_from_before_it_but_not_another_tabs(queue, tmp_path):
+def test_a_tab_may_undo_its_own_decisions_and_those_from_before_it_but_not_another_tabs(tmp_path):
     path = tmp_path / "workspace.sqlite"
     first = new_tab(path, [ONE])
     assert queue(first).last is None

@@ -29,7 +29,7 @@ def team(seed, raters, scale="nominal", gaps=0.0):
 
 
 def renamed_items(study):
-    return replace(study, items=study.items + "'")
+    return replace(study, item_details=replace(study.item_details, ids=study.items + "'"))
 
 
 def with_mix(counts, people):

@@ -33,6 +33,7 @@ _COMMON_SCALES = [
         "never,rarely,sometimes,often,usually,always",
     )
 ]
+ORDERED_SCALES = ("ordinal", "interval", "ratio")
 NUMBERS_AS_CODES = (
     "The labels are numbers, and were read as unordered codes. If they are ratings or scores, "
     "set the scale to ordinal or interval, so that near misses earn credit."

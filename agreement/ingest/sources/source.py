@@ -14,7 +14,7 @@ from agreement.ingest.options import FilePath
 MOST_MEGABYTES = 4000
 # Where none of these fits, the library goes on to guess, and logs what the error below says better.
 _KNOWN_ENCODINGS = ("utf", "windows-1252")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_WORD_BEYOND_ASCII = re.compile(r"(?<![A-Za-z])[^\x00-\x7f]++(?![A-Za-z])")
 _CHARACTERS_LOOKED_AT = 100_000
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
@@ -64,7 +64,7 @@ class Source:
 
 
 def _is_another_script(text: str) -> bool:
-    """Western words have an accent here and there. Cyrillic or Japanese misread as Western has them in runs."""
-    runs = _BEYOND_ASCII.findall(text, endpos=_CHARACTERS_LOOKED_AT)
-    in_long_runs = sum(len(run) for run in runs if len(set(run)) > 2)
-    return 2 * in_long_runs > sum(map(len, runs))
+    """Western words have an accent here and there. Cyrillic or Japanese misread as Western is made of nothing else."""
+    beginning = text[:_CHARACTERS_LOOKED_AT]
+    in_whole_words = sum(len(word) for word in _WORD_BEYOND_ASCII.findall(beginning) if len(set(word)) > 2)
+    return 2 * in_whole_words > sum(not character.isascii() for character in beginning)

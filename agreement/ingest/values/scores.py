@@ -15,7 +15,7 @@ from agreement.ingest.values.labels import as_number, as_numbers, is_number
 _LONGEST = 50
 _MINUS_SIGNS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
 _SIGN = f"[{''.join(_MINUS_SIGNS)}+]"
-_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₺₪%]|kr\.?|zł|Kč|Ft|CHF|USD|EUR|GBP|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN)"
+_UNIT = r"(?i:[A-Z]{0,2}\$|[€£¥₹₽₩₺₪%]|kr\.?|zł|Kč|Ft|CHF|USD|EUR|GBP|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN)"
 # The Accounting format puts the unit outside the brackets of a negative amount.
 _UNIT_OUTSIDE = re.compile(rf"({_UNIT})\s*\((.*)\)")
 _SHOWN = re.compile(

@@ -9,10 +9,15 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from statsmodels.stats.inter_rater import fleiss_kappa
 
 import agreement
-from agreement.measures.catalogue import COEFFICIENTS
+from agreement.kinds.choices import Choices
+from agreement.measures.bootstrap import Bootstrap
+from agreement.measures.catalogue import COEFFICIENTS, lookup
 from agreement.measures.estimates import Estimator
+from agreement.measures.intervals import IntervalOptions
 from agreement.measures.patterns import Patterns
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -178,3 +183,12 @@ def test_f1_on_spans(seed, labels, raters):
     pairs = [pair for answers in items for pair in permutations(answers, 2)]
     expected = sum(len(one & other) for one, other in pairs) / sum(len(one) for one, _ in pairs)
     assert agreement.coefficient(study, "span_f1_exact", resamples=100).value == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_patterns_from_counts_alone_give_fleiss_kappa(seed):
+    rng = np.random.default_rng(seed)
+    votes, items = rng.multinomial(6, [0.5, 0.3, 0.2], 12), rng.integers(1, 9, 12)
+    patterns = Patterns.of_counts(sparse.csr_array(votes * 1.0), items, Choices("abc"))
+    outcome = Bootstrap(patterns, IntervalOptions(resamples=100)).overall(lookup("fleiss_kappa").build)
+    assert outcome.value == pytest.approx(fleiss_kappa(np.repeat(votes, items, axis=0)))

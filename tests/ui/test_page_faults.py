@@ -13,6 +13,8 @@ WIDE = GOOD.pivot(index="item", columns="annotator", values="label").assign(r1=l
 NOT_RATINGS = {
     "cut.csv": GOOD.to_csv(index=False)[:300].rpartition(",")[0],
     "cut wide.csv": WIDE.to_csv()[:500].rpartition(",")[0],
+    "cut early.csv": "item,annotator,label,site,date\ni0,ana,dog,north,2025-10-06\ni0,bo,dog,n",
+    "cut in a date.csv": GOOD.assign(date="2025-10-06").to_csv(index=False)[:-8],
     "package.json": '{"name": "x", "dependencies": {"a": "^1.0.0", "b": "^2.0.0"}, "devDependencies": {"c": "^1.0.0"}}',
     "expenses.csv": "id,item,category,amount\n1,Taxi,travel,12.5\n2,Lunch,food,8\n3,Hotel,travel,120\n",
     "invoices.csv": "date,item,net,gross\n2025-01-02,Taxi,10,12.5\n2025-01-03,Lunch,7,8\n2025-01-04,Inn,90,120\n",

@@ -18,6 +18,10 @@ NOTATIONS = {
     "true minus": lambda score: f"{score:,.2f}".replace("-", "\N{MINUS SIGN}"),
     "dollars": lambda score: f"-${-score:,.2f}" if score < 0 else f"${score:,.2f}",
     "euros": lambda score: f"{score:.2f} €".replace(".", ","),
+    "accounting": lambda score: f"$ ({-score:,.2f})" if score < 0 else f"$ {score:,.2f}",
+    "reais": lambda score: "R$ " + f"{score:,.2f}".translate(str.maketrans(",.", ".,")),
+    "kroner": lambda score: f"{score:.2f} kr".replace(".", ","),
+    "francs": lambda score: f"CHF {score:.2f}",
     "percent": lambda score: f"{score:.2f}%",
 }
 
@@ -47,7 +51,7 @@ def test_any_notation_gives_the_plain_figure(notation, layout, save):
     ],
 )
 def test_the_other_scores_settle_a_doubtful_mark(typed, meant):
-    assert list(study_of({"x": typed, "y": typed}, scale="interval").scores) == meant
+    assert list(study_of({"x": typed, "y": typed}, scale="interval").kind.scores) == meant
 
 
 @pytest.mark.parametrize(

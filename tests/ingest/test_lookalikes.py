@@ -28,6 +28,18 @@ def test_a_row_of_totals_is_left_out(save, closing):
     assert agreement.read(save(f"{FORM}{closing}\n")).annotators == ("ana", "bo")
 
 
+@pytest.mark.parametrize("names", [["Gesamt"], ["合計"], ["Summe", "Mittelwert"], ["", "Moyenne"]])
+def test_totals_under_any_name_are_left_out(save, names):
+    scores = pd.DataFrame(np.random.default_rng(0).integers(1, 8, (21, 3)), columns=["rater1", "rater2", "rater3"])
+    closing = {name: row for name, row in zip(names, (scores.sum(), scores.mean().round(2)), strict=False) if name}
+    rows = "".join(f"{name},{','.join(map(str, row))}\n" for name, row in closing.items())
+    assert agreement.read(save(scores.rename(index="essay {}".format).to_csv(index_label="item") + rows)).n_items == 21
+
+
+def test_a_last_item_that_happens_to_hold_the_means_is_an_item(save):
+    assert agreement.read(save("item,rater1,rater2\na,1,1\nb,2,3\nc,3,2\nd,2,2\ne,2,2\n")).n_items == 5
+
+
 def test_a_person_named_max_above_a_real_mean(save):
     study = agreement.read(save(f"{FORM}Max,3,2,3,2\nMean,2,2,4,2\n"))
     assert study.annotators == ("ana", "bo", "Max")
@@ -62,7 +74,12 @@ def test_only_a_real_date_is_taken_off_a_name(folder, names, people):
 
 @pytest.mark.parametrize(
     ("sheets", "people"),
-    [(("Sheet1", "Tabelle1"), ("ana", "bo")), (("Labels", "Feuil1"), ("ana", "bo")), (("Cy", "Di"), ("Cy", "Di"))],
+    [
+        (("Sheet1", "Tabelle1"), ("ana", "bo")),
+        (("Labels", "Etiquetas"), ("ana", "bo")),
+        (("Labels", "Feuil1"), ("ana", "bo")),
+        (("Cy", "Di"), ("Cy", "Di")),
+    ],
 )
 def test_a_sheet_with_a_default_name_names_nobody(folder, sheets, people):
     notes = pd.DataFrame({"note": ["see the guideline"]})
@@ -116,6 +133,28 @@ def test_clips_that_everyone_was_given_are_items(per_recording, options, seconds
 
 def test_clips_stay_clips_when_someone_skips_one():
     assert agreement.read(clips(8).drop(index=[5, 30])).n_shared_items == 38
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": "nominal"}])
+@pytest.mark.parametrize("ending", ["", "_time"])
+def test_clips_with_gaps_stay_clips_when_someone_skips_one(options, ending):
+    frame = clips(8).drop(index=5).assign(end=lambda rows: rows["end"] - 3)
+    frame = frame.rename(columns={"start": f"start{ending}", "end": f"end{ending}"})
+    assert agreement.read(frame, **options).n_shared_items == 39
+
+
+@pytest.mark.parametrize(("labels", "encoding"), [(("плохо", "ok"), "cp1251"), (("はい", "いいえ"), "shift_jis")])
+def test_another_script_is_not_taken_for_windows_1252(save, labels, encoding):
+    path = save("item,rater1,rater2\n1,{0},{0}\n2,{0},{1}\n3,{1},{1}\n".format(*labels).encode(encoding))
+    with pytest.raises(agreement.InputError, match="name its encoding"):
+        agreement.read(path)
+    assert set(agreement.read(path, encoding=encoding).labels) == set(labels)
+
+
+@pytest.mark.parametrize("labels", [("päätös", "größe"), ("þýðing", "já"), ("•••", "€")])
+def test_western_accents_and_signs_are_read_in_windows_1252(save, labels):
+    path = save("item,rater1,rater2\n1,{0},{0}\n2,{0},{1}\n3,{1},{1}\n".format(*labels).encode("cp1252"))
+    assert set(agreement.read(path).labels) == set(labels)
 
 
 def test_clips_are_spans_if_the_user_says_so():
