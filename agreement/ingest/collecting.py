@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from agreement.core.errors import InputError
 from agreement.core.machine import without_collection
-from agreement.core.phrases import count, listing, quote
+from agreement.core.phrases import count, listing, quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.layouts import reader, selection
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.tools import MARK_FREE_TEXT, Format, format_of
+from agreement.ingest.parsers.wrappers import lists_not_read
+from agreement.ingest.tools import MARK_FREE_TEXT, Format, evaluation_sets, format_of
 from agreement.ingest.values.column_values import are_free_text
 from agreement.ingest.values.reasons import in_words
 
@@ -72,6 +73,8 @@ def _set_rows_aside(export: Export) -> None:
         if export.labels is None:  # a table of counts has no rows of ratings
             document = export.documents[part]
             export.unused += [(part, *row) for row in document.rows_set_aside().items()]
+            if (keys := lists_not_read(document.records or {})) and format_of(document) in (None, evaluation_sets):
+                export.remarks.notes.append(f"In {document.name}, the records under {quoted(keys)} were not read.")
             if document.seems_cut_short:
                 export.remarks.warnings.append(
                     f"{document.name} stops in the middle of row {document.table.index[-1]}, so it may be cut short. "

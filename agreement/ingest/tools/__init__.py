@@ -11,6 +11,7 @@ from agreement.ingest.tools import (
     coco,
     cvat,
     doccano,
+    evaluation_sets,
     label_studio,
     label_studio_flat,
     labelbox,
@@ -48,6 +49,8 @@ FORMATS: tuple[Format, ...] = (
     coco,
     doccano,
     cvat,
+    # It goes by shape alone, so every tool comes before it.
+    evaluation_sets,
 )
 # These say which answers were typed. In the others, free text is told by its look.
 MARK_FREE_TEXT: tuple[Format, ...] = (label_studio, labelbox, prodigy, rayyan)
