@@ -11,6 +11,7 @@ import pandas as pd
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, naming
 from agreement.ingest.parsers import cells, grid, records
+from agreement.ingest.parsers.marked_text import MarkedText, marked_text
 from agreement.ingest.sources.source import Source
 from agreement.ingest.values.answers import Record
 from agreement.ingest.values.reasons import Unused
@@ -30,13 +31,14 @@ _OTHER_FILES = {
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """Holds one of: a grid of `raw` cells, `records` by number, or an `xml` tree."""
+    """Holds one of: a grid of `raw` cells, `records` by number, an `xml` tree, or a tool's `marked` text."""
 
     file: str
     sheet: str | None = None
     raw: pd.DataFrame | None = None
     records: dict[int, Any] | None = None
     xml: ElementTree.Element | None = None
+    marked: MarkedText | None = None
     ends_mid_line: bool = False
     ends_in_a_short_row: bool = False
     # A workbook with one sheet goes by the file's name, and has no `sheet`.
@@ -57,8 +59,10 @@ class Document:
     def untrimmed(self) -> pd.DataFrame:
         if self.raw is not None:
             return self.raw
+        if self.marked:
+            raise InputError(f"It is a {self.marked.syntax} file, which has no columns to name. Name none.")
         if not self.records:
-            raise InputError("It is XML, and the only XML that can be read is CVAT's. Export a CSV or JSON file.")
+            raise InputError("It is XML, and the only XML that can be read is CVAT's and Pascal VOC's. Export a CSV.")
         return records.as_grid(self.records)
 
     @cached_property
@@ -196,9 +200,11 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
         text = source.text(encoding)
         if not text or text.isspace():
             raise InputError("It is empty. Export it again.")
+        if marked := marked_text(name, text):
+            return [Document(name, marked=marked)]
         if records.is_json(text):
             return [_of_records(name, records.from_json(text))]
-        if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|html)", text):
+        if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|annotation[\s>]|html)", text):
             return [Document(name, xml=_parse_xml(text))]
         mid_line = not text.endswith(("\n", "\r", '"'))
         short = mid_line and cells.ends_in_a_short_row(text)

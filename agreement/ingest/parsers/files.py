@@ -14,6 +14,7 @@ from agreement.core.phrases import listing
 from agreement.ingest.options import FilePath
 from agreement.ingest.parsers import cells
 from agreement.ingest.parsers.document import Document, open_documents
+from agreement.ingest.parsers.file_groups import grouped
 from agreement.ingest.sources.source import Digest, Source
 from agreement.ingest.sources.unpacking import Unpacker
 from agreement.ingest.values.labels import natural_order
@@ -75,14 +76,18 @@ class Files:
         unpacker.refuse_past_the_limits(given)
         unpacked = [member for source in given for member in unpacker.unpack(source)]
         sources = {source.name: source for source in _told_apart(unpacked)}
+        groups = grouped(sources, encoding)
+        sources = {name: source for name, source in sources.items() if name not in groups.taken}
         # In an archive or folder, a member who did nothing may still get a file.
         idle = [name for name, source in sources.items() if "/" in name and source.data.strip() in (b"", b"[]")]
-        idle = idle if len(idle) < len(sources) else []
+        idle = idle if len(idle) < len(sources) + len(groups.documents) else []
         names = natural_order(list(sources.keys() - set(idle)))
+        documents = (document for name in names for document in open_documents(sources[name], encoding))
+        not_data = (*unpacker.passed_over, *groups.left_over)
         return cls(
             _summary_name(source.name for source in given),
-            tuple(document for name in names for document in open_documents(sources[name], encoding)),
-            (*((name, "not_a_data_file") for name in unpacker.passed_over), *((name, "empty_file") for name in idle)),
+            (*groups.documents, *documents),
+            (*((name, "not_a_data_file") for name in not_data), *((name, "empty_file") for name in idle)),
             tuple(given),
         )
 

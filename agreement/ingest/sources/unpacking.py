@@ -12,6 +12,7 @@ from pathlib import Path
 
 from agreement.core.errors import InputError
 from agreement.ingest.options import FilePath
+from agreement.ingest.sources.data_files import data_files
 from agreement.ingest.sources.source import Source
 
 MOST_MEMBER_MEGABYTES, MOST_UNPACKED_MEGABYTES = 2000, 4000
@@ -19,7 +20,6 @@ MOST_FILES = 200_000
 MOST_NESTING = 3
 _GZIP, _MOST_COMPRESSION, _PIECE_BYTES = b"\x1f\x8b", 1100, 2**20
 _ARCHIVE = re.compile(r"\.(zip|gz|xlsx|xlsm|ods)$", re.I)
-_DATA_FILE = re.compile(r"\.(csv|tsv|tab|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|xml|manifest|zip|gz)$", re.I)
 # What operating systems and office programs leave beside real files.
 _LITTER = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
@@ -132,9 +132,9 @@ class Unpacker:
         return wanted
 
     def data_files(self, names: Iterable[str], prefix: str = "") -> list[str]:
-        """Of a folder's files, those that could hold ratings. Text files do only where nothing else could."""
+        """Of a folder's files, those that could hold ratings."""
         files = sorted(name for name in names if not _LITTER.search(name))
-        wanted = list(filter(_DATA_FILE.search, files)) or [name for name in files if name.lower().endswith(".txt")]
+        wanted = data_files(files)
         self.passed_over += [prefix + name for name in sorted(set(files) - set(wanted))]
         return wanted
 

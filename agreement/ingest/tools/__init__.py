@@ -8,7 +8,9 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools import (
     appen,
     argilla,
+    brat,
     coco,
+    conll,
     cvat,
     doccano,
     evaluation_sets,
@@ -16,11 +18,14 @@ from agreement.ingest.tools import (
     label_studio_flat,
     labelbox,
     mturk,
+    pascal_voc,
     potato,
     prodigy,
     rayyan,
     sagemaker,
     toloka,
+    webanno,
+    yolo,
     zooniverse,
 )
 
@@ -49,6 +54,11 @@ FORMATS: tuple[Format, ...] = (
     coco,
     doccano,
     cvat,
+    pascal_voc,
+    yolo,
+    brat,
+    conll,
+    webanno,
     # It goes by shape alone, so every tool comes before it.
     evaluation_sets,
 )

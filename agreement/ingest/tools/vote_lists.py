@@ -71,9 +71,9 @@ def _units(record: Record, start: Path, holder: Unit) -> Iterator[Unit]:
             else:
                 lists[path] = value
         elif are_records(value) and not _RATINGS.isdisjoint(headers.words(path[-1])) and not _hold_lists(value):
-            members = [dict(_leaves(member, path)) for member in value]
-            keys = dict.fromkeys(key for member in members for key in member)
-            gathered |= {key: [member.get(key) for member in members] for key in keys}
+            objects = [dict(_leaves(member, path)) for member in value]
+            keys = dict.fromkeys(key for one in objects for key in one)
+            gathered |= {key: [one.get(key) for one in objects] for key in keys}
         elif are_records(value) and len(path) < _DEEPEST:
             parts[path] = value
     yield Unit(holder.row, holder.id, fields, lists | gathered, frozenset(gathered), names)

@@ -24,6 +24,7 @@ Kind = Literal[
     "rankings",
     "ordered lists",
     "crowd regions",
+    "discontinuous spans",
     "marks on frames",
     "unplaced answers",
     "unrecognised values",
