@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -142,6 +142,20 @@ class Export:
 
     def pass_over(self, documents: Iterable[Document], reason: Unused) -> None:
         self.unused += [(self.part_of[document], 0, reason) for document in documents]
+
+    def keep_ids(self, parts: Iterable[int]) -> None:
+        """For a format that has matched its items between files, so that no later guess undoes it."""
+        if self._are_all(parts) and not (self.options.join or self.options.item):
+            self.options = replace(self.options, join=("id",))
+
+    def keep_names(self, parts: Iterable[int]) -> None:
+        """For a format that has named its annotators after their paths, even if one is called `admin` or `1`."""
+        if self._are_all(parts) and not self.options.annotator_from:
+            self.options = replace(self.options, annotator_from="column")
+
+    def _are_all(self, parts: Iterable[int]) -> bool:
+        passed_over = (part for part, row, _ in self.unused if not row)
+        return len({*parts, *passed_over}) == len(self.documents)
 
     def _placed(self, key: str | tuple[str, str], item: str) -> tuple[str, str]:
         if not isinstance(key, tuple):

@@ -7,8 +7,8 @@ from typing import Literal
 from agreement.ingest.sources.data_files import CONLL_FILE
 
 Syntax = Literal["brat", "CoNLL", "WebAnno TSV", "YOLO"]
-# A position, as in BIO, BIOES, BILOU or BMES, and a label.
-TAG = re.compile(r"[OBI]|[BIESLUM][-_].+")
+# A position, as in BIO, BIOES, BILOU or BMES, and a label. Several tags in one cell are not a label.
+TAG = re.compile(r"[OBI]|[BIESLUM][-_](?!.*[,|;]([BIESLUM]-|O(?:$|[,|;]))).+")
 _CHARACTERS_SAMPLED = 200_000
 
 

@@ -41,10 +41,13 @@ def read(documents: Sequence[Document], export: Export) -> None:
         raise InputError("Its first records list ratings, but the rest do not. Save a table with a row per rating.")
     are_named = _are_named(everything, questions)
     export.names_annotators &= are_named
+    # Without names, nothing could tell a second file's ratings of an item from a copy of the first's.
+    if are_apart := len(units) > 1 and not are_named:
+        export.keep_ids(units)
+        export.remarks.notes.append("The files name no annotators, so each file's items were kept apart.")
     for part, own in units.items():
         export.part = part
-        # Without names, nothing could tell a second file's ratings of an item from a copy of the first's.
-        prefix = f"{export.document.name}: " if len(units) > 1 and not are_named else ""
+        prefix = f"{export.document.name}: " if are_apart else ""
         rated_rows = {unit.row for unit in own if _votes(unit, questions)}
         export.unused += [(part, row, "not_annotated") for row in sorted({unit.row for unit in own} - rated_rows)]
         for unit in own:

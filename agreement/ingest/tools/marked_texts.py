@@ -44,6 +44,7 @@ def add_works(works: Sequence[Work], export: Export) -> None:
         item, text = items[key]
         export.describe(item, {"text": text})
         export.add(item, work.annotator, work.answers if text == work.text else _moved(work, text))
+    export.keep_ids(work.part for work in works)
     readers = Counter(keys)
     clashing = (key for namesakes in named.values() if namesakes[1:] for key in namesakes)
     if alone := [items[key][0] for key in clashing if readers[key] == 1]:

@@ -32,6 +32,7 @@ def owners_of(shown: Mapping[int, Set[str]], export: Export) -> dict[int, Owner]
     paths = {part: export.documents[part].path for part in shown}
     step = _naming_step(paths, shown)
     names = {part: _at(path, step) for part, path in paths.items()}
+    export.keep_names(names)
     if len(set(names.values())) > 1:
         if any(len(path) == 1 and _COPY.fullmatch(path[0]) for path in paths.values()):
             raise InputError("Several files have its name. Load each annotator's files as a folder or a zip.")

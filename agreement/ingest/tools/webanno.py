@@ -100,9 +100,16 @@ def _links(file: Parsed) -> Iterator[tuple[str, Answer]]:
         if layer.kind == "SP":
             slots = (mark["label"] for column in _role_columns(layer) for mark in _column(file, column))
             links = [role for roles in slots if roles for role in roles.split(";")]
+        elif layer.kind == "CH":
+            # A link ends in its number, as in `coref->1-2`, and is written again on each of its tokens.
+            columns = [column for column, name in layer.features.items() if name == "referenceRelation"]
+            links = list(dict.fromkeys(value for column in columns for value in _values(file, column)))
         else:
-            # The last column says where each link leads. A chain's link is written again on each of its tokens.
-            ends = [value for unit in file.units for value, _ in values_in(unit.cells[max(layer.features)])]
-            links = list(dict.fromkeys(ends)) if layer.kind == "CH" else ends
+            # The last column says where each relation starts.
+            links = _values(file, max(layer.features))
         if links:
             yield f"{_short(layer.name)} (relations)", Aside("relations", links)
+
+
+def _values(file: Parsed, column: int) -> list[str]:
+    return [value for unit in file.units for value, _ in values_in(unit.cells[column])]
