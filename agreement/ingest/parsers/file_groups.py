@@ -13,10 +13,10 @@ from agreement.ingest.sources.source import Source
 from agreement.ingest.values.labels import natural_order
 
 # A class, and at least four shares of the image's size. No table is separated by spaces.
-_YOLO_LINE = re.compile(r"\s*\d+(\.0*)?( +-?[01](\.\d*)?| +\d(\.\d+)?e-\d+){4,} *(\r|\n|$)")
+_YOLO_LINE = re.compile(r"\s*(?=.*\.)\d+(\.0*)?( +-?[01](\.\d*)?| +\d(\.\d+)?e-\d+){4,} *(\r|\n|$)")
 # Among YOLO's files, this is one too, though perhaps a damaged one. A readme or a list of images is not.
 _LIKE_YOLO = re.compile(r"\s*($|\d+(\.0*)?[ \t,]|.*([ \t,]+[-\d.]+){4}[ \t]*(\r|\n|$))")
-_BYTES_SAMPLED = 2**16
+_BYTES_SAMPLED = 2**12
 
 
 @dataclass

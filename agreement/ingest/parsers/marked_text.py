@@ -9,6 +9,7 @@ from agreement.ingest.sources.data_files import CONLL_FILE
 Syntax = Literal["brat", "CoNLL", "WebAnno TSV", "YOLO"]
 # A position, as in BIO, BIOES, BILOU or BMES, and a label. Several tags in one cell are not a label.
 TAG = re.compile(r"[OBI]|[BIESLUM][-_](?!.*[,|;]([BIESLUM]-|O(?:$|[,|;]))).+")
+_NO_TOKEN = re.compile(r"\s*$|#[^\t]*$|-DOCSTART-")
 _CHARACTERS_SAMPLED = 200_000
 
 
@@ -39,6 +40,9 @@ def _looks_like_conll(start: str) -> bool:
     """Lines that end in a tag, in sentences. A table of tokens has a header, which ends in no tag."""
     if not re.search(r"[\t ][BISU][-_]\S+[\t ]*(\r|\n|$)", start):
         return False
-    rows = [line.split() for line in start.strip().splitlines() if not line.startswith(("#", "-DOCSTART-"))]
-    tagged = [len(row) > 1 and bool(TAG.fullmatch(row[-1])) for row in rows if row]
-    return any(tagged[:1]) and sum(tagged) >= 0.9 * len(tagged)
+    rows = [line.split() for line in start.splitlines() if not _NO_TOKEN.match(line)]
+    # A header may call its annotators A and B, or A_label and B_label.
+    if not rows or not (rows[0][-1] == "O" or rows[0][-1][1:2] == "-"):
+        return False
+    tagged = [len(row) > 1 and bool(TAG.fullmatch(row[-1])) for row in rows]
+    return tagged[0] and sum(tagged) >= 0.9 * len(tagged)

@@ -12,7 +12,7 @@ from agreement.ingest.export.export import Export
 # Folders that the tools make, and that are no people.
 _TOOL_FOLDER = re.compile(r"(?i)train|val|valid|validation|test|dev|labels|images|annotations?|obj_\w+_data")
 # What is added to the name of a file that was uploaded twice.
-_COPY = re.compile(r".* \(\d+\)")
+_COPY = re.compile(r" \(\d+\)$")
 # In one person's folder, two files may well hold the same text. That does not make their names annotators.
 _FEWEST_SHARED_FOR_FILE_NAMES = 0.25
 
@@ -31,11 +31,14 @@ def owners_of(shown: Mapping[int, Set[str]], export: Export) -> dict[int, Owner]
     """
     paths = {part: export.documents[part].path for part in shown}
     step = _naming_step(paths, shown)
+    if step is None:
+        step = _step_of_only_annotator(list(paths.values()), [document.path for document in export.documents])
     names = {part: _at(path, step) for part, path in paths.items()}
     export.keep_names(names)
     if len(set(names.values())) > 1:
-        if any(len(path) == 1 and _COPY.fullmatch(path[0]) for path in paths.values()):
-            raise InputError("Several files have its name. Load each annotator's files as a folder or a zip.")
+        loose = [path[0] for path in paths.values() if len(path) == 1]
+        if any(map(_COPY.search, loose)) and len({_COPY.sub("", name) for name in loose}) > 1:
+            raise InputError("Several files have the same name. Load each annotator's files as a folder or a zip.")
         people = quoted(dict.fromkeys(names.values()), 12)
         export.remarks.notes.append(f"Annotators are named after their files or folders: {people}.")
     rests = {part: _without(path, names[part]) for part, path in paths.items()}
@@ -57,7 +60,7 @@ def _without(path: tuple[str, ...], name: str) -> tuple[str, ...]:
     return (*path[:position], *path[position + 1 :])
 
 
-def _naming_step(paths: Mapping[int, tuple[str, ...]], shown: Mapping[int, Set[str]]) -> int:
+def _naming_step(paths: Mapping[int, tuple[str, ...]], shown: Mapping[int, Set[str]]) -> int | None:
     things = len({thing for own in shown.values() for thing in own})
     depth = min(map(len, paths.values()))
     scores = {}
@@ -69,4 +72,11 @@ def _naming_step(paths: Mapping[int, tuple[str, ...]], shown: Mapping[int, Set[s
             continue
         if len(people) > 1 and not all(map(_TOOL_FOLDER.fullmatch, people)):
             scores[step] = (shared, -len(people))
-    return max(scores, key=scores.__getitem__, default=0)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _step_of_only_annotator(own: list[tuple[str, ...]], everyones: list[tuple[str, ...]]) -> int:
+    """The first step that sets these files apart from those in another format, or else the first of all."""
+    others = set(everyones) - set(own)
+    steps = (step for step in range(len(own[0])) if all(path[: step + 1] == own[0][: step + 1] for path in own))
+    return next((step for step in steps if all(path[: step + 1] != own[0][: step + 1] for path in others)), 0)

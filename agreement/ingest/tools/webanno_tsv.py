@@ -69,7 +69,9 @@ def parse(file: MarkedText) -> Parsed:
 
 def values_in(cell: str) -> list[tuple[str, str | None]]:
     """The value of each annotation on a unit, and the id that it has if it is stacked or covers several units."""
-    matches = [_VALUE.fullmatch(stacked) for stacked in _STACKED.findall(cell)] if cell != "_" else []
+    if cell == "_":
+        return []
+    matches = map(_VALUE.fullmatch, _STACKED.findall(cell))
     return [("" if match[1] in ("*", "_") else _unescaped(match[1]), match[2]) for match in matches if match]
 
 
@@ -83,8 +85,7 @@ class _Text:
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self._length = self._end = 0
-        # For the latest token, each offset in the file as an offset in code points.
-        self._places: dict[int, int] = {}
+        self._token = ""
 
     def add(self, start: int, end: int, token: str, *, is_first: bool) -> tuple[int, int] | None:
         """None if the token cannot lie there."""
@@ -94,18 +95,16 @@ class _Text:
         if not 0 <= gap <= _LONGEST_GAP or _utf16_length(token) != end - start:
             return None
         self.pieces += [("\n" if is_first else " ").ljust(gap)[:gap], token]
-        first = self._length + gap
-        self._places, offset = {start: first}, start
-        for position, character in enumerate(token, 1):
-            offset += _utf16_length(character)
-            self._places[offset] = first + position
-        self._length, self._end = first + len(token), end
-        return first, self._length
+        self._length += gap + len(token)
+        self._end, self._token = end, token
+        return self._length - len(token), self._length
 
     def piece(self, start: int, end: int) -> tuple[int, int] | None:
         """Where a part of the latest token lies."""
-        if start in self._places and end in self._places:
-            return self._places[start], self._places[end]
+        token = self._token
+        places = {self._end - _utf16_length(token[at:]): self._length - len(token[at:]) for at in range(len(token) + 1)}
+        if start in places and end in places:
+            return places[start], places[end]
         # An annotation of no width may lie in the space beside its token.
         return (self._length, self._length) if start == end else None
 
