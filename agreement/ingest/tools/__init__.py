@@ -8,18 +8,24 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools import (
     appen,
     argilla,
+    brat,
     coco,
+    conll,
     cvat,
     doccano,
+    evaluation_sets,
     label_studio,
     label_studio_flat,
     labelbox,
     mturk,
+    pascal_voc,
     potato,
     prodigy,
     rayyan,
     sagemaker,
     toloka,
+    webanno,
+    yolo,
     zooniverse,
 )
 
@@ -48,6 +54,13 @@ FORMATS: tuple[Format, ...] = (
     coco,
     doccano,
     cvat,
+    pascal_voc,
+    yolo,
+    brat,
+    conll,
+    webanno,
+    # It goes by shape alone, so every tool comes before it.
+    evaluation_sets,
 )
 # These say which answers were typed. In the others, free text is told by its look.
 MARK_FREE_TEXT: tuple[Format, ...] = (label_studio, labelbox, prodigy, rayyan)
