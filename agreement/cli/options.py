@@ -4,13 +4,14 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
 from agreement.core.errors import InputError
+from agreement.core.phrases import listing
 from agreement.core.study import Repeats, Sampling, Scale
-from agreement.ingest.options import AnnotatorFrom, Layout
+from agreement.ingest.options import AnnotatorFrom, LabelSeparator, Layout
 
 InputFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, folders or archives.")]
 # By help panel and then by name: the type, the placeholder and the help.
@@ -28,11 +29,15 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
         "sampling": (Sampling, None, "How the items were chosen, to be stated in the report."),
     },
     "Columns of a plain table (guessed if left out)": {
-        "layout": (Layout, None, "A row per rating, a column per annotator, or a square table of counts."),
+        "layout": (Layout, "NAME", f"How the table is laid out: {listing(get_args(Layout), 12, 'or')}."),
+        "header_row": (str, "N", "The row that names the columns, N,N if it takes several, or none."),
         "item": (str, "COL", "The item ids, or COL,COL if it takes two."),
         "annotator": (str, "COL", "The annotators, in long form."),
         "label": (str, "COL", "The labels, in long form."),
         "raters": (str, "COL,COL", "The annotators' columns, in wide form."),
+        "label_columns": (str, "COL,COL", "Several columns of answers: questions, classes of votes, or items."),
+        "category": (str, "COL", "The categories that a checklist says yes or no to."),
+        "label_separator": (LabelSeparator, None, "What separates several labels in a cell. With bar, only | does."),
         "content": (str, "COL", "What shows an item's content."),
     },
     "Labels and ratings": {

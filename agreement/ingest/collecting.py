@@ -77,7 +77,8 @@ def _set_rows_aside(export: Export) -> None:
                     f"{document.name} stops in the middle of row {document.table.index[-1]}, so it may be cut short. "
                     "If so, export it again."
                 )
-    reasons = Counter(reason for _, row, reason in export.unused if row and reason not in ("header", "further_span"))
+    routine = ("header", "further_span", "further_category")
+    reasons = Counter(reason for _, row, reason in export.unused if row and reason not in routine)
     if reasons:
         tally = listing((f"{in_words(reason)} ({number:,})" for reason, number in reasons.items()), 9)
         remarks = export.remarks.warnings if "summary_row" in reasons else export.remarks.notes

@@ -17,7 +17,7 @@ from agreement.ingest.clean.merging import Ratings, read_ratings
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.ingest.export.export import MOST_QUESTIONS
 from agreement.ingest.layouts.selection import Role
-from agreement.ingest.options import ROW_NUMBER, ReadOptions
+from agreement.ingest.options import MAPPING, ROW_NUMBER, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.values.garbling import garbled
 from agreement.ingest.values.labels import spelling_key
@@ -170,7 +170,8 @@ class Reading:
         mappings = self.ratings.export.mappings
         if len(mappings) < len(self.ratings.export.formats):
             return self.options
-        roles = ("layout", "item", "annotator", "label", "raters")
+        # Columns of questions, classes or items are left to be found again: a later file may have more.
+        roles = [role for role in MAPPING if role != "label_columns"]
         shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
         if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
             del shared["item"]

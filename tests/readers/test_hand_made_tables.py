@@ -78,7 +78,7 @@ def test_renaming_the_other_labels_does_not_turn_none_into_a_blank():
         (rows("id,rater1,rater2", "{n},{a},level {b}"), {}, "Nobody else uses any label"),
         (rows("task,annotator,label,reviewer_label", "{n},ana,{a},{b}"), {}, "same kind of label: “reviewer_label”"),
         (rows("id,rater1,rater2", "{n},{a},{b}") + "12,-99,1\n", {"scale": "interval"}, "other scores: -99"),
-        ('id,rater1,rater2\n1,"a, b","b, a"\n2,a,a\n', {}, "count as different labels"),
+        ('id,rater1,rater2\n1,"a, b","b, a"\n2,a,a\n', {"label_separator": "bar"}, "count as different labels"),
         ("id,rater1,rater2\n1,Agree,Neutral\n2,Disagree,Agree\n", {}, "look ordered"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",

@@ -20,6 +20,7 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.values import content, headers
 from agreement.ingest.values.columns import Coded, coded, constant
 from agreement.ingest.values.labels import spelling_key
+from agreement.ingest.values.lists import with_bars
 
 _MOST_BATCHES = 1000
 _LONG_FIELD = 40
@@ -90,6 +91,7 @@ def read_ratings(
             texts = text.to_frame()
         else:
             export.gold_is_an_answer = False
+            values = with_bars(values, export.set_separator)
             unmatched_gold = tuple(values.index[~values.index.isin(fields.index)])
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
     return Ratings(

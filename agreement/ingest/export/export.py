@@ -39,7 +39,7 @@ class Export:
     """
 
     def __init__(self, documents: Sequence[Document], options: ReadOptions) -> None:
-        self.documents = documents
+        self.documents = list(documents)
         self.options = options
         self.remarks = Remarks()
         self.part_of = {document: part for part, document in enumerate(documents)}
@@ -53,6 +53,10 @@ class Export:
         self.names_annotators = True
         # Where a table could as well be read another way, which would give another figure: that, in words.
         self.doubt: str | None = None
+        # The readings that the doubt lies between, the one used first: each in words, with the options that give it.
+        self.readings: dict[str, dict[str, Any]] = {}
+        # What separates the labels of a set in the tables, where that is not a bar.
+        self.set_separator: str | None = None
         # Warnings that belong beside one question's figure only.
         self.warnings_on: dict[str, list[str]] = defaultdict(list)
         # A table of spans has no row for a text that someone read and left unmarked.

@@ -1,1 +1,1 @@
-"""Plain tables from no known tool: a row per rating, a column or a file per annotator, or counts."""
+"""Plain tables: each is profiled, every layout proposes its mappings, and the best is chosen and applied."""

@@ -1,7 +1,7 @@
 """A square table of counts: rows are the first annotator's labels, columns the second's."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +12,15 @@ from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, quoted
 from agreement.ingest.export.export import Export, Remarks
 from agreement.ingest.layouts.frequencies import FrequencyList, frequency_list
+from agreement.ingest.layouts.profile import Table
+from agreement.ingest.layouts.proposal import Proposal
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.grid import column_names
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import as_numbers, is_number, label_key, whole_number
 
+NAME, TITLE = "table", "a table of counts"
+ROLES: tuple[str, ...] = ()
 MOST_ITEMS = 5_000_000
 _MOST_CLASSES = 1000
 _ANNOTATORS = ("first annotator", "second annotator")
@@ -28,27 +33,38 @@ _NEEDS_COUNTS = (
 )
 
 
-def looks_like_counts(cells: pd.DataFrame) -> bool:
+def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
+    if reason := "same labels on both sides" if options.layout else _sign_of_counts(_cells(table)):
+        yield Proposal(replace(options, layout="table"), {reason: True})
+
+
+def _cells(table: Table) -> pd.DataFrame:
+    """Without the names that are made up for a table that has none."""
+    document = table.document
+    return document.cells.iloc[1:] if document.header == () else document.cells
+
+
+def _sign_of_counts(cells: pd.DataFrame) -> str | None:
     if frequency_list(cells):
-        return True
+        return "column of counts"
     if len(cells) > _MOST_CLASSES + 2:  # it is then refused, and must not pass for ratings instead
-        return len(cells.columns) > _MOST_CLASSES and list(cells.iloc[1:_MOST_CLASSES, 0]) == list(
-            cells.iloc[0, 1:_MOST_CLASSES]
-        )
+        is_square = list(cells.iloc[1:_MOST_CLASSES, 0]) == list(cells.iloc[0, 1:_MOST_CLASSES])
+        return "same labels on both sides" if is_square and len(cells.columns) > _MOST_CLASSES else None
     if min(cells.shape) < 2:
-        return False
+        return None
     if _is_bare(cells):
-        return True
+        return "square of numbers"
     if _has_only_a_header(cells):
         roles: tuple[headers.Role, ...] = ("item", "annotator", "label")
-        return not any(headers.mentions(role, name) for role in roles for name in cells.iloc[0])
+        names_a_role = any(headers.mentions(role, name) for role in roles for name in cells.iloc[0])
+        return None if names_a_role or not cells.iloc[0].is_unique else "square of numbers"
     rows, columns, body = _parts(cells)
-    row_keys, column_keys = set(map(label_key, rows)), set(map(label_key, columns))
-    if len(rows) != len(row_keys) or np.isnan(_numbers(body)).mean() > 0.5:
-        return False
+    row_keys, column_keys = set(map(label_key, rows)) - _MARGINS, set(map(label_key, columns)) - _MARGINS
     # Items 1, 2, 3 under annotators 1, 2 are ratings: numbered sides must match exactly.
-    numbered = not np.isnan(as_numbers(pd.Index(sorted(row_keys - _MARGINS), dtype=str))).any()
-    return row_keys - _MARGINS == column_keys - _MARGINS or (not numbered and bool(row_keys & column_keys - _MARGINS))
+    match = row_keys == column_keys or (row_keys & column_keys and not all(map(is_number, row_keys)))
+    if not match or len(rows) != len(set(map(label_key, rows))) or np.isnan(_numbers(body)).mean() > 0.5:
+        return None
+    return "same labels on both sides"
 
 
 def _is_bare(cells: pd.DataFrame) -> bool:
@@ -80,7 +96,10 @@ def _plain_number(cell: str) -> str:
     return re.sub("[^0-9]", "", cell) if _GROUPED.fullmatch(cell) else cell.rstrip("% ")
 
 
-def read_counts(cells: pd.DataFrame, export: Export) -> None:
+def read(table: Table, mapping: ReadOptions, export: Export) -> None:
+    if not table.is_alone:
+        raise InputError("A table of counts has no items to match with other files. Load it on its own.")
+    cells = _cells(table)
     if listed := frequency_list(cells):
         _read_list(cells, listed, export)
         return
@@ -215,7 +234,6 @@ def _add_ratings(given: Mapping[str, Ints], labels: Sequence[str], export: Expor
     for annotator, codes in given.items():
         about = {"part": export.part, "row": 0, "item": _item_ids(len(codes)), "question": "label"}
         export.answer_frames.append(pd.DataFrame({**about, "annotator": annotator, "answer": names.take(codes)}))
-    export.mappings.append(replace(export.options, layout="table"))
     export.labels = tuple(filter(None, names))
 
 

@@ -10,7 +10,6 @@ import pandas as pd
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import label_key
 
-_FREQUENCIES = frozenset({"count", "counts", "n", "freq", "frequency", "items"})
 _MOST_COLUMNS = 30
 
 
@@ -23,16 +22,12 @@ class FrequencyList:
     strata: list[int]
 
 
-def is_frequency(name: str) -> bool:
-    return label_key(name) in _FREQUENCIES
-
-
 def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
     """`cells` begin with the header."""
     if len(cells) < 2 or not 3 <= len(cells.columns) <= _MOST_COLUMNS:
         return None
     names, rows = list(cells.iloc[0]), cells.iloc[1:]
-    counts = next((place for place in reversed(range(len(names))) if is_frequency(names[place])), None)
+    counts = next((place for place in reversed(range(len(names))) if headers.is_frequency(names[place])), None)
     if counts is None or rows.iloc[:, counts].str.match(r"[0-9.]|$").mean() < 0.5:
         return None
     # R writes its row numbers first, under no name.

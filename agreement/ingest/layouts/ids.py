@@ -4,35 +4,37 @@ from functools import reduce
 
 import pandas as pd
 
-from agreement.core.phrases import count, quote
+from agreement.core.phrases import count
 from agreement.ingest.export.export import Remarks
 from agreement.ingest.layouts.columns import id_columns
+from agreement.ingest.layouts.profile import Table
 from agreement.ingest.options import ROW_NUMBER
 from agreement.ingest.values import headers
-from agreement.ingest.values.column_values import Values
+
+_ROWS_SAMPLED = 20_000
 
 
-def completed(table: pd.DataFrame, item: str, annotator: str, remarks: Remarks) -> str:
-    """The item column, with a second where only both make sense of the repeats, as a document and its sentence."""
-    others = [name for name in table.columns.drop([item, annotator]) if not Values(table[name]).are_times]
-    if headers.is_plain_id(item) or headers.named_as("question", others) or len(others) < 2:
-        return item
-    if table.duplicated([item, annotator]).mean() < 0.25:
-        return item
+def part_of_item(table: Table, item: str, annotator: str, labels: list[str]) -> str | None:
+    """A second column that makes sense of the repeats, as a sentence does within its document."""
+    others = [name for name in table.without(item, annotator) if not table[name].values.are_times]
+    if headers.named_as("question", others) or len(others) < 2:
+        return None
+    # Most tables have no repeats, which their first items show.
+    rows = table.frame
+    if len(rows) > _ROWS_SAMPLED:
+        rows = rows[rows[item].isin(rows[item].head(_ROWS_SAMPLED // 10))]
+    if rows.duplicated([item, annotator]).mean() < 0.25:
+        return None
     for name in others:
-        is_key = not table.duplicated([item, annotator, name]).any() and table.duplicated([item, name]).any()
+        if name in labels or headers.is_about_the_rating(name) or rows.duplicated([item, annotator, name]).any():
+            continue
         # Everyone meets the same sentences of a document, while their labels differ.
-        in_common = is_key and table.duplicated([item, name], keep=False).mean() > 0.9
-        if in_common and not headers.is_about_the_rating(name):
-            remarks.warnings.append(
-                f"Annotators rate one {quote(item)} several times, so each {quote(name)} within it was taken to be "
-                "an item. If those rows are repeats, name the item column."
-            )
-            return f"{item},{name}"
-    return item
+        if rows.duplicated([item, name], keep=False).mean() > 0.9:
+            return name
+    return None
 
 
-def ids_of(table: pd.DataFrame, item: str, header_row: int) -> "pd.Series[str]":
+def ids_of(table: pd.DataFrame, item: str, header_row: int = 0) -> "pd.Series[str]":
     if item == ROW_NUMBER:
         return pd.Series(table.index - header_row, index=table.index).astype(str)
     parts = (_tidy(table[name]) for name in id_columns(item, list(table.columns)))

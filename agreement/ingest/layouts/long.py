@@ -1,134 +1,111 @@
-"""Guesses the columns of a table with a row per rating."""
+"""A row per rating: `item, annotator, label`."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import permutations
-
-import pandas as pd
+from itertools import islice
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
 from agreement.ingest.export.export import Remarks
-from agreement.ingest.layouts import ids
-from agreement.ingest.layouts.columns import ADVICE, AnswerColumn, Columns, id_columns
+from agreement.ingest.layouts import ids, roles
+from agreement.ingest.layouts.applying import add_columns
+from agreement.ingest.layouts.columns import ADVICE, answering, id_columns, named_columns
+from agreement.ingest.layouts.profile import Table
+from agreement.ingest.layouts.proposal import Proposal
+from agreement.ingest.layouts.stretches import stretch_columns
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
-from agreement.ingest.values.column_values import Values, varies_within
+from agreement.ingest.values.chance import agreement_within
+from agreement.ingest.values.column_values import varies_within
 from agreement.ingest.values.labels import spelling_key
+from agreement.ingest.values.names import meaning_of
 
-_MOST_UNNAMED_COLUMNS = 8
-
-
-def annotator_column(table: pd.DataFrame) -> str | None:
-    """A column of annotators' names. `annotator` beside `reviewer`, both holding labels, is none."""
-    names = list(table.columns)
-    named = headers.named_as("annotator", names)
-    if (
-        len(named) > 1
-        and not headers.named_as("label", names)
-        and Values(table[named[0]]).like(Values(table[named[1]]))
-    ):
-        return None
-    return next(iter(named), None)
+NAME, TITLE = "long", "a row per rating"
+ROLES: tuple[str, ...] = ("item", "annotator", "label", "label_columns")
+_MOST_KEYS, _ITEMS_SAMPLED = 4, 300
 
 
-def keys_by_shape(table: pd.DataFrame, options: ReadOptions) -> tuple[str, str] | None:
-    """Item and annotator columns under names that say nothing: each repeats, and together they never do."""
-    if not 3 <= len(table.columns) <= _MOST_UNNAMED_COLUMNS:
-        return None
-    distinct = table.nunique()
-    if (distinct == len(table)).iloc[0]:
-        return None
-    for item, annotator in permutations(table.columns, 2):
-        if (
-            options.item in (None, item)
-            and options.annotator in (None, annotator)
-            and 2 <= distinct[annotator] <= distinct[item] <= 0.9 * len(table) <= distinct[item] * distinct[annotator]
-            and table.duplicated([item, annotator]).mean() <= 0.02
-            and not Values(table[item]).like(Values(table[annotator]))
-        ):
-            return item, annotator
-    return None
-
-
-def long_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
-    guessed = False
-    free = [
-        name
-        for name in table.columns
-        if name not in (*id_columns(options.item, list(table.columns)), options.annotator, options.label)
-    ]
-    annotator = options.annotator or annotator_column(table[free])
-    item = options.item or _item_column(table[[name for name in free if name != annotator]])
-    if not (item and annotator):
-        shape = keys_by_shape(table, replace(options, item=item, annotator=annotator))
-        if shape is None or options.label in shape:
-            missing = "item" if annotator else "annotator"
-            raise InputError(f"No column clearly holds the {missing}, among {quoted(table.columns, 30)}. {ADVICE}")
-        (item, annotator), guessed = shape, True
-    if item == ROW_NUMBER:
+def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
+    free = table.without(*named_columns(options, table.names))
+    annotator = options.annotator or roles.annotator_column(table, free)
+    item = options.item or roles.repeating_item_column(table, [name for name in free if name != annotator])
+    if item == ROW_NUMBER and (annotator or options.maps_columns):
         raise InputError("In long form the item needs a column, which says what ratings belong together.")
-    if not options.item:
-        item = ids.completed(table, item, annotator, remarks)
-    rest = table.drop(columns=[*id_columns(item, list(table.columns)), annotator])
-    item_ids = ids.ids_of(table, item, 0)
+    if item and annotator:
+        keys = [(item, annotator)]
+    else:
+        crossed = roles.crossed_keys(table, item, annotator)
+        keys = list(islice((pair for pair in crossed if set(pair).isdisjoint(options.answer_columns)), _MOST_KEYS))
+    if not keys and (annotator or options.maps_columns):
+        missing = "item" if annotator else "annotator"
+        raise InputError(f"No column clearly holds the {missing}, among {quoted(table.names, 30)}. {ADVICE}")
+    for own_item, own_annotator in keys:
+        reasons = {"annotator column": annotator, "item column": item and annotator}
+        reasons |= {"crossed keys": None if item and annotator else own_item}
+        yield from _with_keys(table, replace(options, layout="long", annotator=own_annotator), own_item, dict(reasons))
+
+
+def _with_keys(table: Table, mapping: ReadOptions, item: str, reasons: dict[str, object]) -> Iterator[Proposal]:
+    """Where people rate one id again and again, a second column may be a part of the item."""
+    part = None if mapping.item else ids.part_of_item(table, item, str(mapping.annotator), mapping.answer_columns)
+    if part is None or (headers.is_plain_id(item) and stretch_columns(table.names)):
+        yield _proposal(table, replace(mapping, item=item), reasons)
+        return
+    if headers.is_plain_id(item):
+        yield _proposal(table, replace(mapping, item=item), reasons | {"many repeats": True}, is_about=part)
+        reasons = reasons | {"plain id split": True}
+    split = _proposal(table, replace(mapping, item=f"{item},{part}"), reasons)
+    split.remarks.warnings.append(
+        f"Annotators rate one {quote(item)} several times, so each {quote(part)} within it was taken to be "
+        "an item. If those rows are repeats, name the item column."
+    )
+    yield split
+
+
+def _proposal(table: Table, mapping: ReadOptions, reasons: dict[str, object], is_about: str = "") -> Proposal:
+    item, annotator = str(mapping.item), str(mapping.annotator)
+    keys = id_columns(item, table.names)
+    rest = table.without(*keys, annotator, is_about)
 
     def is_opinion(name: str) -> bool:
         """A column that never varies within an item describes the item; one fixed for each person describes them."""
-        personal = headers.mentions("label", name) or varies_within(table[annotator], table[name])
-        return personal and varies_within(item_ids, table[name])
+        cells = table[name].cells
+        personal = headers.mentions("label", name) or varies_within(table[annotator].cells, cells)
+        return personal and varies_within(ids.ids_of(table.frame, item), cells)
 
-    if guessed and (table[annotator] == annotator.partition(" (column")[0]).any():
-        raise InputError("Its first row holds a rating, not column names. Add a header row that names each column.")
-    labels = [options.label] if options.label else label_columns(rest, is_opinion)
-    labels += [
-        name
-        for name in rest.columns
-        if name not in labels and spelling_key(name) == spelling_key(options.question or "")
-    ]
-    plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
-    if not (options.item and options.annotator and options.label and not guessed) and not plain:
-        unsure = guessed or not (options.label or headers.named_as("label", labels))
-        (remarks.warnings if unsure else remarks.notes).append(
-            f"Columns were guessed: items in {quote(item)}, annotators in {quote(annotator)}, "
-            f"labels in {quoted(labels)}."
+    labels = mapping.answer_columns or roles.label_columns(table, rest, is_opinion)
+    asked = spelling_key(mapping.question or "")
+    labels += [name for name in rest if name not in labels and spelling_key(name) == asked]
+    if reasons["crossed keys"]:
+        reasons = reasons | _reasons_from_values(table, keys[0], annotator, labels)
+    else:
+        # Only columns that could be annotators make this worth a look at every row.
+        has_rival = table.is_alone and len(roles.named_alike(table, rest)) > 1
+        reasons = reasons | {"nothing shared": has_rival and table[keys[0]].hardly_repeats}
+    remarks = Remarks()
+    is_plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
+    if not (is_plain or (mapping.answer_columns and not reasons["crossed keys"])):
+        remarks.notes.append(
+            f"Items are in {quote(item)}, annotators in {quote(annotator)}, labels in {quoted(labels)}."
         )
-    label = labels[0] if len(labels) == 1 else None
-    mapping = replace(options, layout="long", item=item, annotator=annotator, label=label)
-    return Columns(mapping, tuple(AnswerColumn(name, name) for name in labels))
+    return Proposal(answering(mapping, labels), reasons, remarks)
 
 
-def _item_column(table: pd.DataFrame) -> str | None:
-    """An id that is different on every row numbers the ratings, so it is the last resort."""
-    names = list(table.columns)
-    named = headers.named_as("item", names)
-    named += [name for name in names if name not in named and headers.words(name)[-1:] == ["id"]]
-    if named and headers.words(named[0])[:1] == ["item"]:
-        return named[0]
-    return next((name for name in named if not table[name].is_unique), next(iter(named), None))
-
-
-def label_columns(table: pd.DataFrame, is_opinion: Callable[[str], bool], *, or_any: bool = False) -> list[str]:
-    """The columns that hold answers, each a question. With `or_any`, all that could, if none stands out."""
-    names = list(table.columns)
-    named = headers.named_as("label", names)
-    if named and headers.words(named[0]) == ["label"]:
-        return named[:1]
-    filled = {
-        name: table[name].ne("").sum()
-        for name in names
-        if not headers.is_no_rating(name)
-        and not any(headers.named_as(role, [name]) for role in ("annotator", "question", "text"))
-        and Values(table[name]).could_be_labels
+def _reasons_from_values(table: Table, item: str, annotator: str, labels: list[str]) -> dict[str, object]:
+    """For keys that the headers do not settle."""
+    items, values = table[item].cells, table[labels[0]].values
+    rows = items.isin(items.head(_ITEMS_SAMPLED))
+    people = list(table[annotator].cells.head(_ITEMS_SAMPLED).unique())
+    is_headed = headers.mentions_people(annotator)
+    return {
+        agreement_within(items[rows], table[labels[0]].cells[rows]): True,
+        "annotators" if is_headed else meaning_of(people): not headers.named_as("annotator", [annotator]),
+        "no person": not is_headed and (headers.is_no_rating(annotator) or not table[annotator].values.could_be_names),
+        "annotators elsewhere": len(labels) > 1 and meaning_of(labels) in ("annotators", "people", "seats"),
+        "more annotators than items": table[annotator].distinct > table[item].distinct,
+        "words": values.are_words,
+        "measurements": values.are_measurements,
     }
-    # Notes in a spare column are sparse.
-    candidates = [name for name in filled if filled[name] >= 0.3 * max(filled.values()) or name in named]
-    opinions = list(filter(is_opinion, candidates))
-    answers = [name for name in opinions if name in named and headers.is_any_answer(name)]
-    likeliest = [name for name in candidates if headers.mentions("label", name)] or list(
-        filter(headers.is_only_a_verdict, names)
-    )
-    labels = answers or opinions or named[:1] or (likeliest or candidates if or_any else [])
-    if not labels and len(names) != 1:
-        raise InputError(f"No column clearly holds the label, among {quoted(names, 30)}. {ADVICE}")
-    return labels or names
+
+
+read = add_columns

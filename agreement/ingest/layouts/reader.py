@@ -1,63 +1,83 @@
-"""Reads plain tables into the export."""
+"""Reads plain tables into the export: profile, propose, choose, apply."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-
-import pandas as pd
+from dataclasses import replace
 
 from agreement.core.errors import InputError, naming
-from agreement.ingest.export.export import Export, Remarks
-from agreement.ingest.layouts import counts, long, other_layouts, wide
-from agreement.ingest.layouts.columns import Columns, match_names
-from agreement.ingest.layouts.rows import add_table
-from agreement.ingest.layouts.solo import SoloTables, has_one_label_each
+from agreement.core.phrases import listing
+from agreement.ingest.export.export import Export
+from agreement.ingest.layouts import choosing, doubting, sets
+from agreement.ingest.layouts.profile import Loaded, Table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values import headers
+from agreement.ingest.parsers.header_rows import likely_headers
 from agreement.ingest.values.labels import spelling_key
+
+_SHORT_TITLES = {"a row per rating": "a long table", "a column per annotator": "a wide table"}
 
 
 def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) -> None:
     """Beside a tool's export, a table that holds no ratings is left out with a warning, and not refused."""
-    options, tables = export.options, {}
-    _refuse_columns_without_a_role(options)
+    options, first_frame = export.options, len(export.answer_frames)
+    loaded, profiled = Loaded(beside_a_tool), {}
     spellings: dict[str, str] = {}
     for document in documents:
         with _forgiving(document, export, beside_a_tool):
-            if _is_counts(document, options):
-                _read_counts(document, export, alone=len(documents) == 1 and not beside_a_tool)
-                return
-            # Files that spell a header differently still mean one column.
-            names = [spellings.setdefault(spelling_key(name), name) for name in document.table.columns]
-            tables[document] = (
-                document.table.set_axis(names, axis=1) if len(set(names)) == len(names) else document.table
-            )
-
-    several = len(tables) > 1 or beside_a_tool or options.annotator_from in ("file", "folder")
-    is_mapped = options.annotator or options.raters or options.layout == "wide"
-    nameless = [
-        document
-        for document, table in tables.items()
-        if not is_mapped and not long.annotator_column(table) and (several or has_one_label_each(table, options))
-    ]
-    solo = SoloTables([tables[one] for one in nameless], options) if nameless else None
-    for document, table in tables.items():
+            profiled[document] = [_profiled(one, spellings, loaded) for one in _with_headers(document, options)]
+            loaded.tables.append(profiled[document][0])
+    may_hold_sets, named = bool(options.label_separator), set()
+    for document, tables in profiled.items():
         with _forgiving(document, export, beside_a_tool):
-            own = match_names(options, list(table.columns))
-            if solo and document in nameless and solo.fits(table):
-                if beside_a_tool and not (own.label or headers.named_as("label", list(table.columns))):
-                    raise InputError("It has no column of labels.")
-                columns = solo.columns(table, own, export.remarks)
-            else:
-                columns = _guess(table, own, export.remarks)
-            add_table(document, table, columns, export)
+            candidates = choosing.ranked(tables, options)
+            export.names_annotators = True
+            _apply(candidates[0], export)
+            named.add(export.names_annotators)
+            doubting.weigh(candidates, export)
+            may_hold_sets = may_hold_sets or _may_hold_sets(candidates[0])
+    if False in named and (True in named or beside_a_tool):
+        raise InputError("Some of the files say who gave each rating, and others do not. Load the two kinds apart.")
+    if may_hold_sets and export.mappings and export.mappings[0].layout not in ("table", "votes", "lists", "checklist"):
+        sets.split_sets(export, first_frame)
+    if options.header_row is not None and not any(table.document.header is not None for table in loaded.tables):
+        export.remarks.warnings.append("The header row was not used: there is no plain table with rows to choose from.")
+    if options.label_separator and not export.mappings:
+        export.remarks.warnings.append("The label separator was not used: there is no plain table.")
 
 
-def _refuse_columns_without_a_role(options: ReadOptions) -> None:
-    if options.layout == "wide" and (options.annotator or options.label):
-        raise InputError("In the wide layout each annotator has a column. Name those with `raters` instead.")
-    if options.layout == "table" and (options.item or options.annotator or options.label or options.raters):
-        raise InputError("A table of counts has no item, annotator or label columns. Name none, or another layout.")
+def _with_headers(document: Document, options: ReadOptions) -> list[Document]:
+    """The document under each header that it may have. Records name their own fields."""
+    if document.raw is None and (document.sample or not document.records):
+        return [document]
+    if options.header_row is not None:
+        return [replace(document, header=options.header_rows)]
+    return [document if rows is None else replace(document, header=rows) for rows in likely_headers(document)]
+
+
+def _profiled(document: Document, spellings: dict[str, str], loaded: Loaded) -> Table:
+    """Files that spell a header differently still mean one column."""
+    own = list(document.table.columns)
+    names = [spellings.setdefault(spelling_key(name), name) for name in own]
+    return Table(document, names if len(set(names)) == len(names) else own, loaded)
+
+
+def _apply(chosen: choosing.Candidate, export: Export) -> None:
+    document, remarks, title = chosen.table.document, chosen.proposal.remarks, chosen.layout.TITLE
+    if document.header is not None and export.options.header_row is None:
+        rows = listing(map(str, document.header))
+        export.remarks.notes.append(f"The header is in row {rows}." if rows else "The table has no header.")
+    export.remarks.notes += remarks.notes
+    export.remarks.warnings += remarks.warnings
+    chosen.read(export)
+    export.documents[export.part] = document
+    export.formats[export.part] = _SHORT_TITLES.get(title, title)
+    export.mappings.append(chosen.proposal.mapping)
+
+
+def _may_hold_sets(chosen: choosing.Candidate) -> bool:
+    """The profile settles this for most tables, which saves a pass over all their answers."""
+    names = chosen.proposal.mapping.answer_columns or chosen.table.names
+    return any("," in label or ";" in label for name in names for label in chosen.table[name].values.shares)
 
 
 @contextmanager
@@ -71,29 +91,3 @@ def _forgiving(document: Document, export: Export, forgive: bool) -> Iterator[No
             raise
         export.pass_over([document], "no_ratings_found")
         export.remarks.warnings.append(f"Left out: {error}")
-
-
-def _is_counts(document: Document, options: ReadOptions) -> bool:
-    guessing = not (options.maps_columns or options.item)
-    return options.layout == "table" or (guessing and counts.looks_like_counts(document.cells))
-
-
-def _read_counts(document: Document, export: Export, *, alone: bool) -> None:
-    if not alone:
-        raise InputError("A table of counts has no items to match with other files. Load it on its own.")
-    counts.read_counts(document.cells, export)
-    export.formats[export.part] = "a table of counts"
-
-
-def _guess(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
-    if options.layout == "wide" or options.raters:
-        return wide.wide_columns(table, options, remarks)
-    if not options.maps_columns:
-        for layout in (other_layouts.name_and_label_pairs, other_layouts.row_per_annotator):
-            if columns := layout(table, options, remarks):
-                return columns
-    if options.maps_columns or long.annotator_column(table):
-        return long.long_columns(table, options, remarks)
-    keys = long.keys_by_shape(table, options)
-    is_long = keys and not wide.named_alike(table) and not wide.value_groups(table.drop(columns=list(keys)))
-    return (long.long_columns if is_long else wide.wide_columns)(table, options, remarks)

@@ -1,7 +1,6 @@
-"""Guesses the columns of a table with a column per annotator."""
+"""A column per annotator: `id, text, ana, bo`, or `tone_ana, tone_bo, topic_ana, topic_bo` for several questions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -10,189 +9,144 @@ import pandas as pd
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
-from agreement.ingest.export.export import Remarks
-from agreement.ingest.layouts.columns import ADVICE, AnswerColumn, Columns, id_columns
+from agreement.ingest.export.export import Export, Remarks
+from agreement.ingest.layouts import roles
+from agreement.ingest.layouts.applying import add_answers
+from agreement.ingest.layouts.columns import ADVICE, id_columns
+from agreement.ingest.layouts.profile import Table
+from agreement.ingest.layouts.proposal import Answers, Proposal
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
-from agreement.ingest.values.column_values import Values, often_match, varies_within
-from agreement.ingest.values.labels import as_numbers, spelling_key
+from agreement.ingest.values.chance import agreement_along_rows
+from agreement.ingest.values.column_values import varies_within
+from agreement.ingest.values.names import meaning_of
+
+NAME, TITLE = "wide", "a column per annotator"
+ROLES: tuple[str, ...] = ("item", "raters", "label_columns")
+_MOST_GROUPS, _MOST_COMPARED = 3, 30
+# Each column's question and annotator.
+Grid = dict[str, tuple[str, str]]
 
 
-def wide_columns(table: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> Columns:
-    free = [name for name in table.columns if name not in (options.raters or ())]
-    item = options.item or id_column(table[free], first_column=table.columns[0])
-    candidates = table[[name for name in free if name not in (*id_columns(item, free), options.content)]]
+def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
+    free = table.without(*options.answer_columns)
+    has_names = not options.maps_columns and roles.annotator_column(table, table.names)
+    if has_names and not roles.named_alike(table, free):
+        return
+    item = options.item or roles.id_column(table, free)
+    candidates = [name for name in free if name not in (*id_columns(item, free), options.content)]
+    if given := options.answer_columns:
+        yield _as_given(table, options, item, given, candidates)
+        return
+    groups, named = table.groups(candidates), roles.named_alike(table, candidates)
+    choices = [named] if named else groups[:_MOST_GROUPS]
+    if not choices or len(choices[0]) < 2:
+        raise InputError(
+            f"No column names the annotator, and no two hold the same labels, among {quoted(table.names, 30)}. {ADVICE}"
+        )
+    grouped = {name for group in groups for name in group}
     mapping = replace(options, layout="wide", item=item)
-    if options.raters:
-        # A saved mapping would otherwise hide this week's new annotator.
-        if unnamed := _alike(candidates, Values(table[options.raters[0]]), unless=headers.is_no_rating):
-            remarks.warnings.append(f"Not read as annotators, though they hold similar values: {quoted(unnamed)}.")
-        return _of_raters(table, mapping, list(options.raters), remarks, guess_ids=not options.item)
+    if grid := _grid(table, [name for name in candidates if name in grouped]) or _grid(table, choices[0]):
+        questions, people = (list(dict.fromkeys(side)) for side in zip(*grid.values(), strict=True))
+        reasons = _reasons(table, [name for name in grid if grid[name][0] == questions[0]], people)
+        remarks = Remarks([f"The columns are read as {quoted(people)} answering {quoted(questions)}."])
+        reasons |= {"question grid": True, "annotators elsewhere": has_names}
+        yield Proposal(replace(mapping, label_columns=list(grid)), reasons, remarks)
+        return
+    for raters in choices:
+        reasons = _reasons(table, raters, raters)
+        reasons |= {"smaller group": len(raters) < len(choices[0]), "annotators elsewhere": has_names}
+        remarks = _remarks(table, raters, [name for name in candidates if name not in set(raters)])
+        own = options.item or _repeating_id(table, item, raters, remarks)
+        yield Proposal(replace(mapping, item=own, raters=raters), reasons, remarks)
 
-    groups = value_groups(candidates)
-    named = named_alike(candidates)
-    raters = named or next(iter(groups), [])
-    if len(raters) < 2:
-        raise InputError(
-            f"No column names the annotator, and no two hold the same labels, among {quoted(table.columns, 30)}. "
-            + ADVICE
-        )
-    everyone = [name for name in candidates.columns if any(name in group for group in groups)]
-    if grid := _question_grid(table[everyone]) or _question_grid(table[raters]):
-        questions, people = ({getattr(column, role): 0 for column in grid} for role in ("question", "annotator"))
-        remarks.warnings.append(f"The columns were taken to be {quoted(people)} answering {quoted(questions)}.")
-        return Columns(mapping, grid)
-    if not named and len(groups) > 1 and len(groups[0]) == len(groups[1]):
-        raise InputError(
-            f"The columns {quoted(everyone, 12)} seem to answer several questions. Name the rater columns of one."
-        )
-    values = Values(table[raters[0]])
-    used = {label for name in raters for label in Values(table[name]).shares}
-    if all(spelling_key(name.split(" (column")[0]) in used for name in raters):
-        raise InputError("Its first row holds labels, not column names. Add a header row that names each column.")
-    if not named:
-        _refuse_votes_per_class(table[raters])
-    alike = _alike(candidates, values, unless=set(raters).__contains__)
-    one_scale = any(set(raters) <= set(group) for group in groups)
-    nothing_else = len(raters) == len(candidates.columns) == 2
-    sure = not alike and one_scale and (nothing_else or all(headers.mentions("annotator", name) for name in raters))
-    (remarks.notes if sure else remarks.warnings).append(
-        f"These columns were taken to be annotators: {quoted(raters, 12)}."
-        + (f" Left out, though they hold similar values: {quoted(alike)}." if alike else "")
-    )
-    if respelled := _following(candidates.drop(columns=[*raters, *alike]), table[raters[0]]):
+
+def read(table: Table, mapping: ReadOptions, export: Export) -> None:
+    names = mapping.answer_columns
+    grid = {name: ("label", name) for name in names} if mapping.raters else _grid(table, names)
+    answers = [Answers(question, table.typed(name), person) for name, (question, person) in grid.items()]
+    add_answers(table, mapping, answers, export)
+
+
+def _as_given(table: Table, options: ReadOptions, item: str, names: list[str], others: list[str]) -> Proposal:
+    remarks = Remarks()
+    if options.label_columns and not _grid(table, names):
+        raise InputError(f"The headers {quoted(names)} do not cross questions with annotators. Name them as `raters`.")
+    # A saved mapping would otherwise hide this week's new annotator.
+    if unnamed := table.like(names[0], (name for name in others if not headers.is_no_rating(name))):
+        remarks.warnings.append(f"Not read as annotators, though they hold similar values: {quoted(unnamed)}.")
+    if options.raters and not options.item:
+        item = _repeating_id(table, item, names, remarks)
+    return Proposal(replace(options, layout="wide", item=item), {"one scale": True}, remarks)
+
+
+def _reasons(table: Table, columns: list[str], people: list[str]) -> dict[str, object]:
+    """`columns` are those of one question."""
+    values, meaning = table[columns[0]].values, meaning_of(people)
+    item = roles.repeating_item_column(table, table.without(*columns))
+    is_bare = table.document.header == () and len(columns) >= len(table.names) - 1
+    return {
+        meaning: True,
+        agreement_along_rows(table.sample(columns)): True,
+        "one scale": len(table.like(columns[0], columns)) == len(columns),
+        "bare matrix": is_bare,
+        "words": values.are_words,
+        "flags": all(table[name].values.are_flags for name in columns),
+        "measurements": values.are_measurements,
+        "uneven use": meaning == "unknown" and _differ_in_use(table, columns[:_MOST_COMPARED]),
+        "more annotators than items": len(columns) > len(table),
+        "items repeat": item and meaning != "annotators" and table.sample([item]).duplicated().mean() >= 0.5,
+    }
+
+
+def _differ_in_use(table: Table, columns: list[str]) -> bool:
+    """People use a scale much alike, where one flag may be ten times as common as another."""
+    shares = pd.DataFrame([table[name].values.shares for name in columns]).fillna(0)
+    noise = 3 / np.sqrt(len(table.sample(columns)))
+    return bool((np.sqrt(shares.max()) - np.sqrt(shares.min())).max() > 0.1 + noise / 2)
+
+
+def _remarks(table: Table, raters: list[str], others: list[str]) -> Remarks:
+    remarks = Remarks([f"These columns are read as annotators: {quoted(raters, 12)}."])
+    if alike := table.like(raters[0], others):
+        remarks.warnings.append(f"Not read as annotators, though they hold similar values: {quoted(alike)}.")
+    if respelled := [name for name in others if name not in alike and _follows(table, name, raters[0])]:
         remarks.warnings.append(
             f"Not read as annotators, though they follow the labels closely in other words: {quoted(respelled)}. "
             "If they are people, add them, and rename their labels."
         )
-    return _of_raters(table, mapping, raters, remarks, guess_ids=not options.item)
+    return remarks
 
 
-def _of_raters(
-    table: pd.DataFrame, mapping: ReadOptions, raters: list[str], remarks: Remarks, *, guess_ids: bool
-) -> Columns:
-    if guess_ids and mapping.item == ROW_NUMBER:
-        mapping = replace(mapping, item=_repeating_id(table.drop(columns=raters), remarks))
-    return Columns(replace(mapping, raters=raters), tuple(AnswerColumn(name, "label", name) for name in raters))
-
-
-def _following(others: pd.DataFrame, labels: "pd.Series[str]") -> list[str]:
-    """Columns with as few values as the labels, from which the labels could mostly be told."""
-    labels = labels.head(2000)
-    unexplained = len(labels) - labels.value_counts().max()
-    return [
-        name
-        for name in others.columns
-        if not headers.is_no_rating(name)
-        and others[name].nunique() <= min(labels.nunique() + 1, len(labels) / 5)
-        and len(labels) - pd.crosstab(others[name].head(2000), labels).max(axis=1).sum() < 0.65 * unexplained
-    ]
-
-
-def _refuse_votes_per_class(table: pd.DataFrame) -> None:
-    numbers = np.column_stack([as_numbers(pd.Index(cells.replace("", "0"))) for _, cells in table.head(2000).items()])
-    totals = numbers.sum(axis=1)
-    if len(totals) >= 8 and (numbers >= 0).all() and (totals == totals[0]).all() and np.ptp(numbers) > 0:
-        raise InputError(
-            f"In every row {quoted(table.columns)} add up to {totals[0]:g}, so they seem to count votes for each "
-            "class, which does not say who voted. Export a row per rating or, if these are annotators, name them."
-        )
-
-
-def _repeating_id(rest: pd.DataFrame, remarks: Remarks) -> str:
-    """Rows that share an id are one item rated again, unless something else about them differs."""
-    ids = [name for name in rest.columns if headers.is_plain_id(name)]
-    if not ids:
-        return ROW_NUMBER
-    describing = (
-        name for name in rest.columns if not (headers.is_about_the_rating(name) or headers.named_as("question", [name]))
-    )
-    if differing := [name for name in describing if varies_within(rest[ids[0]], rest[name])]:
-        remarks.warnings.append(
-            f"Rows with the same {quote(ids[0])} differ in {quoted(differing)}, so each row is an item of its own."
-        )
-        return ROW_NUMBER
-    return ids[0]
-
-
-def _alike(table: pd.DataFrame, values: Values, unless: Callable[[str], bool]) -> list[str]:
-    return [name for name in table.columns if not unless(name) and values.like(Values(table[name]))]
-
-
-def id_column(table: pd.DataFrame, first_column: str) -> str:
-    """A column is the id only if it hardly repeats; otherwise rows would be lost as repeats."""
-    distinct = [name for name in table.columns if table[name].nunique() >= 0.9 * len(table)]
-    ids = [name for name in headers.named_as("item", distinct) if not headers.named_as("text", [name])]
-    if not ids and first_column in distinct and table[first_column].is_unique and _counts_or_names(table):
-        return first_column
-    return next(iter(ids), ROW_NUMBER)
-
-
-def _counts_or_names(table: pd.DataFrame) -> bool:
-    """Whether the first column's distinct values are ids, and not the first annotator's scores."""
-    first, *others = (Values(table[name]) for name in table.columns)
-    name = table.columns[0]
-    if headers.mentions("annotator", name) or headers.named_as("text", [name]):
+def _follows(table: Table, name: str, rater: str) -> bool:
+    """Whether a column has as few values as the labels, and the labels could mostly be told from it."""
+    rows = table.sample([name, rater])
+    if headers.is_no_rating(name) or rows[name].nunique() > min(rows[rater].nunique() + 1, len(rows) / 5):
         return False
-    if first.numbers and (np.diff(first.numbers) == 1).all():
-        return True
-    return not any(first.like(other) for other in others)
+    unexplained = len(rows) - rows.value_counts().groupby(name).max().sum()
+    return bool(unexplained < 0.65 * (len(rows) - rows[rater].value_counts().max()))
 
 
-def named_alike(table: pd.DataFrame) -> list[str]:
-    """Columns such as `rater1, rater2` or `label_ann, label_bo`, or several under one heading."""
-    repeated = Counter(name.partition(" (column ")[0] for name in table.columns if not headers.is_no_rating(name))
-    if len(headings := [name for name, uses in repeated.items() if name and uses > 1]) == 1:
-        return [name for name in table.columns if name.partition(" (column ")[0] == headings[0]]
-    groups = defaultdict(list)
-    for name in table.columns:
-        parts = headers.words(name)
-        if len(parts) > 1 and not headers.is_no_rating(name) and Values(table[name]).could_be_labels:
-            for role in ("label", "annotator"):
-                if headers.mentions(role, name):
-                    groups[role].append(name)
-                    break
-    # Beside `label_1` and `label_2`, `annotator_1` and `annotator_2` hold names, unless they often match.
-    people = groups["annotator"]
-    hold_labels = len(people) > 1 and often_match(table[people[0]], table[people[1]])
-    found = next((names for names in ([] if hold_labels else groups["label"], people) if len(names) > 1), [])
-    # `rater1_sure` says something about `rater1`, and is no further annotator.
-    spelled = {tuple(headers.words(name)) for name in found}
-    found = [
-        name
-        for name in found
-        if not any(tuple(own[:end]) in spelled for own in [headers.words(name)] for end in range(1, len(own)))
-    ]
-    if not found:
-        return []
-    # An annotator whose column is headed by a bare name belongs with them.
-    alike = next(iter(value_groups(table)), [])
-    unnamed = (
-        [name for name in alike if tuple(headers.words(name)) not in spelled and not headers.mentions("label", name)]
-        if set(found) <= set(alike)
-        else []
+def _repeating_id(table: Table, item: str, raters: list[str], remarks: Remarks) -> str:
+    """Rows that share an id are one item rated again, unless something else about them differs."""
+    rest = table.without(*raters)
+    plain = next(filter(headers.is_plain_id, rest), None)
+    if item != ROW_NUMBER or plain is None:
+        return item
+    describing = (
+        name for name in rest if not (headers.is_about_the_rating(name) or headers.named_as("question", [name]))
     )
-    return [name for name in table.columns if name in found or name in unnamed]
+    if differing := [name for name in describing if varies_within(table[plain].cells, table[name].cells)]:
+        remarks.warnings.append(
+            f"Rows with the same {quote(plain)} differ in {quoted(differing)}, so each row is an item of its own."
+        )
+        return ROW_NUMBER
+    return plain
 
 
-def value_groups(table: pd.DataFrame) -> list[list[str]]:
-    """The sets of two or more columns that draw on the same labels, the largest first."""
-    values = {name: Values(table[name]) for name in table.columns if not headers.is_no_rating(name)}
-    groups: list[list[str]] = []
-    for name in sorted(values, key=lambda name: -len(values[name].shares)):
-        if values[name].could_be_labels:
-            home = next((group for group in groups if values[group[0]].like(values[name])), None)
-            if home is None:
-                groups.append([name])
-            else:
-                home.append(name)
-    ranked = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
-    return [[name for name in table.columns if name in group] for group in ranked]
-
-
-def _question_grid(table: pd.DataFrame) -> tuple[AnswerColumn, ...]:
+def _grid(table: Table, names: list[str]) -> Grid:
     """`tone_ann, tone_bo, topic_ann, topic_bo` are two annotators on two questions, not four on one."""
-    words = {name: headers.words(name) for name in table.columns}
+    words = {name: headers.words(name) for name in names}
     shortest = min(map(len, words.values()), default=0)
     for cut in (*range(1, shortest), *range(-1, -shortest, -1)):
         halves = [{name: " ".join(own[side]) for name, own in words.items()} for side in (slice(cut), slice(cut, None))]
@@ -203,13 +157,14 @@ def _question_grid(table: pd.DataFrame) -> tuple[AnswerColumn, ...]:
             and not headers.named_as("annotator", [*heads, *tails])
             and len(heads) * len(tails) == len(words)
         ):
-            people, questions = sorted(halves, key=lambda half: _looks_like_a_question(table, half))
-            return tuple(AnswerColumn(name, questions[name], people[name]) for name in words)
-    return ()
+            rows = table.sample(names)
+            people, questions = sorted(halves, key=lambda half: _looks_like_a_question(rows, half))
+            return {name: (questions[name], people[name]) for name in names}
+    return {}
 
 
-def _looks_like_a_question(table: pd.DataFrame, half: dict[str, str]) -> tuple[bool, float]:
+def _looks_like_a_question(rows: pd.DataFrame, half: dict[str, str]) -> tuple[bool, float]:
     """Failing a word such as `rater`, the columns of one question match more than those of one person."""
     pairs = (pair for pair in combinations(half, 2) if half[pair[0]] == half[pair[1]])
-    matches = np.mean([table[one].head(2000).eq(table[other].head(2000)).mean() for one, other in pairs])
+    matches = np.mean([rows[one].eq(rows[other]).mean() for one, other in pairs])
     return not any(headers.mentions("annotator", part) for part in half.values()), float(matches)

@@ -41,6 +41,10 @@ class Document:
     ends_in_a_short_row: bool = False
     # A workbook with one sheet goes by the file's name, and has no `sheet`.
     only_sheet: str | None = None
+    # The numbers of the header's rows, if it has any. By default it is the first full row.
+    header: tuple[int, ...] | None = None
+    # A DataFrame or a Parquet file has column names, whatever they look like.
+    is_frame: bool = False
 
     @property
     def name(self) -> str:
@@ -70,7 +74,7 @@ class Document:
         """From the header down."""
         if self.filled.empty:
             raise InputError("It is empty. Export it again.")
-        return grid.without_title(self.filled)
+        return grid.without_title(self.filled) if self.header is None else grid.under_header(self.filled, self.header)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -121,7 +125,11 @@ class Document:
         titles = self.filled.index.difference(self.cells.index)
         found: dict[int, Unused] = dict.fromkeys(empty, "empty_row")
         found.update(dict.fromkeys(titles, "title_row"))
-        return found | self._no_data
+        no_data = dict(self._no_data)
+        if self.header is not None:
+            del no_data[self.cells.index[0]]
+            no_data.update(dict.fromkeys(self.header, "header"))
+        return found | no_data
 
     @cached_property
     def fields(self) -> frozenset[str]:
@@ -188,7 +196,9 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [Document(name, title, raw) for title, raw in sheets.items()]
         if data.startswith(b"PAR1") and b"\0" in data:
             content = records.from_parquet(data)
-            return [Document(name, raw=content) if isinstance(content, pd.DataFrame) else _of_records(name, content)]
+            if isinstance(content, pd.DataFrame):
+                return [Document(name, raw=content, is_frame=True)]
+            return [_of_records(name, content)]
         if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
             raise InputError(f"It is {what}, not a table of ratings. Export the ratings as CSV, xlsx or JSON.")
         if data[257:262] == b"ustar":

@@ -42,7 +42,7 @@ class Files:
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
         if frame.empty:
             raise InputError("The DataFrame is empty.")
-        return cls("The DataFrame", (Document("The DataFrame", raw=cells.from_frame(frame)),))
+        return cls("The DataFrame", (Document("The DataFrame", raw=cells.from_frame(frame), is_frame=True),))
 
     @classmethod
     def of_paths(cls, paths: Sequence[FilePath], encoding: str | None) -> "Files":

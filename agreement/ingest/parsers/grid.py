@@ -1,17 +1,22 @@
 """Finds the table in a grid of cells: its header, and which rows are data."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
+from agreement.core.errors import InputError
 from agreement.ingest.parsers.summaries import closing_summaries
 from agreement.ingest.values.reasons import Unused
 
 _MOST_TITLE_ROWS = 20
+# What SurveyMonkey and Qualtrics write under a question.
+_SURVEY_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')
 
 
 def padded_columns(raw: pd.DataFrame) -> set[Hashable]:
@@ -43,6 +48,37 @@ def without_title(cells: pd.DataFrame) -> pd.DataFrame:
         start -= 1
     rest = cells.iloc[start:]
     return rest.loc[:, rest.ne("").any(axis=0)] if start else cells
+
+
+def under_header(filled: pd.DataFrame, rows: Sequence[int]) -> pd.DataFrame:
+    """The cells below these rows, under one row of names. With no rows, the columns are numbered."""
+    if absent := [row for row in rows if row not in filled.index]:
+        raise InputError(f"Row {absent[0]} is empty or past the end, so it cannot be the header. Choose another.")
+    if not rows:
+        body = without_title(filled)
+        names = [f"column {int(position) + 1}" for position in body.columns]
+        return pd.concat([pd.DataFrame([names], [body.index[0] - 1], body.columns, dtype=str), body])
+    names = joined_names(filled.loc[list(rows)].to_numpy().tolist())
+    cells = pd.concat([pd.DataFrame([names], [rows[-1]], filled.columns, dtype=str), filled.loc[rows[-1] + 1 :]])
+    return cells.loc[:, cells.ne("").any(axis=0)]
+
+
+def joined_names(rows: list[list[str]]) -> list[str]:
+    """One name a column, from as few of the header's rows as tell the columns apart."""
+    if len(rows) == 1 or are_distinct_names(rows[0]):
+        return rows[0]
+    rows = [["" if _SURVEY_FILLER.fullmatch(cell) else cell for cell in row] for row in rows]
+    lowest = [next(filter(None, reversed(column)), "") for column in zip(*rows, strict=True)]
+    if are_distinct_names(lowest):
+        return lowest
+    # A merged cell keeps its text in its first column only.
+    spread = [list(accumulate(row, lambda left, cell: cell or left)) for row in rows[:-1]]
+    return [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*spread, rows[-1], strict=True)]
+
+
+def are_distinct_names(names: list[str]) -> bool:
+    """The first may be blank, as over a saved index."""
+    return all(names[1:]) and len(set(names)) == len(names)
 
 
 def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:

@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections import Counter
+from functools import cached_property
 
 import pandas as pd
 
@@ -10,6 +11,9 @@ from agreement.ingest.values.labels import NUMBER_GAPS, spelling_key
 from agreement.ingest.values.scores import is_score, rough_score
 
 _LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
+_MOST_SCALE_POINTS = 21
+YES = frozenset({"1", "true", "yes", "y", "t", "x", "ja", "oui", "sí", "si", "sim", "да", "是", "✓", "present", "wahr"})
+NO = frozenset({"0", "false", "no", "n", "f", "nein", "nee", "non", "não", "нет", "否", "✗", "absent", "falsch"})
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
 
 
@@ -26,15 +30,31 @@ class Values:
         self.numbers = [rough_score(key) for key in keys] if all(map(is_score, keys)) else []
         self._all_different = len(uses) > 30 and len(uses) > 0.9 * uses.total()
 
-    @property
+    @cached_property
     def are_times(self) -> bool:
         return sum(share for key, share in self.shares.items() if _DATE_OR_TIME.match(key)) > 0.5
 
-    @property
+    @cached_property
     def could_be_labels(self) -> bool:
         if not self.shares or self.are_times or statistics.median(map(len, self.shares)) > _LONGEST_LABEL:
             return False
         return bool(self.numbers) or not self._all_different
+
+    @property
+    def could_be_names(self) -> bool:
+        return not self.are_times and all(number % 1 == 0 for number in self.numbers)
+
+    @property
+    def are_flags(self) -> bool:
+        return bool(self.shares) and self.shares.keys() - NUMBER_GAPS <= YES | NO
+
+    @property
+    def are_words(self) -> bool:
+        return bool(self.shares) and not (self.numbers or self.are_flags)
+
+    @property
+    def are_measurements(self) -> bool:
+        return len(self.numbers) > _MOST_SCALE_POINTS
 
     def like(self, other: "Values") -> bool:
         if self.numbers and other.numbers:

@@ -13,6 +13,7 @@ Unused = Literal[
     "not_a_decision",
     "survey_page",
     "further_span",
+    "further_category",
     # Listed by id alone
     "draft",
     "model_prediction",

@@ -1,19 +1,18 @@
-"""Turns a table whose columns are settled into answers and item fields."""
+"""Applies a mapping: turns a layout's answers into the export's rows, and the spare columns into item fields."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 
 import pandas as pd
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
 from agreement.ingest.export.export import MOST_QUESTIONS, Export, Remarks
-from agreement.ingest.layouts.columns import Columns
-from agreement.ingest.layouts.frequencies import is_frequency
 from agreement.ingest.layouts.ids import filled_down, ids_of
+from agreement.ingest.layouts.profile import Table
+from agreement.ingest.layouts.proposal import Answers
 from agreement.ingest.layouts.stretches import as_spans, stretches_in
-from agreement.ingest.options import ROW_NUMBER
-from agreement.ingest.parsers.document import Document
+from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import Aside, plain_answer
 from agreement.ingest.values.column_values import Values, varies_within
@@ -23,86 +22,79 @@ _SAMPLED = 500
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
 
 
-def add_table(document: Document, table: pd.DataFrame, columns: Columns, export: Export) -> None:
-    mapping = columns.options
+def add_columns(table: Table, mapping: ReadOptions, export: Export) -> None:
+    """For a row per rating, where each column of answers is a question."""
+    add_answers(table, mapping, [Answers(name, table.typed(name)) for name in mapping.answer_columns], export)
 
-    positions = {name: position for position, name in enumerate(table.columns)}
 
-    def typed(name: str) -> "pd.Series[str]":
-        return document.as_typed(positions[name])
-
-    item, names = str(mapping.item), list(table.columns)
-    ids = ids_of(table, item, document.cells.index[0])
-    people = typed(mapping.annotator) if mapping.annotator else pd.Series("", index=table.index, dtype=str)
+def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], export: Export) -> None:
+    frame, item, remarks = table.frame, str(mapping.item), export.remarks
+    ids = ids_of(frame, item, table.document.cells.index[0])
+    people = table.typed(mapping.annotator) if mapping.annotator else constant("", frame.index)
     if mapping.annotator:
-        ids = filled_down(ids, people, export.remarks)
-    rows = pd.DataFrame({"part": export.part, "row": table.index, "item": ids, "annotator": people})
-    # The columns of an id that takes several are worth filtering by.
-    taken = {item, mapping.annotator, *(name for one in columns.answers for name in (one.name, one.annotator_column))}
-    spare = [name for name in names if name not in taken]
-    about_ratings = _rating_columns(table[spare], one_question=len({one.question for one in columns.answers}) == 1)
-    rows = rows.assign(**{role: table[name] for role, name in about_ratings.items()})
+        ids = filled_down(ids, people, remarks)
+    # The columns of an id that takes several are worth filtering by, so they stay spare.
+    used = (name for one in answers for name in one.columns)
+    spare = table.without(item, mapping.annotator, mapping.category, *mapping.answer_columns, *used)
+    has_one_question = len({one.question for one in answers}) == 1
+    about_ratings = _rating_columns(frame[spare], one_question=has_one_question)
+    rows = pd.DataFrame({"part": export.part, "row": frame.index, "item": ids, "annotator": people})
+    rows = rows.assign(**{role: frame[name] for role, name in about_ratings.items()})
     # A date that never differs within an item describes the item as well.
     spare = [
         name
         for name in spare
         if name not in about_ratings.values()
-        or (name == about_ratings.get("time") and not varies_within(ids, table[name]))
+        or (name == about_ratings.get("time") and not varies_within(ids, frame[name]))
     ]
-    if suspect := [name for name in spare if _STATUS_WORDS & set(headers.words(name)) and table[name].nunique() > 1]:
+    if suspect := [name for name in spare if _STATUS_WORDS & set(headers.words(name)) and table[name].distinct > 1]:
         # A plain table gives no rule for such rows, so they count; but never silently.
-        export.remarks.warnings.append(
+        remarks.warnings.append(
             f"Every row counts, whatever {quoted(suspect)} says. Remove rejected, skipped and control rows first."
         )
 
-    asked = _question_column(table[spare], ids, people, export.remarks)
+    asked = _question_column(frame[spare], ids, people, remarks)
     offsets: list[str] = []
     if mapping.layout == "long":
-        _warn_of_other_labels(table[spare], table[columns.answers[0].name], export.remarks)
-        raters = rows[["item", "annotator"]].assign(question=table[asked] if asked else "")
-        own_options = export.options.for_question(columns.answers[0].question)
-        if stretches := stretches_in(table[spare], raters, own_options, export.remarks):
+        _warn_of_other_labels(table, spare, mapping.answer_columns[0], remarks)
+        raters = rows[["item", "annotator"]].assign(question=frame[asked] if asked else "")
+        if stretches := stretches_in(frame[spare], raters, export.options.for_question(answers[0].question), remarks):
             offsets = stretches.columns if stretches.are_spans else []
             if stretches.are_items:
-                ids = rows["item"] = ids + " / " + ids_of(table, ",".join(stretches.columns), 0)
-    elif frequencies := list(filter(is_frequency, spare)) if item == ROW_NUMBER else []:
-        export.remarks.warnings.append(
+                ids = rows["item"] = ids + " / " + ids_of(frame, ",".join(stretches.columns))
+    elif item == ROW_NUMBER and (frequencies := list(filter(headers.is_frequency, spare))):
+        remarks.warnings.append(
             f"Each row counts as one item, whatever {quoted(frequencies)} says. If that is a number of items, list "
             "each combination of labels once, and name no columns."
         )
-    for answers in _answers(rows, columns, typed, table[asked] if asked else None):
-        _name_unrecognised(answers, export)
-        export.answer_frames.append(as_spans(answers, table[offsets], export) if offsets else answers)
-    described = [
-        name for name in table.columns if (name in spare and name not in (asked, *offsets)) or name == mapping.content
-    ]
-    if described and not columns.answers[0].item:
+    if asked:
+        rows["question"] = frame[asked].replace("", "(blank)")
+    for one in answers:
+        own = _as_rows(one, rows, names_its_question=not has_one_question)
+        _name_unrecognised(own, export)
+        export.answer_frames.append(as_spans(own, frame[offsets], export) if offsets else own)
+    described = [name for name in spare if name not in (asked, *offsets)]
+    described = [name for name in table.names if name in described or name == mapping.content]
+    if described and not answers[0].item:
         # Spans count from the very start of a text, blank or not.
-        untrimmed = {name: typed(name).str.rstrip() for name in headers.named_as("text", described) if offsets}
-        export.item_frames.append(_item_fields(table[described].assign(**untrimmed), ids, export))
-    is_solo = mapping.layout == "long" and not mapping.annotator
-    export.formats[export.part] = "a table per annotator" if is_solo else f"a {mapping.layout or 'plain'} table"
-    export.mappings.append(mapping)
+        untrimmed = {name: table.typed(name).str.rstrip() for name in headers.named_as("text", described) if offsets}
+        export.item_frames.append(_item_fields(frame[described].assign(**untrimmed), ids, export))
 
 
-def _answers(
-    rows: pd.DataFrame, columns: Columns, typed: Callable[[str], "pd.Series[str]"], asked: "pd.Series[str] | None"
-) -> Iterator[pd.DataFrame]:
-    """A frame for each column of answers. `asked` names each row's question, if a column does."""
-    has_several_questions = len({one.question for one in columns.answers}) > 1
-    shared = {str(name): cells.array for name, cells in rows.items()}
-    for column in columns.answers:
-        own = {"answer": typed(column.name).array, "question": constant(column.question, rows.index).array}
-        if column.annotator:
-            own["annotator"] = constant(column.annotator, rows.index).array
-        elif column.annotator_column:
-            own["annotator"] = typed(column.annotator_column).array
-        if column.item:
-            own["item"] = constant(column.item, rows.index).array
-        if asked is not None:
-            ending = f": {column.question}" if has_several_questions else ""
-            own["question"] = (asked.replace("", "(blank)") + ending).array
-        yield pd.DataFrame(shared | own, rows.index, copy=False)
+def _as_rows(answers: Answers, rows: pd.DataFrame, *, names_its_question: bool) -> pd.DataFrame:
+    """`rows` has what each row of the table says of all its answers."""
+    index = answers.labels.index
+    if not index.equals(rows.index):
+        rows = rows.take(rows.index.get_indexer(index))
+    cells = {str(name): column.array for name, column in rows.items()} | {"answer": answers.labels.array}
+    if "question" not in cells:
+        cells["question"] = constant(answers.question, index).array
+    elif names_its_question:
+        cells["question"] = (rows["question"] + f": {answers.question}").array
+    for role, given in (("annotator", answers.annotators), ("item", answers.item)):
+        if given is not None:
+            cells[role] = (constant(given, index) if isinstance(given, str) else given).array
+    return pd.DataFrame(cells, index, copy=False)
 
 
 def _name_unrecognised(answers: pd.DataFrame, export: Export) -> None:
@@ -114,13 +106,11 @@ def _name_unrecognised(answers: pd.DataFrame, export: Export) -> None:
     export.kinds |= {question: "unrecognised values" for question in shaped if 2 * shaped[question] > given[question]}
 
 
-def _warn_of_other_labels(spare: pd.DataFrame, labels: "pd.Series[str]", remarks: Remarks) -> None:
+def _warn_of_other_labels(table: Table, spare: list[str], label: str, remarks: Remarks) -> None:
     """A second opinion or a correction may sit beside the column that was read."""
-    if spare.columns.empty:
-        return
-    values = Values(labels)
-    names = (name for name in spare.columns if not values.numbers or headers.mentions("label", name))
-    if alike := [name for name in names if not headers.is_verdict(name) and values.like(Values(spare[name]))]:
+    names = [name for name in spare if not headers.is_verdict(name)]
+    names = [name for name in names if headers.mentions("label", name) or not table[label].values.numbers]
+    if alike := table.like(label, names):
         remarks.warnings.append(f"Not read, though holding the same kind of label: {quoted(alike)}.")
 
 

@@ -1,0 +1,146 @@
+"""Votes per class, with or without a total: `id, cat, dog, bird`. It does not say who voted."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.arrays import Floats
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote, quoted
+from agreement.ingest.export.export import Export, Remarks
+from agreement.ingest.layouts import roles
+from agreement.ingest.layouts.applying import add_answers
+from agreement.ingest.layouts.columns import id_columns
+from agreement.ingest.layouts.profile import Table
+from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many, seats
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.values import headers
+from agreement.ingest.values.labels import as_numbers
+from agreement.ingest.values.names import meaning_of
+
+NAME, TITLE = "votes", "votes per class"
+ROLES: tuple[str, ...] = ("item", "label_columns")
+# Fewer rows than this may add up alike by accident.
+_FEWEST_ROWS, _TOTALS_TRIED, _MOST_VOTES = 5, 3, 100_000
+
+
+def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
+    is_asked = options.layout == "votes"
+    if not is_asked and (len(table) < _FEWEST_ROWS or roles.annotator_column(table, table.names)):
+        return
+    taken = id_columns(options.item, table.names)
+    names = options.answer_columns or [name for name in table.without(*taken) if _holds_counts(table, name)]
+    if len(names) < 2 or (not is_asked and meaning_of(names) == "annotators"):
+        return
+    counts = pd.DataFrame({name: table[name].numbers for name in names}).fillna(0)
+    classes, total = (names, None) if options.answer_columns else _classes_and_total(counts)
+    if len(classes) < 2:
+        return
+    reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
+    if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
+        return
+    reasons["annotators elsewhere"] = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
+    remarks = Remarks([f"The columns {quoted(classes, 12)} count each item's votes."])
+    item = options.item or roles.id_column(table, table.without(*classes, total))
+    yield Proposal(replace(options, layout="votes", item=item, label_columns=classes), reasons, remarks)
+
+
+def read(table: Table, mapping: ReadOptions, export: Export) -> None:
+    classes = mapping.answer_columns
+    counts = np.column_stack([_counts_in(table, name) for name in classes])
+    totals = counts.sum(axis=1)
+    refuse_too_many(totals.sum())
+    if totals.max() > _MOST_VOTES:
+        raise InputError(f"Row {table.frame.index[totals.argmax()]} has over {_MOST_VOTES:,} votes, the limit.")
+    # An item with no votes keeps one blank, so that its row is accounted for.
+    counts = np.column_stack([counts, totals == 0]).astype(np.int64)
+    sizes = counts.sum(axis=1)
+    index = table.frame.index.repeat(sizes)
+    codes = np.repeat(np.tile(np.arange(counts.shape[1]), len(counts)), counts.ravel())
+    labels = pd.Series(pd.Index([*classes, ""], dtype=str).take(codes), index)
+    places = pd.Series(np.arange(len(index)) - np.repeat(sizes.cumsum() - sizes, sizes), index)
+    own_totals = [name for name in table.without(*classes) if _is_total(table, name, totals)]
+    export.names_annotators = False
+    add_answers(table, mapping, [Answers("label", labels, seats(places), columns=tuple(own_totals))], export)
+
+
+def _holds_counts(table: Table, name: str) -> bool:
+    values = table[name].values
+    if not values.numbers or not all(number >= 0 and number % 1 == 0 for number in values.numbers):
+        return False
+    counts_up = len(values.numbers) >= min(len(table), 1000) and (np.diff(values.numbers) > 0).all()
+    return not (counts_up or headers.words(name)[-1:] == ["id"])
+
+
+def _classes_and_total(counts: pd.DataFrame) -> tuple[list[str], str | None]:
+    """The longest run of columns that adds up to a constant or to another column. Failing that, all that could."""
+    varying = [name for name in counts.columns if counts[name].max() == 0 or np.ptp(counts[name]) > 0]
+    if classes := _run_that_adds_up(counts[varying], None):
+        return classes, None
+    for total in counts[varying].sum().nlargest(_TOTALS_TRIED).index:
+        if classes := _run_that_adds_up(counts[varying].drop(columns=total), counts[total].to_numpy()):
+            return classes, total
+    is_aside = (headers.is_no_rating, headers.is_frequency, lambda name: headers.named_as("label", [name]))
+    return [name for name in varying if not any(test(name) for test in is_aside)], None
+
+
+def _run_that_adds_up(counts: pd.DataFrame, total: Floats | None) -> list[str]:
+    """A run adds up where the running sums at its two ends differ by the total or, without one, by a constant."""
+    sums = np.vstack([np.zeros(len(counts)), counts.to_numpy().T.cumsum(axis=0)])
+    starts, ends = (sums - sums[:, :1],) * 2 if total is None else (sums + total, sums)
+    last_end = {column.tobytes(): end for end, column in enumerate(ends)}
+    runs = [range(start, last_end.get(column.tobytes(), start)) for start, column in enumerate(starts)]
+    # One vote an item is one person's label, spread over columns.
+    runs = [run for run in runs if len(run) > 1 and (sums[run.stop] - sums[run.start]).max() > 1]
+    return [counts.columns[place] for place in max(runs, key=len, default=())]
+
+
+def _reasons(counts: Floats, *, has_total: bool) -> dict[str, object]:
+    totals = counts.sum(axis=1)
+    is_constant = np.ptp(totals) == 0 and totals[0] > 1
+    # Independent columns give 1. Votes that go to one class are lost to the others, which gives less.
+    spread = totals.var() / max(counts.var(axis=0).sum(), 1e-9)
+    has_zeros = (counts == 0).mean() >= 0.1
+    is_rival = has_zeros and counts.max() > 1 and totals.min() > 0 and spread < 0.75
+    return {
+        "constant sum": is_constant,
+        "percentages": is_constant and totals[0] == 100,
+        "total column": has_total,
+        "rival counts": is_rival and not is_constant,
+        "counts rise together": spread > 1.3 and not (has_total and _are_one_sided(counts)),
+        "few zeros": not (has_zeros or is_constant),
+        "some agreement": has_zeros and _are_one_sided(counts),
+    }
+
+
+def _are_one_sided(counts: Floats) -> bool:
+    """Whether two votes on one item match clearly more often than any two votes."""
+    totals = counts.sum(axis=1)
+    shared = counts[totals > 1]
+    if not len(shared):
+        return False
+    observed = ((shared * (shared - 1)).sum(axis=1) / (totals * (totals - 1))[totals > 1]).mean()
+    expected = ((shared.sum(axis=0) / shared.sum()) ** 2).sum()
+    return bool(observed - expected > 0.1 * (1 - expected))
+
+
+def _counts_in(table: Table, name: str) -> Floats:
+    cells = table[name].cells
+    codes, distinct = pd.factorize(cells.replace({"": "0", "-": "0"}))
+    numbers = as_numbers(pd.Index(distinct))
+    # `1,000` and `1.000` may be one or a thousand.
+    is_count = (numbers >= 0) & (numbers % 1 == 0) & ~pd.Index(distinct).str.fullmatch(r"[1-9][0-9]{0,2}[.,]000")
+    if not is_count.all():
+        row = cells.index[(~is_count[codes]).argmax()]
+        raise InputError(
+            f"Row {row} has {quote(cells[row])} under {quote(name)}, where a number of votes should be. "
+            "Votes are counted in plain whole numbers, not in shares."
+        )
+    return np.asarray(numbers[codes])
+
+
+def _is_total(table: Table, name: str, totals: Floats) -> bool:
+    numbers = table[name].numbers.to_numpy()
+    return bool((numbers == totals[: len(numbers)]).all())
