@@ -1,5 +1,7 @@
 """What was read, how, and what was left out?"""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from agreement.core.errors import InputError
@@ -73,6 +75,7 @@ with st.container():
                 and st.button("See the results", type="primary", icon=":material/arrow_forward:")
             ):
                 navigation.go_to("overview")
+    mapping.readings(batch)
     if problem:
         # Halfway through putting the labels in order is no error.
         is_ordering = batch.questions and batch.options.for_question(selection.question).scale in (
@@ -82,7 +85,8 @@ with st.container():
         )
         (st.info if is_ordering else st.error)(plain(problem))
     elif view:
-        data_summary.warnings(study)
+        # The doubt is put as a choice above.
+        data_summary.warnings(replace(study, warnings=tuple(one for one in study.warnings if one != study.doubt)))
         if NUMBERS_AS_CODES in study.warnings:
             st.button("They are unordered codes", on_click=lambda: state.amend_labels(study.name, scale="nominal"))
         if batch.reading.stale_settings:
@@ -100,6 +104,7 @@ with st.container():
     if not batch.problem:
         data_summary.files(batch)
     intake.loaded_files(batch)
+mapping.header(batch)
 mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)

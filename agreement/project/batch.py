@@ -76,7 +76,10 @@ class Batch:
         """The chosen documents that can be seen as rows and columns."""
         documents, sheets, found = self.reading.files.documents, self.options.sheets, []
         if not self.problem:
-            documents = tuple(documents[part] for part in sorted(self.reading.ratings.export.formats))
+            export = self.reading.ratings.export
+            documents = tuple(export.documents[part] for part in sorted(export.formats))
+        elif self.options.header_row is not None:
+            documents = tuple(replace(one, header=self.options.header_rows) for one in documents)
         for document in documents[:_MOST_TABLES_SHOWN]:
             chosen = not (sheets and document.sheet) or document.sheet in (sheets or ())
             if chosen and (document.raw is not None or not format_of(document)):

@@ -23,7 +23,7 @@ from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "anonymous", "a row per rating without names"
 ROLES: tuple[str, ...] = ("item", "label", "label_columns")
-_ITEMS_SAMPLED = 500
+_ITEMS_SAMPLED, _FEWEST_ITEMS = 500, 3
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
@@ -46,13 +46,17 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     labels = options.answer_columns or _label_columns(table, rest, rows, items)
     if not labels:
         return
+    agreement = agreement_within(items, rows[labels[0]])
+    is_headed = headers.mentions("label", labels[0]) or meaning_of(labels) == "qualities"
+    has_a_sign = is_headed or agreement in ("strong agreement", "some agreement")
+    if not options.layout and not (has_a_sign and items.nunique() >= _FEWEST_ITEMS):
+        return
     reasons = {
-        agreement_within(items, rows[labels[0]]): True,
+        agreement: True,
         "rows repeat": True,
-        "label header": headers.mentions("label", labels[0]),
+        "label header" if is_headed else "no label header": True,
         "measurements": table[labels[0]].values.are_measurements,
-        "unknown": not headers.mentions("label", labels[0]),
-        "no item header": not any(headers.mentions("item", name) for name in keys[:1]),
+        "no item header": not (headers.mentions("item", keys[0]) or content_columns(rows[keys[:1]])),
         "rows told apart": any(_tells_rows_apart(table, name, rows, items) for name in rest if name not in labels[:1]),
         "annotators elsewhere": len(labels) > 1 and meaning_of(labels) in ("annotators", "people", "seats"),
     }
@@ -95,6 +99,7 @@ def _label_columns(table: Table, names: list[str], rows: pd.DataFrame, items: "p
         if varies_within(items, rows[name]) and not (headers.mentions_people(name) or headers.is_a_system(name))
     ]
     opinions = [name for name in varying if table.could_be_ratings(name) or headers.named_as("label", [name])]
+    opinions = [name for name in opinions if not table[name].counts_up]
     opinions = [name for name in opinions if not content_columns(rows[[name]]) or headers.mentions("label", name)]
     return [name for name in opinions if headers.mentions("label", name)] or opinions
 

@@ -19,18 +19,19 @@ from agreement.ingest.values import headers
 from agreement.ingest.values.answers import SET_SEPARATOR
 from agreement.ingest.values.column_values import NO, YES
 from agreement.ingest.values.labels import NUMBER_GAPS, spelling_key
+from agreement.ingest.values.names import meaning_of
 from agreement.kinds import NOTHING
 
 NAME, TITLE = "checklist", "a yes or no for each category"
 ROLES: tuple[str, ...] = ("item", "annotator", "label", "category")
 _CATEGORY_WORDS = frozenset({"emotion", "topic", "theme", "kategorie", "categoría", "catégorie", "categoria"})
-_ITEMS_SAMPLED, _MOST_CATEGORIES = 200, 200
+_ITEMS_SAMPLED, _MOST_CATEGORIES, _MOST_COLUMNS = 200, 200, 12
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     is_asked = bool(options.layout or options.category)
     free = table.without(*named_columns(options, table.names))
-    annotator = options.annotator or roles.annotator_column(table, free)
+    annotator = options.annotator or roles.annotator_column(table, free) or _column_of_people(table, free)
     if annotator is None or len(table.names) < 4:
         return
     flags = [name for name in free if name != annotator and table[name].values.are_flags]
@@ -39,6 +40,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         return
     free = [name for name in free if name not in (annotator, label)]
     item = options.item or roles.repeating_item_column(table, free)
+    item = item or next((name for name in free if not _is_headed(name)), None)
     if item is None or item == ROW_NUMBER:
         return
     keys = [*id_columns(item, table.names), annotator]
@@ -71,6 +73,13 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
         export.remarks.warnings.append(f"{count(gaps, 'blank or missing answer')} to a category read as no.")
     export.unused += [(export.part, row, "further_category") for row in answer.index.difference(first.index)]
     add_answers(table, mapping, [Answers(category, labels)], export)
+
+
+def _column_of_people(table: Table, names: list[str]) -> str | None:
+    for name in names[:_MOST_COLUMNS]:
+        if headers.mentions_people(name) or meaning_of(list(table[name].values.shares)) in ("annotators", "people"):
+            return name
+    return None
 
 
 def _is_headed(name: str) -> bool:

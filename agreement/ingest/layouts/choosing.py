@@ -30,6 +30,11 @@ class Candidate:
         self.layout.read(self.table, self.proposal.mapping, export)
 
 
+def roles_of(name: str | None) -> tuple[str, ...]:
+    """The options for columns that a layout takes."""
+    return next((layout.ROLES for layout in LAYOUTS if name == layout.NAME), ())
+
+
 def layouts_for(options: ReadOptions) -> list[Layout]:
     """Those that can obey the options."""
     given = [role for role in COLUMN_ROLES if getattr(options, role)]

@@ -10,7 +10,7 @@ import pandas as pd
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import label_key
 
-_MOST_COLUMNS = 30
+_MOST_COLUMNS, _FEWEST_ROWS_FOR_IDS = 30, 5
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
         return None
     # An id or a text tells single items apart, and then the count is something else, such as of words.
     if any(len(labels[place]) > max(len(rows) / 2, 1) or headers.is_plain_id(names[place]) for place in strata):
+        return None
+    if len(rows) > _FEWEST_ROWS_FOR_IDS and sum(len(labels[place]) == len(rows) for place in raters) == 1:
         return None
     if any(headers.named_as("annotator", [names[place]]) for place in strata):
         return None

@@ -97,10 +97,11 @@ def _reasons_from_values(table: Table, item: str, annotator: str, labels: list[s
     rows = items.isin(items.head(_ITEMS_SAMPLED))
     people = list(table[annotator].cells.head(_ITEMS_SAMPLED).unique())
     is_headed = headers.mentions_people(annotator)
+    could_be_names = all(table[name].values.could_be_names for name in (item, annotator))
     return {
         agreement_within(items[rows], table[labels[0]].cells[rows]): True,
         "annotators" if is_headed else meaning_of(people): not headers.named_as("annotator", [annotator]),
-        "no person": not is_headed and (headers.is_no_rating(annotator) or not table[annotator].values.could_be_names),
+        "no person": not is_headed and (headers.is_no_rating(annotator) or not could_be_names),
         "annotators elsewhere": len(labels) > 1 and meaning_of(labels) in ("annotators", "people", "seats"),
         "more annotators than items": table[annotator].distinct > table[item].distinct,
         "words": values.are_words,

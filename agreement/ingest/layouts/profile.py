@@ -38,6 +38,12 @@ class Column:
         return 2 * head.nunique() >= len(head) and self.distinct >= 0.9 * len(self.cells)
 
     @cached_property
+    def counts_up(self) -> bool:
+        """As the numbers of the rows do."""
+        numbers = self.values.numbers
+        return len(numbers) >= min(len(self.cells), _SAMPLED_ROWS) and bool((np.diff(numbers) > 0).all())
+
+    @cached_property
     def numbers(self) -> "pd.Series[float]":
         """Of the first rows. NaN for a cell that holds none."""
         return pd.Series(as_numbers(pd.Index(self.cells.head(_SAMPLED_ROWS))))

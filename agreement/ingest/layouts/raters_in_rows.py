@@ -12,11 +12,12 @@ from agreement.ingest.layouts.proposal import Answers, Proposal
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.chance import agreement_along_rows
+from agreement.ingest.values.column_values import MOST_SCALE_POINTS
 from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "raters-in-rows", "a row per annotator"
 ROLES: tuple[str, ...] = ("annotator", "label_columns")
-_FEWEST_ITEMS, _MOST_COMPARED = 3, 200
+_FEWEST_ITEMS, _FEWEST_TO_SHOW_A_SCALE, _MOST_COMPARED = 3, 20, 200
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
@@ -34,13 +35,14 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     is_named = headed or down in ("annotators", "people")
     has_item_column = bool(headers.named_as("item", table.names) or headers.named_as("label", table.names))
     if not options.layout and down != "annotators":
-        has_a_sign = is_named or across == "items" or len(items) > len(table)
+        has_a_sign = is_named or across == "items" or len(items) > len(table) > 1
         if not has_a_sign or (has_item_column and (headed or not is_named)):
             return
     reasons = {
         "annotator column" if headed else down: True,
         agreement_along_rows(table.sample(items[:_MOST_COMPARED]).to_numpy().T): True,
-        "one scale": True,
+        "questionnaire" if _have_several_scales(table, items[:_MOST_COMPARED]) else "one scale": True,
+        "measurements": len({score for name in items for score in table[name].values.numbers}) > MOST_SCALE_POINTS,
         "bare matrix": table.document.header == (),
         "items across": across == "items",
         "annotators elsewhere": across in ("annotators", "seats") or (across == "people" and not headed),
@@ -59,6 +61,14 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
     numbered = None if mapping.annotator else "row " + table.frame.index.to_series().astype(str)
     answers = [Answers("label", table.typed(name), numbered, item=name) for name in mapping.answer_columns]
     add_answers(table, mapping, answers, export)
+
+
+def _have_several_scales(table: Table, items: list[str]) -> bool:
+    """It takes a good many rows to show each column's scale. Even then, easy items use only a part of it."""
+    if len(table) < _FEWEST_TO_SHOW_A_SCALE or all(table[name].values.numbers for name in items):
+        return False
+    columns_with = Counter(label for name in items for label in table[name].values.shares)
+    return columns_with.most_common(1)[0][1] < 0.6 * len(items) or len(columns_with) > 3 * max(len(items), 7)
 
 
 def _names_each_row(table: Table, name: str) -> bool:

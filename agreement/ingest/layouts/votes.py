@@ -36,12 +36,16 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         return
     counts = pd.DataFrame({name: table[name].numbers for name in names}).fillna(0)
     classes, total = (names, None) if options.answer_columns else _classes_and_total(counts)
+    classes = names if is_asked and len(classes) < 2 else classes
     if len(classes) < 2:
         return
     reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
     if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
         return
-    reasons["annotators elsewhere"] = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
+    are_people = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
+    # The counts may only sum up the ratings that stand beside them.
+    beside = meaning_of(roles.named_alike(table, table.without(*classes)))
+    reasons["annotators elsewhere"] = are_people or beside in ("annotators", "people", "seats")
     remarks = Remarks([f"The columns {quoted(classes, 12)} count each item's votes."])
     item = options.item or roles.id_column(table, table.without(*classes, total))
     yield Proposal(replace(options, layout="votes", item=item, label_columns=classes), reasons, remarks)
@@ -70,8 +74,7 @@ def _holds_counts(table: Table, name: str) -> bool:
     values = table[name].values
     if not values.numbers or not all(number >= 0 and number % 1 == 0 for number in values.numbers):
         return False
-    counts_up = len(values.numbers) >= min(len(table), 1000) and (np.diff(values.numbers) > 0).all()
-    return not (counts_up or headers.words(name)[-1:] == ["id"])
+    return not (table[name].counts_up or headers.words(name)[-1:] == ["id"])
 
 
 def _classes_and_total(counts: pd.DataFrame) -> tuple[list[str], str | None]:
@@ -83,7 +86,8 @@ def _classes_and_total(counts: pd.DataFrame) -> tuple[list[str], str | None]:
         if classes := _run_that_adds_up(counts[varying].drop(columns=total), counts[total].to_numpy()):
             return classes, total
     is_aside = (headers.is_no_rating, headers.is_frequency, lambda name: headers.named_as("label", [name]))
-    return [name for name in varying if not any(test(name) for test in is_aside)], None
+    # Every class goes without a vote now and then, which a length or a year never does.
+    return [name for name in varying if counts[name].min() == 0 and not any(test(name) for test in is_aside)], None
 
 
 def _run_that_adds_up(counts: pd.DataFrame, total: Floats | None) -> list[str]:
@@ -99,14 +103,15 @@ def _run_that_adds_up(counts: pd.DataFrame, total: Floats | None) -> list[str]:
 
 def _reasons(counts: Floats, *, has_total: bool) -> dict[str, object]:
     totals = counts.sum(axis=1)
-    is_constant = np.ptp(totals) == 0 and totals[0] > 1
+    usual = np.median(totals)
+    is_constant = usual > 1 and (totals == usual).mean() >= 0.95
     # Independent columns give 1. Votes that go to one class are lost to the others, which gives less.
     spread = totals.var() / max(counts.var(axis=0).sum(), 1e-9)
     has_zeros = (counts == 0).mean() >= 0.1
     is_rival = has_zeros and counts.max() > 1 and totals.min() > 0 and spread < 0.75
     return {
         "constant sum": is_constant,
-        "percentages": is_constant and totals[0] == 100,
+        "percentages": is_constant and usual == 100,
         "total column": has_total,
         "rival counts": is_rival and not is_constant,
         "counts rise together": spread > 1.3 and not (has_total and _are_one_sided(counts)),

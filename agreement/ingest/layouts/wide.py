@@ -1,8 +1,10 @@
 """A column per annotator: `id, text, ana, bo`, or `tone_ana, tone_bo, topic_ana, topic_bo` for several questions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -23,7 +25,7 @@ from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "wide", "a column per annotator"
 ROLES: tuple[str, ...] = ("item", "raters", "label_columns")
-_MOST_GROUPS, _MOST_COMPARED = 3, 30
+_MOST_GROUPS, _MOST_COMPARED, _MOST_USUAL_QUESTIONS, _FEWEST_TO_BE_COPIES = 3, 30, 12, 100
 # Each column's question and annotator.
 Grid = dict[str, tuple[str, str]]
 
@@ -39,7 +41,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         yield _as_given(table, options, item, given, candidates)
         return
     groups, named = table.groups(candidates), roles.named_alike(table, candidates)
-    choices = [named] if named else groups[:_MOST_GROUPS]
+    choices = [named, *_numbered_among(table, named)] if named else groups[:_MOST_GROUPS]
     if not choices or len(choices[0]) < 2:
         raise InputError(
             f"No column names the annotator, and no two hold the same labels, among {quoted(table.names, 30)}. {ADVICE}"
@@ -50,13 +52,13 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         questions, people = (list(dict.fromkeys(side)) for side in zip(*grid.values(), strict=True))
         reasons = _reasons(table, [name for name in grid if grid[name][0] == questions[0]], people)
         remarks = Remarks([f"The columns are read as {quoted(people)} answering {quoted(questions)}."])
-        reasons |= {"question grid": True, "annotators elsewhere": has_names}
+        reasons |= {"many questions": len(questions) > _MOST_USUAL_QUESTIONS, "annotators elsewhere": has_names}
         yield Proposal(replace(mapping, label_columns=list(grid)), reasons, remarks)
         return
     for raters in choices:
         reasons = _reasons(table, raters, raters)
-        reasons |= {"smaller group": len(raters) < len(choices[0]), "annotators elsewhere": has_names}
-        remarks = _remarks(table, raters, [name for name in candidates if name not in set(raters)])
+        reasons |= {"smaller group": not named and len(raters) < len(choices[0]), "annotators elsewhere": has_names}
+        remarks = _remarks(table, raters, list(pd.Index(candidates).drop(raters)))
         own = options.item or _repeating_id(table, item, raters, remarks)
         yield Proposal(replace(mapping, item=own, raters=raters), reasons, remarks)
 
@@ -80,22 +82,33 @@ def _as_given(table: Table, options: ReadOptions, item: str, names: list[str], o
     return Proposal(replace(options, layout="wide", item=item), {"one scale": True}, remarks)
 
 
+def _numbered_among(table: Table, named: list[str]) -> list[list[str]]:
+    """`label_1, label_2` alone, where the likes of `label_count` stand beside them on another scale."""
+    if len(table.like(named[0], named)) == len(named) or meaning_of(named) == "annotators":
+        return []
+    stem, _ = Counter(name.rstrip(digits) for name in named).most_common(1)[0]
+    numbered = [name for name in named if name.rstrip(digits) == stem]
+    return [numbered] if 1 < len(numbered) < len(named) else []
+
+
 def _reasons(table: Table, columns: list[str], people: list[str]) -> dict[str, object]:
     """`columns` are those of one question."""
     values, meaning = table[columns[0]].values, meaning_of(people)
     item = roles.repeating_item_column(table, table.without(*columns))
+    rows = table.sample(columns).to_numpy()
     is_bare = table.document.header == () and len(columns) >= len(table.names) - 1
     return {
         meaning: True,
-        agreement_along_rows(table.sample(columns)): True,
-        "one scale": len(table.like(columns[0], columns)) == len(columns),
+        agreement_along_rows(rows): True,
+        "copies": len(rows) >= _FEWEST_TO_BE_COPIES and (rows == rows[:, :1]).all(),
+        "one scale" if len(table.like(columns[0], columns)) == len(columns) else "several scales": True,
         "bare matrix": is_bare,
         "words": values.are_words,
         "flags": all(table[name].values.are_flags for name in columns),
         "measurements": values.are_measurements,
         "uneven use": meaning == "unknown" and _differ_in_use(table, columns[:_MOST_COMPARED]),
         "more annotators than items": len(columns) > len(table),
-        "items repeat": item and meaning != "annotators" and table.sample([item]).duplicated().mean() >= 0.5,
+        "items repeat": item and meaning == "unknown" and table.sample([item]).duplicated().mean() >= 0.5,
     }
 
 

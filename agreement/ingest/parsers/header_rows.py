@@ -36,14 +36,15 @@ def likely_headers(document: Document) -> list[Header]:
     usual = numbers.index(document.cells.index[0])
     as_usual = (numbers[usual],)
 
-    if not document.is_frame and _is_data(rows[usual], rows[usual + 1 :]):
+    last, body = usual, rows[usual + _MOST_HEADER_ROWS :]
+    while last + 1 < min(usual + _MOST_HEADER_ROWS, len(rows)) and _is_names(rows[last + 1], body):
+        last += 1
+
+    if last == usual and not document.is_frame and _is_data(rows[usual], rows[usual + 1 :]):
         if usual and _is_names(rows[usual - 1], rows[usual:]):
             return [tuple(numbers[_top_of_header(rows, usual - 1) : usual])]
         return [(), as_usual] if _could_be_names(rows[usual]) else [()]
 
-    last, body = usual, rows[usual + _MOST_HEADER_ROWS :]
-    while last + 1 < min(usual + _MOST_HEADER_ROWS, len(rows)) and _is_names(rows[last + 1], body):
-        last += 1
     if last == usual:
         named = list(filter(None, rows[usual]))
         top = _top_of_header(rows, usual) if len(set(named)) < len(named) else usual
@@ -112,12 +113,14 @@ def _follows(cell: str, column: list[str], uses: Counter[str]) -> bool | None:
     """None where the cell is blank, or the column has no pattern to follow."""
     if not (column and _is_filled(cell)):
         return None
-    if uses[cell.casefold()]:
-        return True
     numbers = [as_number(other) for other in column if is_number(other)]
     if len(numbers) >= _MOSTLY * len(column):
         margin = max(np.ptp(numbers), 1)
-        return is_number(cell) and bool(min(numbers) - margin <= as_number(cell) <= max(numbers) + margin)
+        if not is_number(cell):
+            return cell in column
+        return bool(uses[cell] or min(numbers) - margin <= as_number(cell) <= max(numbers) + margin)
+    if uses[cell.casefold()]:
+        return True
     shape, alike = Counter(map(_shape, column)).most_common(1)[0]
     if "0" in shape and alike >= _MOSTLY * len(column):
         return _shape(cell) == shape

@@ -38,7 +38,9 @@ def recognises(document: Document) -> bool:
         return not named and document.has("filename") and any(map(_has_drawings, document.sample))
     if document.has("annotations", "annotation_approver") or any(map(_is_old, document.sample)):
         return True
-    listed = any(isinstance(record.get(name), list) for record in document.sample for name in _ANSWERS)
+    lists = [record[name] for record in document.sample for name in _ANSWERS if isinstance(record.get(name), list)]
+    # A member gives a label once. Lists that often repeat one hold several people's votes.
+    listed = 5 * sum(len(set(map(str, one))) < len(one) for one in lists) < len(lists)
     return not named and any(map(document.has, _ANSWERS)) and (document.has("Comments") or listed)
 
 

@@ -11,7 +11,7 @@ from agreement.ingest.values.labels import NUMBER_GAPS, spelling_key
 from agreement.ingest.values.scores import is_score, rough_score
 
 _LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
-_MOST_SCALE_POINTS = 21
+MOST_SCALE_POINTS = 21
 YES = frozenset({"1", "true", "yes", "y", "t", "x", "ja", "oui", "sí", "si", "sim", "да", "是", "✓", "present", "wahr"})
 NO = frozenset({"0", "false", "no", "n", "f", "nein", "nee", "non", "não", "нет", "否", "✗", "absent", "falsch"})
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
@@ -54,7 +54,7 @@ class Values:
 
     @property
     def are_measurements(self) -> bool:
-        return len(self.numbers) > _MOST_SCALE_POINTS
+        return len(self.numbers) > MOST_SCALE_POINTS
 
     def like(self, other: "Values") -> bool:
         if self.numbers and other.numbers:

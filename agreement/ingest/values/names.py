@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase
 from typing import Literal
 
 from agreement.ingest.values import headers
@@ -23,9 +24,9 @@ _GIVEN_NAMES = """
 """
 _MODELS = "gpt claude gemini llama mistral qwen human"
 _PEOPLE = frozenset((_GIVEN_NAMES + _MODELS).split())
-# Initials, one letter, a code such as R1 or ann_2, an address, or an MTurk worker's id.
+# Initials, a code such as R1 or ann_2, an address, or an MTurk worker's id.
 _PERSON = re.compile(
-    r"[A-Z]{2}|[A-Za-z]|(?i:(r|a|j|c|w|e|ann|anno|annot|obs|rad|dr|person)[ _.-]?\d+|dr\.? .+)|\S+@\S+|A[A-Z0-9]{11,20}"
+    r"[A-Z]{2}|(?i:(r|a|j|c|w|e|ann|anno|annot|obs|rad|dr|person)[ _.-]?\d+|dr\.? .+)|\S+@\S+|A[A-Z0-9]{11,20}"
 )
 _ITEM = re.compile(r"(?i)(q|u|i|s|question|stimulus|stim|img|essay|video|frage|pregunta)[ _.-]?\d.*|.*\?.*|.+\.\w{3}")
 _QUALITY_WORDS = """
@@ -41,40 +42,53 @@ _QUALITY_ENDING = re.compile(r".{3,}(ness|ity|ency|acy|tion|sion|ment|ful|ous|iv
 def meaning_of(names: Sequence[str]) -> Meaning:
     """`seats` are numbered answers, such as label_1 and label_2."""
     sample = [name.partition(" (column ")[0] for name in names[:_SAMPLED]]
+    if not sample:
+        return "unknown"
+    # What tells the names apart says the most: `fluency_expert` and `coherence_expert` are no two experts.
+    common = set.intersection(*(set(headers.words(name)) for name in sample)) if len(sample) > 1 else set()
+
+    def own(name: str) -> list[str]:
+        return [word for word in headers.words(name) if word not in common and not headers.mentions("label", word)]
 
     def share(test: Callable[[str], object]) -> float:
-        return sum(bool(test(name)) for name in sample) / max(len(sample), 1)
+        return sum(bool(test(name)) for name in sample) / len(sample)
 
-    if share(lambda name: headers.mentions("annotator", name) and len(headers.words(name)) <= 5) > 0.5:
-        return "annotators"
+    are_qualities = share(lambda name: any(map(_is_a_quality, own(name)))) > 0.3
+    if share(lambda name: headers.mentions("annotator", name) and len(own(name)) <= 3) > 0.5:
+        is_only_in_common = not any(headers.mentions("annotator", " ".join(own(name))) for name in sample)
+        return "qualities" if are_qualities and is_only_in_common else "annotators"
     if share(_is_an_item) > 0.5:
         return "items"
     if share(_is_a_seat) > 0.5 or (len(sample) > 1 and len(set(sample)) == 1):
         return "seats"
-    if share(_is_a_person) >= 0.5:
+    are_given_names = share(lambda name: len(own(name)) <= 4 and not _PEOPLE.isdisjoint(own(name))) >= 0.5
+    if are_given_names or _are_lettered(sample) or share(lambda name: _is_a_code(name, own(name))) > 0.5:
         return "people"
-    return "qualities" if share(_is_a_quality) > 0.3 else "unknown"
-
-
-def _own_words(name: str) -> list[str]:
-    return [word for word in headers.words(name) if not headers.mentions("label", word)]
+    return "qualities" if are_qualities else "unknown"
 
 
 def _is_an_item(name: str) -> bool:
     words = headers.words(name)
     is_numbered = len(words) > 1 and words[1].isdigit() and headers.mentions("item", words[0])
-    return is_numbered or len(words) > 6 or bool(_ITEM.fullmatch(name) and "@" not in name)
+    return is_numbered or len(name.split()) > 6 or bool(_ITEM.fullmatch(name) and "@" not in name)
 
 
 def _is_a_seat(name: str) -> bool:
-    own = _own_words(name)
-    return headers.mentions("label", name) and len(own) == 1 and (own[0].isdigit() or len(own[0]) == 1)
+    rest = [word for word in headers.words(name) if not headers.mentions("label", word)]
+    return headers.mentions("label", name) and len(rest) == 1 and (rest[0].isdigit() or len(rest[0]) == 1)
 
 
-def _is_a_person(name: str) -> bool:
-    own = _own_words(name)
-    return bool(_PERSON.fullmatch(name)) or (len(own) <= 4 and not _PEOPLE.isdisjoint(own))
+def _are_lettered(names: list[str]) -> bool:
+    letters = "".join(sorted({name.lower() for name in names}))
+    return all(len(name) == 1 for name in names) and ascii_lowercase.startswith(letters)
 
 
-def _is_a_quality(name: str) -> bool:
-    return any(word in _QUALITIES or _QUALITY_ENDING.fullmatch(word) for word in _own_words(name))
+def _is_a_code(name: str, own_words: list[str]) -> bool:
+    """The whole name is one or, as in `label_JK`, all that is its own."""
+    last_part = re.split("[._ ](?=[A-Za-z])", name)[-1]
+    is_own = bool(own_words) and set(own_words) <= set(headers.words(last_part))
+    return bool(_PERSON.fullmatch(name) or (is_own and _PERSON.fullmatch(last_part)))
+
+
+def _is_a_quality(word: str) -> bool:
+    return word in _QUALITIES or bool(_QUALITY_ENDING.fullmatch(word))
