@@ -73,12 +73,16 @@ with st.container():
                 and st.button("See the results", type="primary", icon=":material/arrow_forward:")
             ):
                 navigation.go_to("overview")
+    mapping.readings(batch)
     if problem:
         # Halfway through putting the labels in order is no error.
         is_ordering = batch.questions and batch.options.for_question(selection.question).scale in ORDERED_SCALES
         (st.info if is_ordering else st.error)(plain(problem))
     elif view:
-        data_summary.warnings(study)
+        # The doubt is put as a choice above.
+        data_summary.warnings(
+            study.noting(warnings=tuple(one for one in study.warnings if one != study.provenance.doubt))
+        )
         if NUMBERS_AS_CODES in study.warnings:
             st.button("They are unordered codes", on_click=lambda: state.amend_labels(study.name, scale="nominal"))
         if batch.reading.stale_settings:
@@ -96,6 +100,7 @@ with st.container():
     if not batch.problem:
         data_summary.files(batch)
     intake.loaded_files(batch)
+mapping.header(batch)
 mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)

@@ -6,7 +6,7 @@ import pytest
 from helpers import SHARED, needs_shared, shared_entries
 
 # The cases of later issues are of formats and findings that the product does not have.
-BUILT = (8,)
+BUILT = (8, 9)
 CASES = {name: case for name, case in dict(shared_entries("cases")).items() if case["issue"] in BUILT}
 
 
@@ -17,12 +17,19 @@ def fits(question, right):
     return all(question[key] == right[key] for key in ("scale", "labels", "items", "annotators") if key in right)
 
 
+def gives_no_figure(question):
+    return not question["shared_items"] or "doubtful_reading" in [one["code"] for one in question["findings"]]
+
+
 @needs_shared
 @pytest.mark.parametrize("name", CASES)
 def test_case(command, name):
     folder, right = SHARED / "cases" / name, CASES[name]["right"]
     first, *others = folder.iterdir()
     status, output, _ = command("report", folder if others else first, *CASES[name]["options"], "--format", "json")
+    if right.get("no_figure"):
+        assert status == 2 or all(map(gives_no_figure, json.loads(output)["questions"]))
+        return
     assert status == 0
     report = json.loads(output)
     questions = report["questions"]

@@ -10,8 +10,7 @@ import pandas as pd
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import label_key
 
-_FREQUENCIES = frozenset({"count", "counts", "n", "freq", "frequency", "items"})
-_MOST_COLUMNS = 30
+_MOST_COLUMNS, _FEWEST_ROWS_FOR_IDS = 30, 5
 
 
 @dataclass(frozen=True)
@@ -23,16 +22,12 @@ class FrequencyList:
     strata: list[int]
 
 
-def is_frequency(name: str) -> bool:
-    return label_key(name) in _FREQUENCIES
-
-
 def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
     """`cells` begin with the header."""
     if len(cells) < 2 or not 3 <= len(cells.columns) <= _MOST_COLUMNS:
         return None
     names, rows = list(cells.iloc[0]), cells.iloc[1:]
-    counts = next((place for place in reversed(range(len(names))) if is_frequency(names[place])), None)
+    counts = next((place for place in reversed(range(len(names))) if headers.is_frequency(names[place])), None)
     if counts is None or rows.iloc[:, counts].str.match(r"[0-9.]|$").mean() < 0.5:
         return None
     # R writes its row numbers first, under no name.
@@ -44,6 +39,8 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
         return None
     # An id or a text tells single items apart, and then the count is something else, such as of words.
     if any(len(labels[place]) > max(len(rows) / 2, 1) or headers.is_plain_id(names[place]) for place in strata):
+        return None
+    if len(rows) > _FEWEST_ROWS_FOR_IDS and sum(len(labels[place]) == len(rows) for place in raters) == 1:
         return None
     if any(headers.named_as("annotator", [names[place]]) for place in strata):
         return None
