@@ -106,6 +106,16 @@ def test_a_list_of_counts_with_strata(save, raters, shape):
         assert (part.n_items, agreement.fleiss_kappa(part).value) == (len(rows), pytest.approx(expected.value))
 
 
+@pytest.mark.parametrize("header", ["cases", "Anzahl", "total", "count"])
+@pytest.mark.parametrize("labels", [["1", "2", "3"], ["low", "mid", "high"]])
+def test_counts_under_any_header_beside_numbered_sites(save, header, labels):
+    listed = pd.DataFrame(product("123", labels, labels), columns=["site", "ana", "bo"])
+    listed[header] = np.random.default_rng(0).integers(1, 9, len(listed)) + 20 * (listed["ana"] == listed["bo"])
+    expected = cohen_kappa_score(listed["ana"], listed["bo"], sample_weight=listed[header])
+    result = agreement.cohen_kappa(agreement.read(save(listed.to_csv(index=False))))
+    assert (result.items, result.value) == (listed[header].sum(), pytest.approx(expected))
+
+
 def test_a_count_of_words_is_no_count_of_items(save):
     assert agreement.read(save("id,rater1,rater2,count\n1,x,x,12\n2,x,y,7\n3,y,y,9\n")).n_items == 3
 
@@ -155,6 +165,21 @@ def test_another_script_is_not_taken_for_windows_1252(save, labels, encoding):
 def test_western_accents_and_signs_are_read_in_windows_1252(save, labels):
     path = save("item,rater1,rater2\n1,{0},{0}\n2,{0},{1}\n3,{1},{1}\n".format(*labels).encode("cp1252"))
     assert set(agreement.read(path).labels) == set(labels)
+
+
+@pytest.mark.parametrize("is_a_grid", [True, False])
+def test_clips_in_a_file_per_person_are_items(folder, is_a_grid):
+    frame = clips(8)
+    if is_a_grid:
+        frame = frame.assign(start=frame["start"] % 80, end=frame["start"] % 80 + 10)
+    files = {
+        f"{name}.csv": own.drop(columns="annotator").to_csv(index=False) for name, own in frame.groupby("annotator")
+    }
+    result = agreement.cohen_kappa(agreement.read(folder(files)))
+    assert (result.items, result.value) == (
+        40,
+        pytest.approx(cohen_kappa_score(frame["label"][::2], frame["label"][1::2])),
+    )
 
 
 def test_clips_are_spans_if_the_user_says_so():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from agreement.ingest.export.export import MOST_QUESTIONS, Export, Remarks
 from agreement.ingest.layouts.ids import filled_down, ids_of
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.layouts.proposal import Answers
-from agreement.ingest.layouts.stretches import as_spans, stretches_in
+from agreement.ingest.layouts.stretches import Stretches, as_spans, stretch_columns, stretches_across, stretches_in
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import Aside, plain_answer
@@ -58,7 +59,7 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
     if mapping.layout == "long":
         _warn_of_other_labels(table, spare, mapping.answer_columns[0], remarks)
         raters = rows[["item", "annotator"]].assign(question=frame[asked] if asked else "")
-        if stretches := stretches_in(frame[spare], raters, export.options.for_question(answers[0].question), remarks):
+        if stretches := _stretches(table, spare, raters, mapping, export):
             offsets = stretches.columns if stretches.are_spans else []
             if stretches.are_items:
                 ids = rows["item"] = ids + " / " + ids_of(frame, ",".join(stretches.columns))
@@ -79,6 +80,19 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
         # Spans count from the very start of a text, blank or not.
         untrimmed = {name: table.typed(name).str.rstrip() for name in headers.named_as("text", described) if offsets}
         export.item_frames.append(_item_fields(frame[described].assign(**untrimmed), ids, export))
+
+
+def _stretches(
+    table: Table, spare: list[str], raters: pd.DataFrame, mapping: ReadOptions, export: Export
+) -> Stretches | None:
+    options, tables = export.options.for_question(mapping.answer_columns[0]), table.loaded.tables
+    is_a_file_each = not (mapping.annotator or table.is_alone) and mapping.item in table.names
+    if is_a_file_each and stretch_columns(spare) and all(one.names == table.names for one in tables):
+        stretches, remarks = table.loaded.shared(stretches_across, replace(options, item=mapping.item))
+        export.remarks.notes += remarks.notes
+        export.remarks.warnings += remarks.warnings
+        return stretches
+    return stretches_in(table.frame[spare], raters, options, export.remarks)
 
 
 def _as_rows(answers: Answers, rows: pd.DataFrame, *, names_its_question: bool) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 Further columns, such as a site, sort the items into strata.
 """
 
+import math
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,6 +12,9 @@ from agreement.ingest.values import headers
 from agreement.ingest.values.labels import label_key
 
 _MOST_COLUMNS, _FEWEST_ROWS_FOR_IDS = 30, 5
+_FEWEST_COMBINATIONS, _MOST_COMBINATIONS, _NEARLY_EVERY = 8, 100_000, 0.75
+# Sites may be numbered just as the labels are.
+_STRATA = frozenset({"site", "centre", "center", "clinic", "hospital", "stratum", "group", "batch", "wave", "region"})
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
         return None
     names, rows = list(cells.iloc[0]), cells.iloc[1:]
     counts = next((place for place in reversed(range(len(names))) if headers.is_frequency(names[place])), None)
+    if counts is None and _ends_in_counts(names, rows):
+        counts = len(names) - 1
     if counts is None or rows.iloc[:, counts].str.match(r"[0-9.]|$").mean() < 0.5:
         return None
     # R writes its row numbers first, under no name.
@@ -47,9 +53,22 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
     return FrequencyList(counts, raters, strata)
 
 
+def _ends_in_counts(names: list[str], rows: pd.DataFrame) -> bool:
+    """Whatever the header: before the last column, nearly every combination stands once, as real items' never do."""
+    if not _FEWEST_COMBINATIONS <= len(rows) <= _MOST_COMBINATIONS or headers.mentions("annotator", names[-1]):
+        return False
+    last, others = rows.iloc[:, -1], rows.iloc[:, int(not names[0]) : -1]
+    if len(rows) < _NEARLY_EVERY * math.prod(others.nunique().tolist()) or not last.str.fullmatch("[0-9]+").all():
+        return False
+    is_another_rating = last.isin(others.to_numpy().ravel()).all()
+    return not is_another_rating and not headers.named_as("item", names[-1:])
+
+
 def _sharing_labels(labels: dict[int, set[str]], names: list[str]) -> list[int]:
     """The columns headed as annotators or, failing those, the most that draw on the same labels."""
     named = [place for place in labels if headers.mentions("annotator", names[place])]
-    candidates = named if len(named) > 1 else list(labels)
+    candidates = (
+        named if len(named) > 1 else [place for place in labels if _STRATA.isdisjoint(headers.words(names[place]))]
+    )
     groups = ([other for other in candidates if labels[place] & labels[other]] for place in candidates)
     return max(groups, key=len, default=[])

@@ -1,14 +1,16 @@
 """Columns of start and end: spans that each person chose, or clips that everyone was given."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.export.export import Export, Remarks
+from agreement.ingest.layouts.profile import Table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import span
@@ -69,6 +71,14 @@ def stretches_in(
         "to be labelled. If people chose the stretches themselves, set the scale to spans."
     )
     return Stretches(columns, are_items=several_each)
+
+
+def stretches_across(tables: Sequence[Table], options: ReadOptions) -> tuple[Stretches | None, Remarks]:
+    """For a file per person, with the same columns. Only together do they show whether the stretches were given."""
+    together = pd.concat([table.frame for table in tables], ignore_index=True)
+    files = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+    ratings, remarks = pd.DataFrame({"item": together[str(options.item)], "annotator": files}), Remarks()
+    return stretches_in(together, ratings, options, remarks), remarks
 
 
 def _are_the_same_for_everyone(rows: pd.DataFrame, spare: pd.DataFrame) -> bool:
