@@ -16,12 +16,18 @@ from agreement.ui import display, navigation
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-_PAGES = {**dict.fromkeys(FLAGS, "annotators"), "team_drift": "batches", "shared_mistake": "gold"}
+_PAGES = {
+    **dict.fromkeys(FLAGS, "annotators"),
+    "team_drift": "batches",
+    "shared_mistake": "gold",
+    "doubtful_reading": "data",
+}
 _LINKS = {
     "disagreements": "See the items",
     "annotators": "See their work",
     "batches": "See the trend",
     "gold": "See the gold",
+    "data": "Choose a reading",
 }
 
 
