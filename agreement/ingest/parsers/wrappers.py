@@ -3,9 +3,10 @@
 from typing import Any
 
 from agreement.ingest.values import headers
-from agreement.ingest.values.answers import Record
+from agreement.ingest.values.answers import Record, as_text
 
 _KEYS_OF_RECORDS = ("data", "records", "instances", "items", "examples")
+_SPLITS = frozenset({"train", "training", "dev", "val", "valid", "validation", "test"})
 
 
 def unwrapped(records: dict[int, Any]) -> dict[int, Any] | None:
@@ -75,4 +76,15 @@ def _main_tables(tables: dict[str, list[Any]]) -> dict[str, list[Any]]:
 def _joined(tables: dict[str, list[Any]]) -> list[Any]:
     if len(tables) == 1:
         return next(iter(tables.values()))
-    return [{"(key)": key} | row if isinstance(row, dict) else row for key, rows in tables.items() for row in rows]
+    rows = [{"(key)": key} | row if isinstance(row, dict) else row for key, own in tables.items() for row in own]
+    are_splits = all(not _SPLITS.isdisjoint(headers.words(key)) for key in tables)
+    return _told_apart(rows) if are_splits and all(isinstance(row, dict) for row in rows) else rows
+
+
+def _told_apart(rows: list[Record]) -> list[Record]:
+    """No item is in two splits, so ids that are have started again, and get their split's name."""
+    for name in headers.named_as("item", list(rows[0]))[:1]:
+        places = {(row["(key)"], as_text(row.get(name))) for row in rows}
+        if len(places) > len({own for _, own in places}):
+            return [row | {name: f"{row['(key)']}/{as_text(row[name])}"} if name in row else row for row in rows]
+    return rows

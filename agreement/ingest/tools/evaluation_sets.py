@@ -23,7 +23,13 @@ def recognises(document: Document) -> bool:
     sample = dict(islice(_records(document).items(), _RECORDS_SAMPLED))
     if not sample or not all(isinstance(record, dict) for record in sample.values()):
         return False
-    return any(len(path) > 1 for path in vote_paths(units_of(sample)))
+    units = units_of(sample)
+    paths = vote_paths(units)
+    # A record comes before its parts. Its lists beside a list of names are a table with a row for each name.
+    records = {unit.row: unit for unit in reversed(units)}.values()
+    if any(unit.names and not unit.gathered and not unit.lists.keys().isdisjoint(paths) for unit in records):
+        return False
+    return any(len(path) > 1 for path in paths)
 
 
 def _records(document: Document) -> dict[int, Record]:

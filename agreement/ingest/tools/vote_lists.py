@@ -96,16 +96,15 @@ def _hold_lists(members: list[Record]) -> bool:
 
 
 def vote_paths(units: Sequence[Unit]) -> list[Path]:
-    """None are found where a field names an annotator, since each record is then one person's."""
-    if any(
-        map(_names_an_annotator, {path for unit in units for path in unit.fields if _is_short([unit.fields[path]])})
-    ):
+    """None are found where a field names an annotator, since that makes a table with a row for each rating."""
+    gathered = {path for unit in units for path in unit.gathered}
+    fields = {path for unit in units for path, value in unit.fields.items() if len(as_text(value)) <= _LONGEST_LABEL}
+    if headers.named_as("annotator", [path[-1] for path in fields | gathered]):
         return []
     by_path: dict[Path, list[list[Any]]] = defaultdict(list)
     for unit in units:
         for path, members in unit.lists.items():
             by_path[path].append([member for member in members if member not in (None, "")])
-    gathered = {path for unit in units for path in unit.gathered}
     # Objects that a field tells apart are named people, criteria or marks, and not votes on one thing.
     told_apart = {path[:-1] for path in gathered if _tells_objects_apart(path, by_path[path])}
     found = [
@@ -127,10 +126,6 @@ def is_named_as_votes(path: Path) -> bool:
     )
 
 
-def _names_an_annotator(path: Path) -> bool:
-    return bool(headers.named_as("annotator", [path[-1]]))
-
-
 def _could_be_votes(path: Path, lists: list[list[Any]]) -> bool:
     members = [member for own in lists for member in own]
     words = headers.words(path[-1])
@@ -150,7 +145,7 @@ def _is_one_persons(words: list[str]) -> bool:
 
 def _tells_objects_apart(path: Path, lists: list[list[Any]]) -> bool:
     words = headers.words(path[-1])
-    if _names_an_annotator(path) or not _PLACES.isdisjoint(words):
+    if not _PLACES.isdisjoint(words):
         return True
     is_timing = headers.mentions("time", path[-1]) or headers.mentions("seconds", path[-1])
     is_remark = not {"comment", "comments", "note", "notes", "reason", "confidence"}.isdisjoint(words)

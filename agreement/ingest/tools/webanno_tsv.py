@@ -54,7 +54,7 @@ def parse(file: MarkedText) -> Parsed:
             layers.append(Layer(match[1], match[2], dict(enumerate(match[3].split("|"), width))))
             width += len(layers[-1].features)
         elif match := _UNIT.fullmatch(line):
-            cells = match[6].rstrip("\t").split("\t") if match[6].strip() else []
+            cells = match[6].rstrip("\t ").split("\t") if match[6].strip() else []
             if len(cells) != width:
                 raise InputError(f"Line {number} does not have the columns that the header declares. Export it again.")
             start, end = int(match[3]), int(match[4])

@@ -90,6 +90,19 @@ def test_parts_with_named_ratings_are_items(save):
     assert set(study.annotators) == set(PEOPLE)
 
 
+def test_lists_beside_names_keep_their_question_names(save):
+    records = [{"id": n, "annotators": PEOPLE, "labels": lists(n)} for n in ITEMS]
+    study = agreement.read(save(json.dumps(records), "set.json"), question="labels.tone")
+    assert study.name == "labels.tone"
+    assert alpha(study) == expected(TONE)
+
+
+def test_splits_with_named_ratings_keep_their_items_apart(save):
+    splits = {"train": TONE, "test": FACTS}
+    whole = {split: [{"id": n, "votes": signed(votes[n])} for n in ITEMS] for split, votes in splits.items()}
+    assert alpha(agreement.read(save(json.dumps(whole), "set.json"))) == expected(TONE + FACTS)
+
+
 def test_files_without_names_keep_their_items_apart(folder):
     def file(votes):
         return json.dumps([{"id": n, "text": f"Story {n}", "judged": {"votes": votes[n]}} for n in ITEMS])
@@ -125,6 +138,7 @@ def test_other_lists_of_records_are_named(save):
         lambda n: {"annotations": [{"label": "PER", "start": at, "end": at + 2} for at in (0, 5)]},
         lambda n: {"ratings": [{"aspect": name, "stars": 3} for name in ("food", "service")]},
         lambda n: {"annotator": "ana", "ratings": objects(n)},
+        lambda n: {"annotations": signed(TONE[n]), "model": {"scores": FACTS[n]}},
         lambda n: {"meta": {"size": [5, 5]}},
     ],
 )
