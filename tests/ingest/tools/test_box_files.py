@@ -1,5 +1,7 @@
 """Pascal VOC and YOLO. The same boxes give the same F1 in each: twice the matches over all the boxes."""
 
+import json
+
 import pytest
 from writers import zipped
 
@@ -76,6 +78,11 @@ def test_every_layout_gives_the_same_figures(folder, save, layout, is_zipped):
     for iou, matches in {0.39: 3, 0.41: 2, 0.59: 2, 0.61: 1}.items():
         assert f1(path, iou=iou) == pytest.approx(2 * matches / 7)
     assert list(agreement.read(path).annotators) == ["ana", "bo"]
+
+
+def test_yolo_boxes_are_in_percent_from_the_top_left(folder):
+    answer = agreement.ledger(folder(yolo())).query("annotator == 'ana' and item == 'a'")["answer"].iloc[0]
+    assert json.loads(answer)[1] == {"label": "hot dog", "x": 50, "y": 50, "width": 25, "height": 50}
 
 
 def test_a_missing_file_is_an_image_not_seen(folder):
