@@ -173,6 +173,8 @@ class Reading:
         # Columns of questions, classes or items are left to be found again: a later file may have more.
         roles = [role for role in MAPPING if role != "label_columns"]
         shared = {role: values.pop() for role in roles if len(values := {getattr(one, role) for one in mappings}) == 1}
+        if self.options.label_columns:
+            shared.pop("label", None)
         if shared.get("item") == ROW_NUMBER:  # finding no ids is no licence to match later files by position
             del shared["item"]
         return replace(self.options, **shared) if shared.get("layout") else self.options

@@ -81,9 +81,10 @@ def wide(rng: Generator) -> Known:
         header.append(pick(rng, ["majority", "Final decision", "gold"]))
         cells = [[*row, Counter(filter(None, row)).most_common(1)[0][0]] for row in cells]
     elif own.labels[0].isdigit() and rng.random() < 0.4:
-        name, statistic = pick(rng, [("Sum", np.sum), ("Total", np.sum), ("Max", np.max)])
-        header.append(name)
-        cells = [[*row, str(statistic([int(cell) for cell in row if cell]))] for row in cells]
+        header.append(pick(rng, ["Sum", "Total", "Max"]))
+        scores = np.array([[int(cell or 0) for cell in row] for row in cells])
+        totals = scores.max(axis=1) if header[-1] == "Max" else scores.sum(axis=1)
+        cells = [[*row, str(total)] for row, total in zip(cells, totals, strict=True)]
     return _named([header, *cells] if rng.random() < 0.15 else _by_item(rng, own, header, cells), own)
 
 

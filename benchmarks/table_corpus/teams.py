@@ -59,7 +59,7 @@ class Team:
 
 
 def pick(rng: np.random.Generator, choices: Sequence[_Choice]) -> _Choice:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def sentences(rng: np.random.Generator, number: int) -> list[str]:

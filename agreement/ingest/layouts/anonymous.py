@@ -10,9 +10,8 @@ from agreement.ingest.export.export import Export, Remarks
 from agreement.ingest.layouts import roles
 from agreement.ingest.layouts.applying import add_answers
 from agreement.ingest.layouts.columns import answering, id_columns
-from agreement.ingest.layouts.ids import ids_of
 from agreement.ingest.layouts.profile import Table
-from agreement.ingest.layouts.proposal import Answers, Proposal, seats
+from agreement.ingest.layouts.proposal import Answers, Proposal
 from agreement.ingest.layouts.stretches import stretch_columns
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
@@ -23,7 +22,7 @@ from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "anonymous", "a row per rating without names"
 ROLES: tuple[str, ...] = ("item", "label", "label_columns")
-_ITEMS_SAMPLED, _FEWEST_ITEMS = 500, 3
+_ITEMS_SAMPLED, _COLUMNS_SEEN, _FEWEST_ITEMS = 500, 30, 3
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
@@ -38,7 +37,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     if not options.layout and rows.duplicated(keys, keep=False).mean() < 0.5:
         return
     questions = headers.named_as("question", free)
-    for name in free:
+    for name in free[:_COLUMNS_SEEN]:
         if not options.item and name not in (*keys, *questions) and _splits_evenly(rows, keys, name):
             keys.append(name)
     items = rows.groupby([*keys, *questions]).ngroup().astype(str)
@@ -66,18 +65,13 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
 
 
 def read(table: Table, mapping: ReadOptions, export: Export) -> None:
-    items = ids_of(table.frame, str(mapping.item))
-    spare = table.without(*mapping.answer_columns)
-    questions = [table[name].cells for name in headers.named_as("question", spare)[:1]]
-    questions = [cells for cells in questions if varies_within(items, cells)]
-    people = seats(items.groupby([items, *questions]).cumcount())
-    export.names_annotators = False
-    add_answers(table, mapping, [Answers(name, table.typed(name), people) for name in mapping.answer_columns], export)
+    answers = [Answers(name, table.typed(name), is_unsigned=True) for name in mapping.answer_columns]
+    add_answers(table, mapping, answers, export)
 
 
 def _first_key(table: Table, names: list[str]) -> list[str]:
     """An id that repeats, or else the text that was shown, or else the first column if it has many values."""
-    candidates = [roles.repeating_item_column(table, names), *content_columns(table.sample(names))[:1]]
+    candidates = [roles.repeating_item_column(table, names), *content_columns(table.sample(names[:_COLUMNS_SEEN]))[:1]]
     candidates += [name for name in names[:1] if len(table[name].values.shares) >= 10]
     return [name for name in candidates if name and not table[name].hardly_repeats][:1]
 

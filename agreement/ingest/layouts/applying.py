@@ -71,6 +71,9 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
         rows["question"] = frame[asked].replace("", "(blank)")
     for one in answers:
         own = _as_rows(one, rows, names_its_question=not has_one_question)
+        if one.is_unsigned:
+            own["annotator"] = _seats(own)
+            export.names_annotators = False
         _name_unrecognised(own, export)
         export.answer_frames.append(as_spans(own, frame[offsets], export) if offsets else own)
     described = [name for name in spare if name not in (asked, *offsets)]
@@ -97,10 +100,19 @@ def _as_rows(answers: Answers, rows: pd.DataFrame, *, names_its_question: bool) 
     return pd.DataFrame(cells, index, copy=False)
 
 
+def _seats(answers: pd.DataFrame) -> "pd.Series[str]":
+    """Stand-ins for annotators who are not named, from each vote's place among its item's votes."""
+    places = answers.groupby(["item", "question"], sort=False).cumcount().to_numpy()
+    names = pd.Index([f"vote {place + 1}" for place in range(places.max() + 1)], dtype=str)
+    return pd.Series(names.take(places), answers.index)
+
+
 def _name_unrecognised(answers: pd.DataFrame, export: Export) -> None:
     """JSON objects in the cells, such as spans or boxes from an unknown tool, must not pass for labels."""
-    first = answers.head(_SAMPLED) if len(answers) > _SAMPLED else answers
-    cells = [(question, cell) for question, cell in zip(first["question"], first["answer"], strict=True) if cell]
+    first = answers["answer"].array[:_SAMPLED].tolist()
+    if not any(cell.startswith(("[", "{")) for cell in set(first)):
+        return
+    cells = [(question, cell) for question, cell in zip(answers["question"], first, strict=False) if cell]
     shaped = Counter(question for question, cell in cells if isinstance(plain_answer(cell), Aside))
     given = Counter(question for question, cell in cells if cell != "[]")
     export.kinds |= {question: "unrecognised values" for question in shaped if 2 * shaped[question] > given[question]}

@@ -107,6 +107,6 @@ def _ticks(cells: "pd.Series[str]", name: str) -> "pd.Series[str]":
     meanings = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no") | dict.fromkeys(("", *NUMBER_GAPS), "")
     ticks = cells.map({cell: meanings.get(spelling_key(cell)) for cell in cells.unique()})
     if ticks.isna().any():
-        row = ticks.isna().idxmax()
+        row = ticks.index[ticks.isna()][0]
         raise InputError(f"Row {row} has {quote(cells[row])} under {quote(name)}, where a yes or a no should be.")
     return ticks.astype(str)

@@ -17,20 +17,24 @@ from agreement.ingest.options import MAPPING
 _MOST_RIVALS = 3
 
 
-def weigh(candidates: Sequence[Candidate], export: Export) -> None:
-    """`candidates` are ranked, and the first was read."""
+def weigh(candidates: Sequence[Candidate], answers: list[pd.DataFrame], export: Export) -> None:
+    """`candidates` are ranked, and the first was read into `answers`."""
     best = candidates[0]
     is_weak = best.proposal.score < ENOUGH and not export.options.maps_columns
     rivals = [one for one in candidates[1:] if best.proposal.score - one.proposal.score <= CLOSE]
+    # A second header is tried only where the rows leave it open, so no score settles it.
+    rivals += [one for one in candidates if one.table is not best.table and one not in rivals][:1]
     if export.doubt or not (is_weak or rivals):
         return
-    used, used_words = _tried(best, export)
+    used, used_words = _described(best, answers, export)
     name = quote(best.table.document.name)
     for rival in rivals[:_MOST_RIVALS]:
+        trial = Export(export.documents, export.options)
         try:
-            other, other_words = _tried(rival, export)
+            rival.read(trial)
         except InputError:
             continue
+        other, other_words = _described(rival, trial.answer_frames, trial)
         if _are_the_same(used, other):
             continue
         if best.layout is rival.layout:
@@ -59,13 +63,11 @@ def doubt(export: Export, sentences: str, readings: dict[str, dict[str, Any]]) -
         export.doubt, export.readings = sentences, readings
 
 
-def _tried(candidate: Candidate, export: Export) -> tuple[pd.DataFrame, str]:
+def _described(candidate: Candidate, answers: list[pd.DataFrame], export: Export) -> tuple[pd.DataFrame, str]:
     """The ratings that a reading gives, and the reading in words."""
-    trial = Export(export.documents, export.options)
-    candidate.read(trial)
-    rows = pd.concat(trial.answer_frames)
+    rows = pd.concat(answers)
     rows = rows[rows["answer"] != ""]
-    people = count(rows["annotator"].nunique(), "annotator") if trial.names_annotators else count(len(rows), "vote")
+    people = count(rows["annotator"].nunique(), "annotator") if export.names_annotators else count(len(rows), "vote")
     sizes = [people, count(rows["item"].nunique(), "item")]
     if (questions := rows["question"].nunique()) > 1:
         sizes.append(count(questions, "question"))

@@ -13,7 +13,7 @@ from agreement.ingest.layouts import roles
 from agreement.ingest.layouts.applying import add_answers
 from agreement.ingest.layouts.columns import answering, id_columns
 from agreement.ingest.layouts.profile import Table
-from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many, seats
+from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.chance import agreement_within
@@ -52,7 +52,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     remarks = Remarks([f"Each list in {quoted(labels)} holds an item's ratings{by_whom}."])
     if unused := [name for name in votes if name not in labels and not options.answer_columns]:
         remarks.warnings.append(f"Not read, though they too list labels: {quoted(unused)}.")
-    item = options.item or roles.id_column(table, table.without(annotator, *labels))
+    item = options.item or roles.distinct_id_column(table, table.without(annotator, *labels), remarks)
     mapping = replace(options, layout="lists", item=item, annotator=annotator)
     yield Proposal(answering(mapping, labels), reasons, remarks)
 
@@ -64,8 +64,7 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
         labels = _exploded(table, name, mapping, ratings)
         ratings += len(labels)
         if people is None:
-            export.names_annotators = False
-            answers.append(Answers(name, labels, seats(labels.groupby(level=0).cumcount())))
+            answers.append(Answers(name, labels, is_unsigned=True))
         else:
             answers.append(Answers(name, labels, _matched(people, labels, name)))
     add_answers(table, mapping, answers, export)
@@ -81,7 +80,7 @@ def _separator(table: Table, name: str, options: ReadOptions) -> str | None:
 
 
 def _first_lists(table: Table, name: str, options: ReadOptions) -> Lists:
-    """None, unless a fair share of the cells hold several values."""
+    """Nothing, unless a fair share of the cells hold several values."""
     cells = table[name].cells.head(_ROWS_SAMPLED).tolist()
     if not any(mark in "".join(cells) for mark in "|;,[") or not (separator := _separator(table, name, options)):
         return []
@@ -146,7 +145,7 @@ def _matched(people: "pd.Series[str]", labels: "pd.Series[str]", name: str) -> "
     names, answers = people.groupby(level=0).size(), labels.groupby(level=0).size()
     is_blank = labels.eq("").groupby(level=0).all() & answers.eq(1)
     if (uneven := names.ne(answers) & ~is_blank).any():
-        row = uneven.idxmax()
+        row = uneven.index[uneven][0]
         raise InputError(
             f"Row {row} lists {names[row]:,} annotators, and {answers[row]:,} labels in {quote(name)}. "
             "Give each annotator one label, or an empty place."

@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from agreement.core.arrays import Floats
 from agreement.core.caching import cached_property, once
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.values import headers
 from agreement.ingest.values.column_values import Values
-from agreement.ingest.values.labels import as_numbers
+from agreement.ingest.values.labels import as_number, is_number
 
 _Result = TypeVar("_Result")
 _SAMPLED_ROWS, _SAMPLED_CELLS = 2000, 60_000
@@ -41,12 +42,14 @@ class Column:
     def counts_up(self) -> bool:
         """As the numbers of the rows do."""
         numbers = self.values.numbers
-        return len(numbers) >= min(len(self.cells), _SAMPLED_ROWS) and bool((np.diff(numbers) > 0).all())
+        return len(numbers) >= max(5, min(len(self.cells), _SAMPLED_ROWS)) and bool((np.diff(numbers) > 0).all())
 
     @cached_property
-    def numbers(self) -> "pd.Series[float]":
+    def numbers(self) -> Floats:
         """Of the first rows. NaN for a cell that holds none."""
-        return pd.Series(as_numbers(pd.Index(self.cells.head(_SAMPLED_ROWS))))
+        cells = self.cells.array[:_SAMPLED_ROWS].tolist()
+        known = {cell: as_number(cell) if is_number(cell) else np.nan for cell in set(cells)}
+        return np.array([known[cell] for cell in cells])
 
 
 class Columns:

@@ -43,6 +43,8 @@ class Answers:
     item: str | None = None
     # Columns that these use up, beyond those in the mapping.
     columns: tuple[str, ...] = ()
+    # The table does not say who gave them.
+    is_unsigned: bool = False
 
 
 class Layout(Protocol):
@@ -55,12 +57,6 @@ class Layout(Protocol):
         """Only mappings that obey the options. An `InputError` says why there are none."""
 
     def read(self, table: Table, mapping: ReadOptions, export: Export) -> None: ...
-
-
-def seats(numbers: "pd.Series[int]") -> "pd.Series[str]":
-    """Stand-ins for annotators who are not named, from each vote's place among its item's votes."""
-    names = pd.Index([f"vote {number + 1}" for number in range(int(numbers.to_numpy().max(initial=0)) + 1)], dtype=str)
-    return pd.Series(names.take(numbers.to_numpy()), numbers.index)
 
 
 def refuse_too_many(ratings: float) -> None:

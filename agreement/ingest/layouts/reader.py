@@ -26,23 +26,24 @@ def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) 
         with _forgiving(document, export, beside_a_tool):
             profiled[document] = [_profiled(one, spellings, loaded) for one in _with_headers(document, options)]
             loaded.tables.append(profiled[document][0])
-    may_hold_sets, named = bool(options.label_separator), set()
+    may_hold_sets, named = False, set()
     for document, tables in profiled.items():
         with _forgiving(document, export, beside_a_tool):
             candidates = choosing.ranked(tables, options)
-            export.names_annotators = True
+            export.names_annotators, known = True, len(export.answer_frames)
             _apply(candidates[0], export)
             named.add(export.names_annotators)
-            doubting.weigh(candidates, export)
+            doubting.weigh(candidates, export.answer_frames[known:], export)
             may_hold_sets = may_hold_sets or _may_hold_sets(candidates[0])
     if False in named and (True in named or beside_a_tool):
         raise InputError("Some of the files say who gave each rating, and others do not. Load the two kinds apart.")
-    if may_hold_sets and export.mappings and export.mappings[0].layout not in ("table", "votes", "lists", "checklist"):
+    if may_hold_sets:
         sets.split_sets(export, first_frame)
     if options.header_row is not None and not any(table.document.header is not None for table in loaded.tables):
         export.remarks.warnings.append("The header row was not used: there is no plain table with rows to choose from.")
-    if options.label_separator and not export.mappings:
-        export.remarks.warnings.append("The label separator was not used: there is no plain table.")
+    is_used = export.set_separator or any(mapping.layout == "lists" for mapping in export.mappings)
+    if options.label_separator not in (None, "bar") and not is_used:
+        export.remarks.warnings.append("The label separator was not used: no answer in a plain table holds it.")
 
 
 def _with_headers(document: Document, options: ReadOptions) -> list[Document]:
@@ -76,8 +77,13 @@ def _apply(chosen: choosing.Candidate, export: Export) -> None:
 
 def _may_hold_sets(chosen: choosing.Candidate) -> bool:
     """The profile settles this for most tables, which saves a pass over all their answers."""
-    names = chosen.proposal.mapping.answer_columns or chosen.table.names
-    return any("," in label or ";" in label for name in names for label in chosen.table[name].values.shares)
+    mapping = chosen.proposal.mapping
+    if mapping.layout in ("table", "votes", "lists", "checklist"):
+        return False
+    labels = (
+        label for name in mapping.answer_columns or chosen.table.names for label in chosen.table[name].values.shares
+    )
+    return bool(mapping.label_separator) or any("," in label or ";" in label for label in labels)
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from itertools import permutations
 import numpy as np
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import quoted
+from agreement.core.phrases import quote, quoted
+from agreement.ingest.export.export import Remarks
 from agreement.ingest.layouts.columns import ADVICE
 from agreement.ingest.layouts.profile import Columns
 from agreement.ingest.options import ROW_NUMBER
@@ -47,6 +48,18 @@ def id_column(table: Columns, names: list[str]) -> str:
     # Distinct values that resemble another column's are the first annotator's scores, unless they count up.
     numbers = table[first].values.numbers
     return first if (numbers and (np.diff(numbers) == 1).all()) or not table.like(first, names[1:]) else ROW_NUMBER
+
+
+def distinct_id_column(table: Columns, names: list[str], remarks: Remarks) -> str:
+    """For a row that holds all the votes on an item, or on one question about it."""
+    questions = headers.named_as("question", names)[:1]
+    item = id_column(table, names)
+    if item == ROW_NUMBER and questions:
+        item = repeating_item_column(table, [name for name in names if name not in questions]) or ROW_NUMBER
+    if item == ROW_NUMBER or not table.frame.duplicated(list({item, *questions})).any():
+        return item
+    remarks.warnings.append(f"Some rows have the same {quote(item)}. Each row was read as an item of its own.")
+    return ROW_NUMBER
 
 
 def crossed_keys(table: Columns, item: str | None = None, annotator: str | None = None) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from agreement.ingest.layouts import roles
 from agreement.ingest.layouts.applying import add_answers
 from agreement.ingest.layouts.columns import id_columns
 from agreement.ingest.layouts.profile import Table
-from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many, seats
+from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import as_numbers
@@ -42,12 +42,13 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
     if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
         return
-    are_people = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
     # The counts may only sum up the ratings that stand beside them.
     beside = meaning_of(roles.named_alike(table, table.without(*classes)))
-    reasons["annotators elsewhere"] = are_people or beside in ("annotators", "people", "seats")
+    if not is_asked and beside in ("annotators", "people", "seats"):
+        return
+    reasons["annotators elsewhere"] = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
     remarks = Remarks([f"The columns {quoted(classes, 12)} count each item's votes."])
-    item = options.item or roles.id_column(table, table.without(*classes, total))
+    item = options.item or roles.distinct_id_column(table, table.without(*classes, total), remarks)
     yield Proposal(replace(options, layout="votes", item=item, label_columns=classes), reasons, remarks)
 
 
@@ -59,15 +60,12 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
     if totals.max() > _MOST_VOTES:
         raise InputError(f"Row {table.frame.index[totals.argmax()]} has over {_MOST_VOTES:,} votes, the limit.")
     # An item with no votes keeps one blank, so that its row is accounted for.
-    counts = np.column_stack([counts, totals == 0]).astype(np.int64)
-    sizes = counts.sum(axis=1)
-    index = table.frame.index.repeat(sizes)
-    codes = np.repeat(np.tile(np.arange(counts.shape[1]), len(counts)), counts.ravel())
+    repeats = np.column_stack([counts, totals == 0]).astype(np.int64)
+    index = table.frame.index.repeat(repeats.sum(axis=1))
+    codes = np.repeat(np.tile(np.arange(len(classes) + 1), len(repeats)), repeats.ravel())
     labels = pd.Series(pd.Index([*classes, ""], dtype=str).take(codes), index)
-    places = pd.Series(np.arange(len(index)) - np.repeat(sizes.cumsum() - sizes, sizes), index)
     own_totals = [name for name in table.without(*classes) if _is_total(table, name, totals)]
-    export.names_annotators = False
-    add_answers(table, mapping, [Answers("label", labels, seats(places), columns=tuple(own_totals))], export)
+    add_answers(table, mapping, [Answers("label", labels, columns=tuple(own_totals), is_unsigned=True)], export)
 
 
 def _holds_counts(table: Table, name: str) -> bool:
@@ -147,5 +145,5 @@ def _counts_in(table: Table, name: str) -> Floats:
 
 
 def _is_total(table: Table, name: str, totals: Floats) -> bool:
-    numbers = table[name].numbers.to_numpy()
+    numbers = table[name].numbers
     return bool((numbers == totals[: len(numbers)]).all())

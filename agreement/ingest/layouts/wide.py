@@ -59,6 +59,9 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         reasons = _reasons(table, raters, raters)
         reasons |= {"smaller group": not named and len(raters) < len(choices[0]), "annotators elsewhere": has_names}
         remarks = _remarks(table, raters, list(pd.Index(candidates).drop(raters)))
+        rivals = [name for group in choices if group is not raters and len(group) >= len(raters) for name in group]
+        if rivals and not named:
+            remarks.warnings.append(f"Not read, though they may answer another question: {quoted(rivals)}.")
         own = options.item or _repeating_id(table, item, raters, remarks)
         yield Proposal(replace(mapping, item=own, raters=raters), reasons, remarks)
 
@@ -107,7 +110,7 @@ def _reasons(table: Table, columns: list[str], people: list[str]) -> dict[str, o
         "flags": all(table[name].values.are_flags for name in columns),
         "measurements": values.are_measurements,
         "uneven use": meaning == "unknown" and _differ_in_use(table, columns[:_MOST_COMPARED]),
-        "more annotators than items": len(columns) > len(table),
+        "more annotators than items": len(columns) > len(table) and not item,
         "items repeat": item and meaning == "unknown" and table.sample([item]).duplicated().mean() >= 0.5,
     }
 

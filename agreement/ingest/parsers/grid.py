@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
-from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -72,7 +71,7 @@ def joined_names(rows: list[list[str]]) -> list[str]:
     if are_distinct_names(lowest):
         return lowest
     # A merged cell keeps its text in its first column only.
-    spread = [list(accumulate(row, lambda left, cell: cell or left)) for row in rows[:-1]]
+    spread = [pd.Series(row).replace("", None).ffill().fillna("").tolist() for row in rows[:-1]]
     return [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*spread, rows[-1], strict=True)]
 
 

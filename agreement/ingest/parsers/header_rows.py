@@ -37,7 +37,9 @@ def likely_headers(document: Document) -> list[Header]:
     as_usual = (numbers[usual],)
 
     last, body = usual, rows[usual + _MOST_HEADER_ROWS :]
-    while last + 1 < min(usual + _MOST_HEADER_ROWS, len(rows)) and _is_names(rows[last + 1], body):
+    while last + 1 < min(usual + _MOST_HEADER_ROWS, len(rows)):
+        if not (_is_names(rows[last + 1], body) or _fills_merged_cells(rows[last], rows[last + 1], body)):
+            break
         last += 1
 
     if last == usual and not document.is_frame and _is_data(rows[usual], rows[usual + 1 :]):
@@ -76,8 +78,17 @@ def _is_data(row: list[str], below: Rows) -> bool:
 def _is_names(row: list[str], below: Rows) -> bool:
     if any(cell.startswith('{"ImportId"') for cell in row):
         return True
+    # A row of numbers, however unusual, is data.
+    if 3 * sum(map(is_number, row)) > sum(map(bool, row)):
+        return False
     fit = _fit(row, below)
     return len(below) > 1 and fit.differ >= max(2, 10 * fit.follow)
+
+
+def _fills_merged_cells(above: list[str], row: list[str], below: Rows) -> bool:
+    """`id, tone, , topic, ` over `, 1, 2, 1, 2`: the row has no id, and the one above leaves its columns unnamed."""
+    has_no_id = bool(above[0] and below) and not row[0] and all(other[0] for other in below)
+    return has_no_id and not all(above) and are_distinct_names(joined_names([above, row]))
 
 
 def _could_be_names(row: list[str]) -> bool:
