@@ -13,7 +13,7 @@ from agreement.ingest.layouts.proposal import Layout, Proposal
 from agreement.ingest.options import COLUMN_ROLES, ReadOptions
 
 # A new layout is one module, and one entry here. Of two equal scores, the earlier layout's wins.
-LAYOUTS: tuple[Layout, ...] = (counts, pairs, long, wide, solo, raters_in_rows, votes, lists, anonymous, checklist)
+LAYOUTS: tuple[Layout, ...] = (counts, pairs, long, wide, lists, solo, raters_in_rows, votes, anonymous, checklist)
 _MISFITS = {
     "wide": "In the wide layout each annotator has a column. Name those with `raters` instead.",
     "table": "A table of counts has no item, annotator or label columns. Name none, or another layout.",

@@ -12,7 +12,7 @@ from agreement.core.phrases import count, listing, quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.layouts.choosing import Candidate
 from agreement.ingest.layouts.weights import CLOSE, ENOUGH
-from agreement.ingest.options import MAPPING
+from agreement.ingest.options import COLUMN_ROLES
 
 _MOST_RIVALS = 3
 
@@ -83,13 +83,13 @@ def _are_the_same(one: pd.DataFrame, other: pd.DataFrame) -> bool:
 
 def _settings(candidate: Candidate) -> dict[str, Any]:
     """The whole mapping or, beside other files with their own columns, only the layout."""
-    mapping = candidate.proposal.mapping
+    mapping, document = candidate.proposal.mapping, candidate.table.document
+    settings: dict[str, Any] = {"layout": mapping.layout, "header_row": mapping.header_row}
     if not candidate.table.is_alone:
-        return {"layout": mapping.layout, "header_row": mapping.header_row}
-    return {
-        role: getattr(mapping, role) if role in ("layout", "header_row", *candidate.layout.ROLES) else None
-        for role in MAPPING
-    }
+        return settings
+    if document.raw is not None and document.header is None:
+        settings["header_row"] = (int(document.cells.index[0]),)
+    return settings | dict.fromkeys(COLUMN_ROLES) | {role: getattr(mapping, role) for role in candidate.layout.ROLES}
 
 
 def _differences(candidate: Candidate, other: Candidate) -> dict[str, Any]:

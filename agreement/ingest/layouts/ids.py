@@ -14,15 +14,20 @@ from agreement.ingest.values import headers
 _ROWS_SAMPLED = 20_000
 
 
-def part_of_item(table: Table, item: str, annotator: str, labels: list[str]) -> str | None:
-    """A second column that makes sense of the repeats, as a sentence does within its document."""
+def repeating_rows(table: Table, item: str, annotator: str) -> pd.DataFrame | None:
+    """The rows of the first items, if people often rate one again and a further column might say why."""
     others = [name for name in table.without(item, annotator) if not table[name].values.are_times]
     if headers.named_as("question", others) or len(others) < 2:
         return None
-    # Most tables have no repeats, which their first items show.
     rows = table.frame
     if len(rows) > _ROWS_SAMPLED:
         rows = rows[rows[item].isin(rows[item].head(_ROWS_SAMPLED // 10))]
+    return rows[[item, annotator, *others]] if rows.duplicated([item, annotator]).mean() >= 0.2 else None
+
+
+def part_of_item(rows: pd.DataFrame, labels: list[str]) -> str | None:
+    """A column of the repeating rows that makes sense of them, as a sentence does within its document."""
+    item, annotator, *others = rows.columns
     if rows.duplicated([item, annotator]).mean() < 0.25:
         return None
     for name in others:

@@ -47,8 +47,11 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
 
 def _with_keys(table: Table, mapping: ReadOptions, item: str, reasons: dict[str, object]) -> Iterator[Proposal]:
     """Where people rate one id again and again, a second column may be a part of the item."""
-    part = None if mapping.item else ids.part_of_item(table, item, str(mapping.annotator), mapping.answer_columns)
+    repeating = None if mapping.item else ids.repeating_rows(table, item, str(mapping.annotator))
+    part = None if repeating is None else ids.part_of_item(repeating, mapping.answer_columns)
     if part is None or (headers.is_plain_id(item) and stretch_columns(table.names)):
+        is_expected = headers.is_plain_id(item) or stretch_columns(table.names)
+        reasons = reasons | {"unexplained repeats": repeating is not None and not is_expected}
         yield _proposal(table, replace(mapping, item=item), reasons)
         return
     if headers.is_plain_id(item):
@@ -82,6 +85,8 @@ def _proposal(table: Table, mapping: ReadOptions, reasons: dict[str, object], is
         # Only columns that could be annotators make this worth a look at every row.
         has_rival = table.is_alone and len(roles.named_alike(table, rest)) > 1
         reasons = reasons | {"nothing shared": has_rival and table[keys[0]].hardly_repeats}
+    names = table[annotator].values.shares
+    reasons["prose for names"] = sum(share for name, share in names.items() if name.count(" ") > 2) > 0.4
     remarks = Remarks()
     is_plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
     if not (is_plain or (mapping.answer_columns and not reasons["crossed keys"])):

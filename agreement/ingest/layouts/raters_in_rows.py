@@ -44,6 +44,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         "questionnaire" if _have_several_scales(table, items[:_MOST_COMPARED]) else "one scale": True,
         "measurements": len({score for name in items for score in table[name].values.numbers}) > MOST_SCALE_POINTS,
         "bare matrix": table.document.header == (),
+        "no person": annotator and not headed and headers.named_as("item", [annotator]),
         "items across": across == "items",
         "annotators elsewhere": across in ("annotators", "seats") or (across == "people" and not headed),
         "qualities": across == "qualities" and len(items) < len(table),

@@ -96,6 +96,7 @@ def label_columns(
         if not headers.is_no_rating(name)
         and not any(headers.named_as(role, [name]) for role in ("annotator", "question", "text"))
         and table[name].values.could_be_labels
+        and (name in named or not table[name].counts_up)
     }
     # Notes in a spare column are sparse.
     candidates = [name for name in filled if filled[name] >= 0.3 * max(filled.values()) or name in named]

@@ -40,6 +40,8 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     if len(classes) < 2:
         return
     reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
+    # Without a written 0, the blanks are as likely gaps in a crowd's ratings.
+    reasons["rival counts"] = reasons["rival counts"] and any("0" in table[name].values.shares for name in classes)
     if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
         return
     # The counts may only sum up the ratings that stand beside them.

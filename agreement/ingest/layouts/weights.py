@@ -26,7 +26,7 @@ REASONS = {
     "qualities": Reason(-3, "the supposed annotators are named like things to be measured"),
     # What the supposed labels are like
     "one scale": Reason(1, "the columns hold the same labels"),
-    "several scales": Reason(-1, "the columns hold different labels"),
+    "several scales": Reason(-2, "the columns hold different labels"),
     "words": Reason(1, "the labels are words"),
     "flags": Reason(-1, "columns of yes and no often answer different questions"),
     "measurements": Reason(-2, "the values look like measurements"),
@@ -43,6 +43,8 @@ REASONS = {
     "crossed keys": Reason(1, "two columns each repeat, and together never do"),
     "nothing shared": Reason(-3, "no item is rated twice"),
     "many repeats": Reason(-1, "people often rate one item again"),
+    "unexplained repeats": Reason(-5, "people often rate one item again, so the item column may be wrong"),
+    "prose for names": Reason(-6, "the supposed annotators' names read like sentences"),
     "plain id split": Reason(-2, "the id alone is headed as the item"),
     "no person": Reason(-3, "the supposed items or annotators look like something else"),
     "annotators elsewhere": Reason(-4, "other columns seem to name the annotators"),

@@ -89,9 +89,8 @@ def _numbered_among(table: Table, named: list[str]) -> list[list[str]]:
     """`label_1, label_2` alone, where the likes of `label_count` stand beside them on another scale."""
     if len(table.like(named[0], named)) == len(named) or meaning_of(named) == "annotators":
         return []
-    stem, _ = Counter(name.rstrip(digits) for name in named).most_common(1)[0]
-    numbered = [name for name in named if name.rstrip(digits) == stem]
-    return [numbered] if 1 < len(numbered) < len(named) else []
+    stems = Counter(name.rstrip(digits) for name in named).most_common(_MOST_GROUPS)
+    return [[name for name in named if name.rstrip(digits) == stem] for stem, uses in stems if 1 < uses < len(named)]
 
 
 def _reasons(table: Table, columns: list[str], people: list[str]) -> dict[str, object]:
@@ -99,18 +98,19 @@ def _reasons(table: Table, columns: list[str], people: list[str]) -> dict[str, o
     values, meaning = table[columns[0]].values, meaning_of(people)
     item = roles.repeating_item_column(table, table.without(*columns))
     rows = table.sample(columns).to_numpy()
+    widest = max(columns, key=lambda name: len(table[name].values.shares))
     is_bare = table.document.header == () and len(columns) >= len(table.names) - 1
     return {
         meaning: True,
         agreement_along_rows(rows): True,
-        "copies": len(rows) >= _FEWEST_TO_BE_COPIES and (rows == rows[:, :1]).all(),
-        "one scale" if len(table.like(columns[0], columns)) == len(columns) else "several scales": True,
+        "copies": len(rows) >= _FEWEST_TO_BE_COPIES and (rows == rows[:, :1]).all(axis=1).mean() > 0.99,
+        "one scale" if len(table.like(widest, columns)) >= 0.9 * len(columns) else "several scales": True,
         "bare matrix": is_bare,
         "words": values.are_words,
         "flags": all(table[name].values.are_flags for name in columns),
         "measurements": values.are_measurements,
-        "uneven use": meaning == "unknown" and _differ_in_use(table, columns[:_MOST_COMPARED]),
-        "more annotators than items": len(columns) > len(table) and not item,
+        "uneven use": meaning == "unknown" and not is_bare and _differ_in_use(table, columns[:_MOST_COMPARED]),
+        "more annotators than items": len(columns) > len(table) and meaning == "unknown" and not item,
         "items repeat": item and meaning == "unknown" and table.sample([item]).duplicated().mean() >= 0.5,
     }
 

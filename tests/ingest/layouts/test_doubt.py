@@ -13,14 +13,10 @@ import agreement
 from benchmarks.table_corpus import scoring
 
 _rng = np.random.default_rng(0)
-# People down the side and across the top, and nothing to say who rated whom.
-PEERS = pd.DataFrame(
-    _rng.integers(1, 4, (6, 5)),
-    ["Alice", "Bob", "Carol", "Dave", "Eve", "Frank"],
-    ["kofi", "mira", "otto", "ravi", "ugo"],
-)
+# Six rows by eight columns, and nothing to say which are the people.
+PEERS = pd.DataFrame(_rng.integers(1, 4, (6, 8)), list("pqrstu"), [f"x{n}y" for n in range(8)])
 UNSETTLED = {
-    "either way round": PEERS.set_axis([f"x{n}y" for n in range(6)]).T.to_csv(),
+    "either way round": PEERS.to_csv(),
     "a header or a row": "1,2,3\n" + "1,1,1\n2,2,2\n3,3,3\n3,3,2\n" * 4,
     "repeats or items": "item,part,annotator,label\n"
     + "".join(f"{n // 2},{'pq'[n % 2]},{name},{'xyz'[n % 3]}\n" for n in range(12) for name in "ab"),
@@ -38,7 +34,9 @@ def report(command, *arguments):
 @pytest.mark.parametrize("name", UNSETTLED)
 def test_the_flags_give_each_reading_without_doubt(name, command, save):
     path = save(UNSETTLED[name])
-    size, (doubt,) = report(command, path)
+    size, (message,) = report(command, path)
+    doubt = agreement.read(path).doubt
+    assert doubt in message
     used, other = re.findall(r"\d+ annotators, \d+ items", doubt)
     for_other, for_used = re.search("Choose that with (.*), or keep this with (.*).$", doubt).groups()
     assert size == used
