@@ -27,7 +27,8 @@ _ITEMS_SAMPLED, _COLUMNS_SEEN, _FEWEST_ITEMS = 500, 30, 3
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     named = roles.annotator_column(table, table.names)
-    if not options.layout and (named or not table.is_alone or stretch_columns(table.names)):
+    has_names = named and not table[named].values.are_removed
+    if not options.layout and (has_names or not table.is_alone or stretch_columns(table.names)):
         return
     free = table.without(*options.answer_columns, named)
     keys = id_columns(options.item, table.names) or _first_key(table, free)

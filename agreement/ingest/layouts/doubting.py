@@ -14,7 +14,7 @@ from agreement.ingest.layouts.choosing import Candidate
 from agreement.ingest.layouts.weights import CLOSE, ENOUGH
 from agreement.ingest.options import COLUMN_ROLES
 
-_MOST_RIVALS = 3
+_MOST_RIVALS, _MOST_NAMED = 3, 6
 
 
 def weigh(candidates: Sequence[Candidate], answers: list[pd.DataFrame], export: Export) -> None:
@@ -66,7 +66,7 @@ def doubt(export: Export, sentences: str, readings: dict[str, dict[str, Any]]) -
 def _described(candidate: Candidate, answers: list[pd.DataFrame], export: Export) -> tuple[pd.DataFrame, str]:
     """The ratings that a reading gives, and the reading in words."""
     rows = pd.concat(answers)
-    rows = rows[rows["answer"] != ""]
+    rows = rows[(rows["answer"] != "") & (rows["item"] != "")]
     people = count(rows["annotator"].nunique(), "annotator") if export.names_annotators else count(len(rows), "vote")
     sizes = [people, count(rows["item"].nunique(), "item")]
     if (questions := rows["question"].nunique()) > 1:
@@ -108,6 +108,8 @@ def _detail(candidate: Candidate, other: Candidate) -> str:
     role, value = next(iter(_differences(candidate, other).items()), ("layout", candidate.layout.NAME))
     if role == "header_row":
         return f"with the header in row {listing(map(str, value))}" if value else "with no header"
+    if not isinstance(value, str) and len(value) > _MOST_NAMED:
+        return f"from {len(value):,} columns"
     return f"with {quoted([value] if isinstance(value, str) else value)} as the {role.replace('_', ' ')}"
 
 

@@ -87,6 +87,9 @@ def _proposal(table: Table, mapping: ReadOptions, reasons: dict[str, object], is
         reasons = reasons | {"nothing shared": has_rival and table[keys[0]].hardly_repeats}
     names = table[annotator].values.shares
     reasons["prose for names"] = sum(share for name, share in names.items() if name.count(" ") > 2) > 0.4
+    reasons["names removed"] = (
+        table.is_alone and table[annotator].values.are_removed and not table[keys[0]].hardly_repeats
+    )
     remarks = Remarks()
     is_plain = ["".join(headers.words(name)) for name in (item, annotator, *labels)] == ["item", "annotator", "label"]
     if not (is_plain or (mapping.answer_columns and not reasons["crossed keys"])):

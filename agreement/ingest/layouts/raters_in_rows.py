@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import pandas as pd
+
 from agreement.core.phrases import count, quote, quoted
 from agreement.ingest.export.export import Export, Remarks
 from agreement.ingest.layouts.applying import add_answers
@@ -50,12 +52,28 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         "qualities": across == "qualities" and len(items) < len(table),
         "more annotators than items": len(table) > len(items),
     }
+    mapping = replace(options, layout="raters-in-rows", item=ROW_NUMBER, annotator=annotator)
+    yield Proposal(replace(mapping, label_columns=items), reasons, _remarks(annotator, items, others))
+    # Everyone may have given one item a label that no other item got.
+    left_out = [] if options.answer_columns else pd.Index(others).drop(items)
+    if unanimous := [name for name in left_out if _could_be_unanimous(table, name, items)]:
+        wider = list(pd.Index(others).intersection([*items, *unanimous], sort=False))
+        yield Proposal(replace(mapping, label_columns=wider), reasons, _remarks(annotator, wider, others))
+
+
+def _remarks(annotator: str | None, items: list[str], others: list[str]) -> Remarks:
     where = f", named in {quote(annotator)}" if annotator else ""
     remarks = Remarks([f"Each row is an annotator{where}, and {count(len(items), 'column')} are items."])
-    if unused := [name for name in others if name not in set(items)]:
+    if unused := list(pd.Index(others).difference(items, sort=False)):
         remarks.warnings.append(f"Not read as items: {quoted(unused)}.")
-    mapping = replace(options, layout="raters-in-rows", item=ROW_NUMBER, annotator=annotator, label_columns=items)
-    yield Proposal(mapping, reasons, remarks)
+    return remarks
+
+
+def _could_be_unanimous(table: Table, name: str, items: list[str]) -> bool:
+    values = table[name].values
+    is_same_type = bool(values.numbers) == bool(table[items[0]].values.numbers)
+    is_named_alike = meaning_of([name]) == meaning_of(items[:1])
+    return len(values.shares) == 1 and values.could_be_labels and is_same_type and is_named_alike
 
 
 def read(table: Table, mapping: ReadOptions, export: Export) -> None:

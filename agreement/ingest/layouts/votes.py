@@ -31,15 +31,16 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     if not is_asked and (len(table) < _FEWEST_ROWS or roles.annotator_column(table, table.names)):
         return
     taken = id_columns(options.item, table.names)
-    names = options.answer_columns or [name for name in table.without(*taken) if _holds_counts(table, name)]
-    if len(names) < 2 or (not is_asked and meaning_of(names) == "annotators"):
+    countable = [name for name in table.without(*taken) if _holds_counts(table, name)]
+    names = list(dict.fromkeys([*countable, *options.answer_columns]))
+    if len(names) < 2 or (not is_asked and meaning_of(options.answer_columns or names) == "annotators"):
         return
     counts = pd.DataFrame({name: table[name].numbers for name in names}).fillna(0)
-    classes, total = (names, None) if options.answer_columns else _classes_and_total(counts)
-    classes = names if is_asked and len(classes) < 2 else classes
+    guessed, total = _classes_and_total(counts)
+    classes = options.answer_columns or (names if is_asked and len(guessed) < 2 else guessed)
     if len(classes) < 2:
         return
-    reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
+    reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None and set(classes) == set(guessed))
     # Without a written 0, the blanks are as likely gaps in a crowd's ratings.
     reasons["rival counts"] = reasons["rival counts"] and any("0" in table[name].values.shares for name in classes)
     if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
@@ -50,6 +51,9 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
         return
     reasons["annotators elsewhere"] = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
     remarks = Remarks([f"The columns {quoted(classes, 12)} count each item's votes."])
+    # A saved mapping would otherwise hide the votes for a new class.
+    if unnamed := [name for name in guessed if name not in classes]:
+        remarks.warnings.append(f"Not read as classes, though they seem to count votes too: {quoted(unnamed)}.")
     item = options.item or roles.distinct_id_column(table, table.without(*classes, total), remarks)
     yield Proposal(replace(options, layout="votes", item=item, label_columns=classes), reasons, remarks)
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from agreement.core.errors import InputError
 from agreement.core.phrases import quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
@@ -18,7 +17,8 @@ _ZONES = {"PDT": "-0700", "PST": "-0800", "UTC": "+0000", "GMT": "+0000"}
 
 
 def recognises(document: Document) -> bool:
-    return document.has("HITId", "Answer.")
+    # Results that were published without their workers are a plain table.
+    return document.has("HITId", "WorkerId", "Answer.")
 
 
 def read(documents: Sequence[Document], export: Export) -> None:
@@ -26,8 +26,6 @@ def read(documents: Sequence[Document], export: Export) -> None:
     inputs = {name for row in export.walk(documents, *_NAMES) for name in _prefixed(row, "Input.")}
     layout = _Layout(forms, inputs, export)
     for row, form in zip(export.walk(documents, *_NAMES), forms, strict=True):
-        if "WorkerId" not in row:
-            raise InputError("It has no WorkerId column, so nobody can be told apart. Download the results again.")
         layout.describe(row["HITId"], _prefixed(row, "Input."))
         rejected = as_text(row.get("AssignmentStatus")).lower() == "rejected" or row.get("Reject")
         export.add(

@@ -14,6 +14,7 @@ _LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
 MOST_SCALE_POINTS = 21
 YES = frozenset({"1", "true", "yes", "y", "t", "x", "ja", "oui", "sí", "si", "sim", "да", "是", "✓", "present", "wahr"})
 NO = frozenset({"0", "false", "no", "n", "f", "nein", "nee", "non", "não", "нет", "否", "✗", "absent", "falsch"})
+_PLACEHOLDERS = frozenset({"redacted", "[redacted]", "removed", "anonymous", "anon", "hidden", "xxx", "***"})
 _DATE_OR_TIME = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d")
 
 
@@ -43,6 +44,11 @@ class Values:
     @property
     def could_be_names(self) -> bool:
         return not self.are_times and all(number % 1 == 0 for number in self.numbers)
+
+    @property
+    def are_removed(self) -> bool:
+        """Blank, or one of the words that take the place of a name."""
+        return self.shares.keys() <= NUMBER_GAPS | _PLACEHOLDERS
 
     @property
     def are_flags(self) -> bool:

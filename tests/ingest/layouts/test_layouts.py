@@ -44,6 +44,9 @@ UNSIGNED = {
         [{"id": item, "text": "Hi", "labels": row} for item, row in zip(IDS, GIVEN, strict=True)]
     ),
     "rows without names": text(["item", "label"], *([item, label] for item, _, label in RATINGS)),
+    "names redacted": text(["item", "worker", "label"], *([item, "REDACTED", label] for item, _, label in RATINGS)),
+    "names blanked": text(["item", "worker", "label"], *([item, "", label] for item, _, label in RATINGS)),
+    "MTurk without workers": text(["HITId", "Answer.pet"], *([item, label] for item, _, label in RATINGS)),
 }
 SIGNED = {
     "parallel lists": by_item(["annotators", "labels"], lambda row: [";".join(PEOPLE), ";".join(row)]),
@@ -105,6 +108,11 @@ def test_uneven_votes_and_an_item_with_none(save):
     path = save("id,yes,no,total\na,3,0,3\nb,0,4,4\nc,1,1,2\nd,0,0,0\ne,5,0,5\nf,0,2,2\n")
     assert agreement.read(path).n_ratings == 16
     assert agreement.ledger(path)["status"].value_counts().to_dict() == {"used": 16, "header": 1, "blank": 1}
+
+
+def test_a_class_that_the_options_leave_out_is_pointed_out(save):
+    study = agreement.read(save(UNSIGNED["votes"]), layout="votes", label_columns="cat,dog")
+    assert "count votes too: “bird”" in " ".join(study.warnings)
 
 
 def test_votes_beside_the_ratings_that_they_count():
