@@ -12,25 +12,29 @@ from agreement.core.phrases import count, listing, quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.layouts.choosing import Candidate
 from agreement.ingest.layouts.weights import CLOSE, ENOUGH
-from agreement.ingest.options import MAPPING
+from agreement.ingest.options import COLUMN_ROLES
 
-_MOST_RIVALS = 3
+_MOST_RIVALS, _MOST_NAMED = 3, 6
 
 
-def weigh(candidates: Sequence[Candidate], export: Export) -> None:
-    """`candidates` are ranked, and the first was read."""
+def weigh(candidates: Sequence[Candidate], answers: list[pd.DataFrame], export: Export) -> None:
+    """`candidates` are ranked, and the first was read into `answers`."""
     best = candidates[0]
     is_weak = best.proposal.score < ENOUGH and not export.options.maps_columns
     rivals = [one for one in candidates[1:] if best.proposal.score - one.proposal.score <= CLOSE]
+    # A second header is tried only where the rows leave it open, so no score settles it.
+    rivals += [one for one in candidates if one.table is not best.table and one not in rivals][:1]
     if export.doubt or not (is_weak or rivals):
         return
-    used, used_words = _tried(best, export)
+    used, used_words = _described(best, answers, export)
     name = quote(best.table.document.name)
     for rival in rivals[:_MOST_RIVALS]:
+        trial = Export(export.documents, export.options)
         try:
-            other, other_words = _tried(rival, export)
+            rival.read(trial)
         except InputError:
             continue
+        other, other_words = _described(rival, trial.answer_frames, trial)
         if _are_the_same(used, other):
             continue
         if best.layout is rival.layout:
@@ -59,13 +63,11 @@ def doubt(export: Export, sentences: str, readings: dict[str, dict[str, Any]]) -
         export.doubt, export.readings = sentences, readings
 
 
-def _tried(candidate: Candidate, export: Export) -> tuple[pd.DataFrame, str]:
+def _described(candidate: Candidate, answers: list[pd.DataFrame], export: Export) -> tuple[pd.DataFrame, str]:
     """The ratings that a reading gives, and the reading in words."""
-    trial = Export(export.documents, export.options)
-    candidate.read(trial)
-    rows = pd.concat(trial.answer_frames)
-    rows = rows[rows["answer"] != ""]
-    people = count(rows["annotator"].nunique(), "annotator") if trial.names_annotators else count(len(rows), "vote")
+    rows = pd.concat(answers)
+    rows = rows[(rows["answer"] != "") & (rows["item"] != "")]
+    people = count(rows["annotator"].nunique(), "annotator") if export.names_annotators else count(len(rows), "vote")
     sizes = [people, count(rows["item"].nunique(), "item")]
     if (questions := rows["question"].nunique()) > 1:
         sizes.append(count(questions, "question"))
@@ -81,13 +83,13 @@ def _are_the_same(one: pd.DataFrame, other: pd.DataFrame) -> bool:
 
 def _settings(candidate: Candidate) -> dict[str, Any]:
     """The whole mapping or, beside other files with their own columns, only the layout."""
-    mapping = candidate.proposal.mapping
+    mapping, document = candidate.proposal.mapping, candidate.table.document
+    settings: dict[str, Any] = {"layout": mapping.layout, "header_row": mapping.header_row}
     if not candidate.table.is_alone:
-        return {"layout": mapping.layout, "header_row": mapping.header_row}
-    return {
-        role: getattr(mapping, role) if role in ("layout", "header_row", *candidate.layout.ROLES) else None
-        for role in MAPPING
-    }
+        return settings
+    if document.raw is not None and document.header is None:
+        settings["header_row"] = (int(document.cells.index[0]),)
+    return settings | dict.fromkeys(COLUMN_ROLES) | {role: getattr(mapping, role) for role in candidate.layout.ROLES}
 
 
 def _differences(candidate: Candidate, other: Candidate) -> dict[str, Any]:
@@ -106,6 +108,8 @@ def _detail(candidate: Candidate, other: Candidate) -> str:
     role, value = next(iter(_differences(candidate, other).items()), ("layout", candidate.layout.NAME))
     if role == "header_row":
         return f"with the header in row {listing(map(str, value))}" if value else "with no header"
+    if not isinstance(value, str) and len(value) > _MOST_NAMED:
+        return f"from {len(value):,} columns"
     return f"with {quoted([value] if isinstance(value, str) else value)} as the {role.replace('_', ' ')}"
 
 

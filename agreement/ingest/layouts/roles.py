@@ -7,7 +7,8 @@ from itertools import permutations
 import numpy as np
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import quoted
+from agreement.core.phrases import quote, quoted
+from agreement.ingest.export.export import Remarks
 from agreement.ingest.layouts.columns import ADVICE
 from agreement.ingest.layouts.profile import Columns
 from agreement.ingest.layouts.stretches import stretch_columns
@@ -50,6 +51,18 @@ def id_column(table: Columns, names: list[str]) -> str:
     return first if (numbers and (np.diff(numbers) == 1).all()) or not table.like(first, names[1:]) else ROW_NUMBER
 
 
+def distinct_id_column(table: Columns, names: list[str], remarks: Remarks) -> str:
+    """For a row that holds all the votes on an item, or on one question about it."""
+    questions = headers.named_as("question", names)[:1]
+    item = id_column(table, names)
+    if item == ROW_NUMBER and questions:
+        item = repeating_item_column(table, [name for name in names if name not in questions]) or ROW_NUMBER
+    if item == ROW_NUMBER or not table.frame.duplicated(list({item, *questions})).any():
+        return item
+    remarks.warnings.append(f"Some rows have the same {quote(item)}. Each row was read as an item of its own.")
+    return ROW_NUMBER
+
+
 def crossed_keys(table: Columns, item: str | None = None, annotator: str | None = None) -> Iterator[tuple[str, str]]:
     """Item and annotator columns under names that say nothing: each repeats, and together they never do."""
     names, most = table.without(*stretch_columns(table.names)), 0.9 * len(table)
@@ -84,6 +97,7 @@ def label_columns(
         if not headers.is_no_rating(name)
         and not any(headers.named_as(role, [name]) for role in ("annotator", "question", "text"))
         and table[name].values.could_be_labels
+        and (name in named or not table[name].counts_up)
     }
     # Notes in a spare column are sparse.
     candidates = [name for name in filled if filled[name] >= 0.3 * max(filled.values()) or name in named]

@@ -14,7 +14,7 @@ from agreement.ingest.layouts import roles
 from agreement.ingest.layouts.applying import add_answers
 from agreement.ingest.layouts.columns import id_columns
 from agreement.ingest.layouts.profile import Table
-from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many, seats
+from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import as_numbers
@@ -31,23 +31,30 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     if not is_asked and (len(table) < _FEWEST_ROWS or roles.annotator_column(table, table.names)):
         return
     taken = id_columns(options.item, table.names)
-    names = options.answer_columns or [name for name in table.without(*taken) if _holds_counts(table, name)]
-    if len(names) < 2 or (not is_asked and meaning_of(names) == "annotators"):
+    countable = [name for name in table.without(*taken) if _holds_counts(table, name)]
+    names = list(dict.fromkeys([*countable, *options.answer_columns]))
+    if len(names) < 2 or (not is_asked and meaning_of(options.answer_columns or names) == "annotators"):
         return
     counts = pd.DataFrame({name: table[name].numbers for name in names}).fillna(0)
-    classes, total = (names, None) if options.answer_columns else _classes_and_total(counts)
-    classes = names if is_asked and len(classes) < 2 else classes
+    guessed, total = _classes_and_total(counts)
+    classes = options.answer_columns or (names if is_asked and len(guessed) < 2 else guessed)
     if len(classes) < 2:
         return
-    reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None)
+    reasons = _reasons(counts[classes].to_numpy(), has_total=total is not None and set(classes) == set(guessed))
+    # Without a written 0, the blanks are as likely gaps in a crowd's ratings.
+    reasons["rival counts"] = reasons["rival counts"] and any("0" in table[name].values.shares for name in classes)
     if not (is_asked or reasons["constant sum"] or reasons["total column"] or reasons["rival counts"]):
         return
-    are_people = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
     # The counts may only sum up the ratings that stand beside them.
     beside = meaning_of(roles.named_alike(table, table.without(*classes)))
-    reasons["annotators elsewhere"] = are_people or beside in ("annotators", "people", "seats")
+    if not is_asked and beside in ("annotators", "people", "seats"):
+        return
+    reasons["annotators elsewhere"] = not reasons["constant sum"] and meaning_of(classes) in ("people", "seats")
     remarks = Remarks([f"The columns {quoted(classes, 12)} count each item's votes."])
-    item = options.item or roles.id_column(table, table.without(*classes, total))
+    # A saved mapping would otherwise hide the votes for a new class.
+    if unnamed := [name for name in guessed if name not in classes]:
+        remarks.warnings.append(f"Not read as classes, though they seem to count votes too: {quoted(unnamed)}.")
+    item = options.item or roles.distinct_id_column(table, table.without(*classes, total), remarks)
     yield Proposal(replace(options, layout="votes", item=item, label_columns=classes), reasons, remarks)
 
 
@@ -59,15 +66,12 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
     if totals.max() > _MOST_VOTES:
         raise InputError(f"Row {table.frame.index[totals.argmax()]} has over {_MOST_VOTES:,} votes, the limit.")
     # An item with no votes keeps one blank, so that its row is accounted for.
-    counts = np.column_stack([counts, totals == 0]).astype(np.int64)
-    sizes = counts.sum(axis=1)
-    index = table.frame.index.repeat(sizes)
-    codes = np.repeat(np.tile(np.arange(counts.shape[1]), len(counts)), counts.ravel())
+    repeats = np.column_stack([counts, totals == 0]).astype(np.int64)
+    index = table.frame.index.repeat(repeats.sum(axis=1))
+    codes = np.repeat(np.tile(np.arange(len(classes) + 1), len(repeats)), repeats.ravel())
     labels = pd.Series(pd.Index([*classes, ""], dtype=str).take(codes), index)
-    places = pd.Series(np.arange(len(index)) - np.repeat(sizes.cumsum() - sizes, sizes), index)
     own_totals = [name for name in table.without(*classes) if _is_total(table, name, totals)]
-    export.names_annotators = False
-    add_answers(table, mapping, [Answers("label", labels, seats(places), columns=tuple(own_totals))], export)
+    add_answers(table, mapping, [Answers("label", labels, columns=tuple(own_totals), is_unsigned=True)], export)
 
 
 def _holds_counts(table: Table, name: str) -> bool:
@@ -147,5 +151,5 @@ def _counts_in(table: Table, name: str) -> Floats:
 
 
 def _is_total(table: Table, name: str, totals: Floats) -> bool:
-    numbers = table[name].numbers.to_numpy()
+    numbers = table[name].numbers
     return bool((numbers == totals[: len(numbers)]).all())
