@@ -41,9 +41,10 @@ plotted = measured[:MOST_PLOTTED]
 if view.study.kind.is_ordered:
     plotted = [one for one in classes if one in plotted]
 rows = {one.label: one.estimate for one in plotted}
+colours = display.colours_of(view)
 chart = figures.interval_plot(
     rows,
-    [display.colours_of(view)[label] for label in rows],
+    [colours[label] for label in rows],
     overall if family == view.choice.beside_classes or not kind.answers_recur else None,
 )
 display.chart(chart, "Each class's agreement with its interval")

@@ -16,15 +16,15 @@ POOLED, PAIR, REST = "Everyone, pooled", "A pair", "One against the rest"
 
 st.title("Confusion")
 view = current_view()
-study = view.study.ratings.in_classes
+classes = view.study.ratings.in_classes
 answer = st.empty()
 
 first = second = None
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    modes = [POOLED] if study.is_anonymous else [PAIR, POOLED] if study.is_a_pair else [POOLED, PAIR, REST]
+    modes = [POOLED] if classes.is_anonymous else [PAIR, POOLED] if classes.is_a_pair else [POOLED, PAIR, REST]
     mode = st.selectbox("Compare", modes, key=f"compare {modes}", persist_state="session")
     if mode != POOLED:
-        first = st.selectbox("Rows", study.annotators, key="rows", persist_state="session")
+        first = st.selectbox("Rows", classes.annotators, key="rows", persist_state="session")
     if mode == PAIR:
         second = st.selectbox(
             "Columns", view.team.partners_of(str(first)), key=f"columns {first}", persist_state="session"
@@ -33,12 +33,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Show", get_args(Cells), format_func=str.capitalize, key="cells", persist_state="session"
     )
 
-confusion = Confusion(study, first, second) if first else view.confusion
+confusion = Confusion(classes, first, second) if first else view.confusion
 answer.markdown(plain(sentences.worst_confusion(confusion)))
 if not confusion.counts.nnz:
     st.stop()
 
-labels = list(study.labels)
+labels = list(classes.labels)
 if len(labels) > USUAL_LABELS:
     how_many, which = st.columns(2)
     most = how_many.slider("Classes shown, the most confused first", 2, min(len(labels), MOST_LABELS), USUAL_LABELS)
@@ -64,7 +64,7 @@ with chart_area:
         + "Blue is agreement and orange disagreement, each shaded on its own scale."
     )
     header = ("row label", "column label", "count")
-    display.download(lambda: tables.cell_table(confusion.counts, study.labels, study.labels, header), "confusion")
+    display.download(lambda: tables.cell_table(confusion.counts, classes.labels, classes.labels, header), "confusion")
 
 with item_area:
     if cell:

@@ -65,7 +65,7 @@ if view and st.session_state.get("looked ahead") != batch.upload_id:
 with st.container():
     if not batch.problem:
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-            formats = listing(dict.fromkeys(batch.reading.ratings.export.formats.values()))
+            formats = listing(dict.fromkeys(batch.reading.merged.export.formats.values()))
             st.markdown(f"**{plain(f'Read {quote(batch.name)} as {formats}.')}**")
             if (
                 view

@@ -6,8 +6,10 @@ import numpy as np
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, renumbered
 from agreement.core.caching import cached_property
-from agreement.core.errors import codes_of
+from agreement.core.errors import InputError, codes_of
 from agreement.core.kind import Kind
+
+NOBODY_IS_NAMED = "This needs to know who gave each label, and these files do not say."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,7 +131,12 @@ class Ratings:
         """The items that have any of these ratings."""
         return np.bincount(self.item_codes[chosen], minlength=self.n_items) > 0
 
+    def require_names(self) -> None:
+        if self.is_anonymous:
+            raise InputError(NOBODY_IS_NAMED)
+
     def given_by(self, annotator: str) -> Mask:
+        self.require_names()
         return np.asarray(self.annotator_codes == codes_of([annotator], self.annotators, "annotator")[0])
 
     def kept(self, keep: Mask) -> "Ratings":

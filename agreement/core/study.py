@@ -118,7 +118,7 @@ class Study:
         return pd.Index(self.labels).get_indexer(pd.Index(self.gold))
 
     def to_frame(self) -> pd.DataFrame:
-        """The ratings in long form, with columns item, annotator and label."""
+        """The ratings in long form, with columns item, annotator and label. Unnamed annotators are only numbered."""
         return pd.DataFrame(
             {
                 "item": self.items.take(self.ratings.item_codes),
@@ -133,6 +133,8 @@ class Study:
         """Only these annotators' ratings, on items with these metadata values. The labels stay whole."""
         annotators = names_in(annotators)
         metadata = {name: names_in(values) for name, values in (metadata or {}).items()}
+        if annotators:
+            self.ratings.require_names()
         codes_of(annotators, self.annotators, "annotator")
         if (part := self._part(annotators, metadata)) is self:
             return self

@@ -13,7 +13,7 @@ _MOST_DIFFERENT_LABELS = 0.6
 
 
 def reason_to_doubt(reading: Reading) -> str | None:
-    export = reading.ratings.export
+    export = reading.merged.export
     if export.labels is not None:
         return None
     for part in export.formats:

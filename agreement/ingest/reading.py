@@ -41,7 +41,7 @@ class Reading:
     _studies: dict[str, Study] = field(default_factory=dict, init=False)
 
     @cached_property
-    def ratings(self) -> Merged:
+    def merged(self) -> Merged:
         companions = {role: files.documents[0] for role, files in self.companions.items()}
         export, beside = collect(self.files.documents, self.options)
         ratings = merge(export, beside | companions)
@@ -59,16 +59,16 @@ class Reading:
     @property
     def stale_settings(self) -> list[str]:
         """The questions that have settings of their own, and that the files lack."""
-        return _stale_settings(self.options, self.ratings)
+        return _stale_settings(self.options, self.merged)
 
     @cached_property
     def _asked(self) -> list[str]:
         """The questions that someone answered. One that only a model or a draft has is none."""
-        answers = self.ratings.answers
-        if len(self.ratings.by_question) == 1:
-            return list(self.ratings.by_question)
+        answers = self.merged.answers
+        if len(self.merged.by_question) == 1:
+            return list(self.merged.by_question)
         answered = answers["question"][(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
-        return list(answered.unique()) or list(self.ratings.by_question)[:1]
+        return list(answered.unique()) or list(self.merged.by_question)[:1]
 
     @cached_property
     def named(self) -> str | None:
@@ -86,7 +86,7 @@ class Reading:
     @cached_property
     def questions(self) -> list[str]:
         """Those that can be measured, marks last. Naming one that looks like free text has it measured all the same."""
-        kinds = self.ratings.export.kinds
+        kinds = self.merged.export.kinds
         plain = [
             name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
         ]
@@ -96,12 +96,12 @@ class Reading:
     @property
     def likely_questions(self) -> list[str]:
         """Those that can be meant when none is named: choices before marks, unless the scale says otherwise."""
-        kinds = self.ratings.export.kinds
+        kinds = self.merged.export.kinds
         return [name for name in self.questions if kinds.get(name) == kinds.get(self.questions[0])]
 
     def counted(self, question: str) -> Counted:
         if question not in self._counted:
-            export, options = self.ratings.export, self.options.for_question(question)
+            export, options = self.merged.export, self.options.for_question(question)
             if export.is_never_measured(question):
                 # What is said of labels is meant for the other questions.
                 options = replace(
@@ -114,7 +114,7 @@ class Reading:
                     drop_labels=None,
                 )
             with naming(self.files.name):
-                self._counted[question] = count_answers(self.ratings, question, options)
+                self._counted[question] = count_answers(self.merged, question, options)
         return self._counted[question]
 
     def study(self, question: str) -> Study:
@@ -147,7 +147,7 @@ class Reading:
         return [self._unmeasured(name) for name in self._asked if name not in self.questions]
 
     def _unmeasured(self, question: str) -> Unmeasured:
-        return Unmeasured.of(question, self.ratings.export.kinds[question], self.counted(question).answers)
+        return Unmeasured.of(question, self.merged.export.kinds[question], self.counted(question).answers)
 
     def nothing_to_measure(self) -> InputError:
         found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
@@ -157,13 +157,13 @@ class Reading:
 
     @cached_property
     def ledger(self) -> pd.DataFrame:
-        questions = {name: self.counted(name) for name in self.ratings.by_question}
-        return ledger_table(self.files, self.ratings, questions, self.questions)
+        questions = {name: self.counted(name) for name in self.merged.by_question}
+        return ledger_table(self.files, self.merged, questions, self.questions)
 
     @cached_property
     def id_columns(self) -> list[str]:
         """The columns that the item ids come from. "" stands for a tool's own ids."""
-        export, joined = self.ratings.export, self.ratings.joined_by
+        export, joined = self.merged.export, self.merged.joined_by
         if not set(joined) <= {BY_ID, BY_FILE_NAME, BY_TEXT, NOT_JOINED}:
             return [",".join(joined).casefold()]
         return [(one.item or "").casefold() for one in export.mappings] + (
@@ -173,8 +173,8 @@ class Reading:
     @property
     def mapping(self) -> ReadOptions:
         """The options with the guesses that all the plain tables share filled in."""
-        mappings = self.ratings.export.mappings
-        if len(mappings) < len(self.ratings.export.formats):
+        mappings = self.merged.export.mappings
+        if len(mappings) < len(self.merged.export.formats):
             return self.options
         # Columns of questions, classes or items are left to be found again: a later file may have more.
         roles = [role for role in MAPPING if role != "label_columns"]

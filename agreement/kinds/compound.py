@@ -10,8 +10,7 @@ import pandas as pd
 
 from agreement.core.arrays import Ints, Sparse, ranges, tally
 from agreement.core.caching import cached_property
-from agreement.core.errors import InputError
-from agreement.core.kind import NO_LABEL, NOMINAL_ALPHA, NOTHING, Kind, Part
+from agreement.core.kind import NO_LABEL, NOTHING, Kind, Part
 from agreement.core.phrases import natural_key
 from agreement.core.ratings import Ratings
 from agreement.kinds.choices import Choices
@@ -96,13 +95,6 @@ class Compound(Kind):
         flat = np.array([cell for cells in found for cell in cells], dtype=np.int64).reshape(-1, 2)
         rows, columns = flat[ranges((np.cumsum(sizes) - sizes)[which], sizes[which])].T
         return np.repeat(np.arange(len(which)), sizes[which]), rows, columns
-
-    def alpha_beside(self, other: Kind) -> str:
-        if other.scale != self.scale:
-            raise InputError(
-                f"One is read as {self.scale} and the other as {other.scale}. Read both alike to compare them."
-            )
-        return NOMINAL_ALPHA
 
     def final_labels(self, ratings: Ratings) -> "pd.Index[str]":
         merged = cache(self.merged)

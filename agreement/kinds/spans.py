@@ -120,6 +120,7 @@ class Spans(Marks):
             item_codes=np.repeat(np.arange(len(holders)), np.concatenate(sizes)),
             annotator_codes=np.concatenate(people),
             label_codes=np.concatenate(labels),
+            is_anonymous=ratings.is_anonymous,
         )
         return Units(tokens, holders, marked)
 

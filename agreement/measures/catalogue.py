@@ -35,7 +35,7 @@ class Coefficient:
     per_label: bool = False
 
     @property
-    def is_anonymous(self) -> bool:
+    def ignores_names(self) -> bool:
         """It needs each item's labels, and not who gave which."""
         return self.formula in (
             kappas.percent_agreement,
@@ -44,6 +44,8 @@ class Coefficient:
             kappas.brennan_prediger,
             alpha.alpha,
             alpha.ordinal_alpha,
+            matching.f1,
+            matching.mean_score,
         )
 
     def build(self, patterns: Patterns) -> Formula:
@@ -53,8 +55,9 @@ class Coefficient:
         """Why the coefficient does not apply to this study, or None if it does."""
         if study.scale not in self.scales:
             return f"It does not apply on a {study.scale} scale."
-        is_blind = self.is_anonymous or self.name.startswith("icc_1")
-        requirements = self.requirements if is_blind else (needs.named_annotators, *self.requirements)
+        # The one-way ICC is for annotators who vary from item to item, so it needs no names either.
+        needs_no_names = self.ignores_names or needs.balanced in self.requirements
+        requirements = self.requirements if needs_no_names else (needs.named_annotators, *self.requirements)
         return next(filter(None, (requirement(study) for requirement in requirements)), None)
 
 

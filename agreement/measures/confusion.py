@@ -32,6 +32,8 @@ class Confusion:
     second: str | None = None
 
     def __post_init__(self) -> None:
+        if self.first is not None:
+            self.ratings.require_names()
         if self.second is not None and self.first in (None, self.second):
             raise InputError("To compare a pair, name two different annotators.")
 

@@ -79,9 +79,9 @@ class Estimator:
         return bootstrap
 
     def _basis(self, coefficient: Coefficient) -> str:
-        return coefficient.units or (
-            _VOTES if coefficient.is_anonymous and len(self.study.annotators) > 2 else _RATINGS
-        )
+        is_a_team = len(self.study.annotators) > 2
+        by_votes = self.study.ratings.is_anonymous or (coefficient.ignores_names and is_a_team)
+        return coefficient.units or (_VOTES if by_votes else _RATINGS)
 
     def _on(self, name: str) -> Bootstrap | None:
         """None if there are no such units."""

@@ -26,7 +26,7 @@ def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient)
     people = len(ratings.annotators)
     if people < 3:
         return np.full(people, np.nan)
-    if not coefficient.is_anonymous:
+    if not coefficient.ignores_names:
         parts = (Patterns.of(ratings.kept(ratings.annotator_codes != code)) for code in range(people))
         return np.concatenate([_values(coefficient.build(part), part.items[None]) for part in parts])
     # These ignore who gave a label, so leaving someone out only swaps each of their items for a smaller one.

@@ -4,16 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote
-from agreement.core.ratings import Ratings
+from agreement.core.ratings import NOBODY_IS_NAMED
 from agreement.core.study import Study
 from agreement.kinds.sets import MOST_SETS_FOR_CREDIT
 from agreement.measures.confusion import shared_item_counts
 
 Requirement = Callable[[Study], str | None]
 
-NOBODY_IS_NAMED = "This needs to know who gave each label, and these files do not say."
 _MOST_RANKED_SCORES = 1000
 _MOST_MIX_CELLS = 100_000
 _MOST_PAIR_CELLS = 30_000
@@ -22,11 +20,6 @@ _MOST_RATING_PAIRS = 20_000_000
 
 def named_annotators(study: Study) -> str | None:
     return NOBODY_IS_NAMED if study.ratings.is_anonymous else None
-
-
-def require_names(ratings: Ratings) -> None:
-    if ratings.is_anonymous:
-        raise InputError(NOBODY_IS_NAMED)
 
 
 def two_annotators(study: Study) -> str | None:

@@ -76,7 +76,7 @@ class Batch:
         """The chosen documents that can be seen as rows and columns."""
         documents, sheets, found = self.reading.files.documents, self.options.sheets, []
         if not self.problem:
-            export = self.reading.ratings.export
+            export = self.reading.merged.export
             documents = tuple(export.documents[part] for part in sorted(export.formats))
         elif self.options.header_row is not None:
             documents = tuple(replace(one, header=self.options.header_rows) for one in documents)
@@ -110,7 +110,7 @@ class Batch:
             with suppress(InputError):
                 same = options == current
                 study = (
-                    self.study(question) if same else assemble(count_answers(self.reading.ratings, question, options))
+                    self.study(question) if same else assemble(count_answers(self.reading.merged, question, options))
                 )
                 self._labels[key] = study.kind.class_labels
         return self._labels[key]

@@ -17,7 +17,7 @@ def repair_garbling(store: SavedDecisions, reading: Reading, question: str) -> N
     store.respell("label", meant_by(store.spellings("label"), study.labels))
     columns = {
         (mark + garbled(mapping.item)).casefold(): mapping.item.casefold()
-        for mapping in reading.ratings.export.mappings
+        for mapping in reading.merged.export.mappings
         for mark in ("", _GARBLED_BYTE_ORDER_MARK)
         if mapping.item
     }

@@ -97,7 +97,7 @@ def _growth(before: Batch | None, batch: Batch, edited: bool) -> tuple[str, str]
     if not (edited or set(before.reading.files.digests) < set(batch.reading.files.digests)):
         return None
     # Files that are not joined put their names before their ids.
-    was_apart, is_apart = (one.reading.ratings.joined_by == (NOT_JOINED,) for one in (before, batch))
+    was_apart, is_apart = (one.reading.merged.joined_by == (NOT_JOINED,) for one in (before, batch))
     return before.id, (f"{before.reading.files.documents[0].name}: " if is_apart and not was_apart else "")
 
 

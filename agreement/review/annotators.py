@@ -14,7 +14,6 @@ from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.requirements import require_names
 
 _LEAN_RISK = 0.05
 _MOST_RATING_PAIRS = 50_000_000
@@ -116,7 +115,7 @@ class Team:
 
 
 def pair_table(study: Study, confidence: float) -> pd.DataFrame:
-    require_names(study.ratings)
+    study.ratings.require_names()
     sizes = study.ratings.per_item
     if sizes @ (sizes - 1) // 2 > _MOST_RATING_PAIRS:
         raise InputError(f"There are over {count(_MOST_RATING_PAIRS, 'pair')} of ratings. Select fewer annotators.")
@@ -136,7 +135,7 @@ def per_annotator(study: Study, *, confidence: float = 0.95) -> pd.DataFrame:
     >>> per_annotator(from_counts([[20, 5], [10, 15]]))["value"].tolist()
     [0.4, 0.4]
     """
-    require_names(study.ratings)
+    study.ratings.require_names()
     return Team(Estimator(study, IntervalOptions(confidence))).table
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import sums
+from agreement.core.errors import InputError
 from agreement.core.estimate import Estimate
 from agreement.core.kind import NOMINAL_ALPHA
 from agreement.core.phrases import figure, percent, quote, span
@@ -52,8 +53,11 @@ class Comparison:
 def comparison_of(first: Estimator, second: Estimator, like: Study | None = None) -> Comparison:
     """Two parts of the study `like` are measured by its headline."""
     studies = (first.study, second.study)
-    alpha = _common_alpha(*studies)
-    name, family = _common_coefficient(*((like, like) if like else studies), alpha)
+    if any(study.kind.has_parts for study in studies) and len({study.scale for study in studies}) > 1:
+        raise InputError(
+            f"One is read as {studies[0].scale} and the other as {studies[1].scale}. Read both alike to compare them."
+        )
+    name, family = _common_coefficient(*((like, like) if like else studies))
     # The same label may be spelled in another case in another export.
     earlier, current = (study.kind.class_labels for study in studies)
     own = [label for label in current if label not in earlier]
@@ -83,17 +87,11 @@ def comparison_of(first: Estimator, second: Estimator, like: Study | None = None
     )
 
 
-def _common_alpha(first: Study, second: Study) -> str:
-    """Either kind may refuse to be compared with the other."""
-    second.kind.alpha_beside(first.kind)
-    return first.kind.alpha_beside(second.kind)
-
-
-def _common_coefficient(first: Study, second: Study, alpha: str) -> tuple[str, str]:
+def _common_coefficient(first: Study, second: Study) -> tuple[str, str]:
     """The overall one, and the one for classes. Alpha fits any design."""
     one, other = first.headline_choice, second.headline_choice
     family = one.class_family if one.class_family == other.class_family else NOMINAL_ALPHA
-    return one.name if one.name == other.name else alpha, family
+    return one.name if one.name == other.name else first.kind.alpha_beside(second.kind), family
 
 
 def _difference(first: Estimate, second: Estimate) -> tuple[float, float, float]:

@@ -51,7 +51,7 @@ def in_force(stored: Mapping[str, Decision], reading: Reading, question: str) ->
 def as_stored(decisions: Iterable[Decision], reading: Reading, question: str) -> list[Decision]:
     renames, originals = _renames(reading, question), {}
     if renames:
-        cells = reading.ratings.by_question[question]["answer"].unique()
+        cells = reading.merged.by_question[question]["answer"].unique()
         given = {*cells, *(one for cell in cells for one in cell.split(SET_SEPARATOR))}
         # Of labels that were merged, the one that kept its name comes last, and wins.
         for label in sorted(given, key=lambda label: (spelling_key(label) not in renames, label)):

@@ -13,7 +13,6 @@ from agreement.core.kind import Part
 from agreement.core.study import Study, names_in
 from agreement.kinds.majority import majority
 from agreement.measures.confusion import Confusion
-from agreement.measures.requirements import require_names
 
 _MOST_ANNOTATOR_COLUMNS = 30
 
@@ -91,7 +90,6 @@ class Disagreements:
         if query.fault in study.kind.faults:
             keep &= self._faults[query.fault].to_numpy() > 0
         if query.annotator is not None:
-            require_names(study.ratings)
             own = study.ratings.given_by(query.annotator)
             keep &= study.ratings.items_holding(own if query.include_agreed else own & ~self._with_the_majority)
         if words := query.search.strip():
@@ -165,6 +163,9 @@ class Disagreements:
         if study.ratings.is_anonymous and len(study.labels) <= _MOST_ANNOTATOR_COLUMNS:
             counts = study.ratings.votes[items].toarray().astype(np.int64)
             votes = pd.DataFrame(counts, columns=[f"votes for {label}" for label in study.labels])
+        elif study.ratings.is_anonymous:
+            given = ([study.labels[answer] for answer in study.ratings.answers_to(item)] for item in items)
+            votes = pd.DataFrame({"votes": pd.Series(list(map("\n".join, given)), dtype=str)})
         elif len(study.annotators) <= _MOST_ANNOTATOR_COLUMNS:
             cells = np.full((len(items), len(study.annotators)), "", dtype=object)
             cells[np.repeat(np.arange(len(items)), sizes), who] = labels

@@ -16,7 +16,6 @@ from agreement.ingest.values.labels import respelled
 from agreement.measures import alt_test
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.intervals import IntervalOptions
-from agreement.measures.requirements import require_names
 
 EPSILONS = {"experts": 0.2, "skilled": 0.15, "crowd": 0.1}
 _PASSING, _UNANSWERED = 0.5, -1
@@ -55,7 +54,7 @@ class Panel:
             raise InputError(f"Epsilon must be from 0 to under 1, such as 0.15, not {epsilon}.")
         if study.with_models is None:
             raise InputError("No annotator is marked as a model, and this question has no predictions.")
-        require_names(study.ratings)
+        study.ratings.require_names()
         self._all, self._models, self._epsilon, self._confidence = study.with_models, study.models, epsilon, confidence
         self._team = self._all.keep_ratings(
             ~np.isin(self._all.annotators, study.models)[self._all.ratings.annotator_codes]

@@ -61,13 +61,13 @@ class Profile:
         return [one for one in found if len(one.items)]
 
     def _items(self, given: int, others: int) -> Ints:
-        study = self._classes
-        if study.taken_from:
+        classes = self._classes
+        if classes.taken_from:
             return self.analysis.disagreements.ranked(
-                Confusion(study, self.name).items_in(study.labels[given], study.labels[others])
+                Confusion(classes, self.name).items_in(classes.labels[given], classes.labels[others])
             )
-        theirs = study.items_holding((study.annotator_codes == self._code) & (study.label_codes == given))
-        against = sums(study.item_codes, study.label_codes == others, study.n_items)
-        alike = sums(study.item_codes, study.label_codes == given, study.n_items) - 1
+        theirs = classes.items_holding((classes.annotator_codes == self._code) & (classes.label_codes == given))
+        against = sums(classes.item_codes, classes.label_codes == others, classes.n_items)
+        alike = sums(classes.item_codes, classes.label_codes == given, classes.n_items) - 1
         items = np.flatnonzero(theirs & (against > 0) & (against >= alike))
-        return items[np.lexsort((-against[items], -against[items] / (study.per_item[items] - 1)))]
+        return items[np.lexsort((-against[items], -against[items] / (classes.per_item[items] - 1)))]

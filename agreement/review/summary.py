@@ -94,7 +94,7 @@ def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFra
             "band": band_of(one.headline, bands) or "",
             "raw agreement": one.raw_agreement.value,
             "items": one.headline.items,
-            "annotators": len(one.study.annotators),
+            "annotators": None if one.study.ratings.is_anonymous else len(one.study.annotators),
             "labels": len(one.study.labels),
             "coefficient": one.headline.title,
         }

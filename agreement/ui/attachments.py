@@ -61,7 +61,7 @@ def gold(view: View) -> None:
     sources = {
         **({chosen: chosen} if chosen else {}),
         **{name: f"Column {name}" for name in whole.metadata.columns},
-        **{name: f"Annotator {name}" for name in whole.annotators},
+        **{name: f"Annotator {name}" for name in whole.annotators if not whole.ratings.is_anonymous},
     }
 
     def take(name: str | None) -> None:

@@ -5,11 +5,11 @@ import pandas as pd
 import streamlit as st
 
 from agreement.core.phrases import count, percent
+from agreement.core.ratings import NOBODY_IS_NAMED
 from agreement.core.study import Study
 from agreement.ingest.clean.ledger import file_table
 from agreement.ingest.settings import settings_text
 from agreement.measures.confusion import shared_item_counts
-from agreement.measures.requirements import NOBODY_IS_NAMED
 from agreement.project.batch import Batch
 from agreement.project.contract import SETTINGS_FILE
 from agreement.project.view import View
@@ -71,7 +71,7 @@ def _with_unique_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 def files(batch: Batch) -> None:
     if len(batch.reading.files.documents) > 1:
-        display.table(file_table(batch.reading.ratings), "files")
+        display.table(file_table(batch.reading.merged), "files")
 
 
 def downloads(batch: Batch) -> None:

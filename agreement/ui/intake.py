@@ -50,8 +50,9 @@ def uploader() -> None:
     if state.on_data_page is None:
         st.caption(
             "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, "
-            "doccano, Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, COCO, Zooniverse and Rayyan are "
-            "recognised, and so is any spreadsheet, CSV, JSON or Parquet table. Saved settings can go in with it."
+            "doccano, Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, COCO, Pascal VOC, YOLO, brat, "
+            "CoNLL, INCEpTION, Zooniverse and Rayyan are recognised, and so is any spreadsheet, CSV, JSON or Parquet "
+            "table. Saved settings can go in with it."
         )
 
 

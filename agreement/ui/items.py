@@ -50,10 +50,8 @@ def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disa
 
 
 def cards(view: View, items: Iterable[ItemVotes]) -> None:
-    st.html(
-        f"<style>{_STYLE}{marks.STYLE}</style>"
-        + "".join(_card(item, display.colours_of(view), view.study.scale) for item in items)
-    )
+    colours = display.colours_of(view)
+    st.html(f"<style>{_STYLE}{marks.STYLE}</style>" + "".join(_card(item, colours, view.study.scale) for item in items))
 
 
 def _card(item: ItemVotes, colours: Mapping[str, str], scale: Scale) -> str:
@@ -78,6 +76,7 @@ def _card(item: ItemVotes, colours: Mapping[str, str], scale: Scale) -> str:
                 f"{keys.get(label, 'Not drawn')}: {item.captions[label]}",
                 people,
                 marks.colour_of(keys[label]) if label in keys and drawing.colours_answers else GREY,
+                named=not item.is_anonymous,
             )
             for label, people in item.votes.items()
         ]

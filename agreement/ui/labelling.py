@@ -39,7 +39,7 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
         "ordinal" if options.order else batch.study(question).scale if batch.can_read(question) else "nominal"
     )
 
-    marks = batch.reading.ratings.export.kinds.get(question)
+    marks = batch.reading.merged.export.kinds.get(question)
     # A table's start and end may be spans that people chose, or clips that they were given.
     has_stretches = any(stretch_columns(table.table.columns) for table in batch.tables)
     scales = _SCALES | {"spans": "Spans of text"} if has_stretches else _SCALES
@@ -78,7 +78,7 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
             bound("sampling", options.sampling),
             "This goes into every report. Kappa on an enriched sample describes only that sample.",
         )
-    if marks == "spans" and (batch.reading.ratings.texts.columns.empty or "text" in batch.reading.companions):
+    if marks == "spans" and (batch.reading.merged.texts.columns.empty or "text" in batch.reading.companions):
         attachments.companion(batch, "text")
     elif marks == "boxes":
         pictures.uploader()
@@ -143,5 +143,5 @@ def _label_order(batch: Batch, question: str, scale: str) -> None:
         select_all=False,
         placeholder="Pick the lowest label first",
         help="Type in any point that was on offer and that nobody used: weights span the whole scale.",
-        **bound("order", order or (labels if numeric or batch.reading.ratings.export.labels else []), reorder),
+        **bound("order", order or (labels if numeric or batch.reading.merged.export.labels else []), reorder),
     )

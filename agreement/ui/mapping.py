@@ -62,7 +62,7 @@ def earlier_settings(batch: Batch) -> None:
 
 def files(batch: Batch) -> None:
     options, documents = batch.options, batch.reading.files.documents
-    ratings = None if batch.problem else batch.reading.ratings
+    ratings = None if batch.problem else batch.reading.merged
     if sheets := list(dict.fromkeys(one.sheet for one in documents if one.sheet)):
         read = [documents[part].sheet for part in sorted(ratings.export.formats)] if ratings else options.sheets or ()
         # Other sheets have other columns.
@@ -86,7 +86,7 @@ def files(batch: Batch) -> None:
 
 
 def _content(names: list[str], batch: Batch) -> None:
-    guessed = () if batch.problem else batch.reading.ratings.content_columns
+    guessed = () if batch.problem else batch.reading.merged.content_columns
     value = batch.options.content or (guessed[0] if len(guessed) == 1 else None)
     arguments = bound("content", value if value in names else None)
     st.selectbox("Item content", names, index=None, placeholder=", ".join(guessed) or "None", **arguments)
@@ -94,7 +94,7 @@ def _content(names: list[str], batch: Batch) -> None:
 
 def readings(batch: Batch) -> None:
     """Where the reading is in doubt, one click settles it."""
-    if not (offered := {} if batch.problem else batch.reading.ratings.export.readings):
+    if not (offered := {} if batch.problem else batch.reading.merged.export.readings):
         return
     with st.container(border=True):
         if len(offered) > 1:
@@ -114,7 +114,7 @@ def _settle(settings: dict[str, Any]) -> None:
 
 def header(batch: Batch) -> None:
     """Offered also where the table cannot be read, since a wrong header is a common cause."""
-    is_plain = batch.problem or batch.reading.ratings.export.mappings
+    is_plain = batch.problem or batch.reading.merged.export.mappings
     grids = [one for one in batch.tables or batch.reading.files.documents if one.raw is not None]
     if not (is_plain and grids):
         return
@@ -146,7 +146,7 @@ def header(batch: Batch) -> None:
 
 def columns(batch: Batch) -> None:
     """A tool's export needs no mapping, and is offered one only if it cannot be read as it is."""
-    if not batch.tables or not (batch.problem or batch.reading.ratings.export.mappings):
+    if not batch.tables or not (batch.problem or batch.reading.merged.export.mappings):
         return
     shown = batch.options if batch.problem else batch.reading.mapping
     layout = shown.layout or ("wide" if shown.raters else "long" if batch.problem else None)
@@ -198,5 +198,5 @@ def columns(batch: Batch) -> None:
     if "raters" in roles:
         pick_several("raters", "Annotators' columns", shown.raters)
     elif layout in _ANSWER_COLUMNS:
-        guessed = shown if batch.problem else batch.reading.ratings.export.mappings[0]
+        guessed = shown if batch.problem else batch.reading.merged.export.mappings[0]
         pick_several("label_columns", _ANSWER_COLUMNS[layout], guessed.label_columns)

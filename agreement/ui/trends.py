@@ -67,7 +67,7 @@ def slices(view: View) -> None:
     st.caption(
         f"Agreement with its {level(view.options.confidence)} interval, and the label mix with the number of ratings."
         + (" An item belongs to the day of its last rating, in UTC." if parts.is_in_time else "")
-        + cut * (len(names) < len(parts.names))
+        + (cut if len(names) < len(parts.names) else "")
     )
     display.grid(table.reset_index(), _columns())
     display.download(lambda: parts.table(parts.names).reset_index(), "slices")

@@ -116,6 +116,24 @@ def test_counts_under_any_header_beside_numbered_sites(save, header, labels):
     assert (result.items, result.value) == (listed[header].sum(), pytest.approx(expected))
 
 
+def test_a_total_under_a_list_of_counts_is_left_out(save):
+    study = agreement.read(save("rater1,rater2,n\nx,x,20\nx,y,5\ny,x,10\ny,y,15\nTotal,,50\n"))
+    assert (study.n_items, agreement.cohen_kappa(study).value) == (50, pytest.approx(0.4))
+
+
+def test_a_stray_cell_among_votes_is_refused(save):
+    votes = pd.DataFrame(np.random.default_rng(0).multinomial(6, [0.6, 0.3, 0.1], 30), columns=["cat", "dog", "bird"])
+    with pytest.raises(agreement.InputError, match="#DIV/0!"):
+        agreement.read(save(votes.astype(str).mask(np.eye(30, 3, 2) > 0, "#DIV/0!").to_csv(index_label="id")))
+
+
+@pytest.mark.parametrize("above", ["// exported today", "```jsonl"])
+def test_json_lines_under_a_stray_line_are_not_read_as_a_table(save, above):
+    lines = [json.dumps({"id": number, "labels": ["yes", "no", "yes"]}) for number in range(20)]
+    with pytest.raises(agreement.InputError, match="JSON"):
+        agreement.read(save("\n".join([above, *lines]), "dev.jsonl"))
+
+
 def test_a_count_of_words_is_no_count_of_items(save):
     assert agreement.read(save("id,rater1,rater2,count\n1,x,x,12\n2,x,y,7\n3,y,y,9\n")).n_items == 3
 

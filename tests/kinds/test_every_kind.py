@@ -17,7 +17,6 @@ from agreement.kinds.boxes import Boxes
 from agreement.kinds.scores import single_labels
 from agreement.kinds.sets import LabelSets
 from agreement.kinds.spans import Spans
-from agreement.measures.requirements import NOBODY_IS_NAMED
 
 ITEMS, PEOPLE = 40, 3
 
@@ -148,10 +147,7 @@ def test_a_whole_summary_can_be_made(name, is_anonymous):
     study = study_of(kind, rng.integers(len(kind.answers), size=(ITEMS, PEOPLE)))
     study = replace(study, ratings=replace(study.ratings, is_anonymous=is_anonymous))
     summary = agreement.summarize(study, resamples=100)
-    if is_anonymous and not kind.answers_recur:
-        assert summary.headline.undefined == NOBODY_IS_NAMED
-    else:
-        assert summary.headline.low <= summary.headline.value <= summary.headline.high
+    assert summary.headline.low <= summary.headline.value <= summary.headline.high
     assert len(summary.per_annotator) == (0 if is_anonymous else PEOPLE)
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from agreement.core.phrases import count, quote
-from agreement.ingest.values.answers import Kind
+from agreement.ingest.values.answers import AnswerType
 from agreement.ingest.values.labels import natural_order
 
-_REMEDIES: dict[Kind, str] = {
+_REMEDIES: dict[AnswerType, str] = {
     "free text": " If they are labels after all, name the question.",
     "unplaced answers": " This export does not say which region or image each is about; Label Studio's full JSON does.",
 }
@@ -21,7 +21,7 @@ class Unmeasured:
     """`per_annotator` counts the marks, or the typed answers."""
 
     name: str
-    kind: Kind
+    kind: AnswerType
     reason: str
     items: int = 0
     shared_items: int = 0
@@ -29,7 +29,7 @@ class Unmeasured:
     labels: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, question: str, kind: Kind, answers: pd.DataFrame) -> "Unmeasured":
+    def of(cls, question: str, kind: AnswerType, answers: pd.DataFrame) -> "Unmeasured":
         marks = [[{"label": ""}] if kind == "free text" else _marks(cell) for cell in answers["answer"]]
         given = answers.assign(marks=list(map(len, marks))).query("marks > 0")
         per_annotator = given.groupby("annotator")["marks"].sum()

@@ -12,7 +12,7 @@ from agreement.ingest.export import pages, setting_aside
 from agreement.ingest.export.answer_rows import QUESTION, Row
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values.answers import Answer, Aside, FreeText, Kind, Listed, Paged, Record, Regions, as_text
+from agreement.ingest.values.answers import Answer, AnswerType, Aside, FreeText, Listed, Paged, Record, Regions, as_text
 from agreement.ingest.values.reasons import Unused
 
 # An answer's key is its question or, in a grid, its question and the row of the grid.
@@ -20,7 +20,7 @@ Answers = Mapping[str, Answer] | Mapping[tuple[str, str], Answer] | Mapping[str 
 CONTROL_TASK, PREDICTION = "control_task", "model_prediction"
 MOST_QUESTIONS = 1000
 _LONGEST_NAME = 15
-_MARKED: tuple[Kind, ...] = ("spans", "boxes", "regions")
+_MARKED: tuple[AnswerType, ...] = ("spans", "boxes", "regions")
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Export:
         self.mappings: list[ReadOptions] = []
         # All the labels on offer, where a file lists them.
         self.labels: tuple[str, ...] | None = None
-        self.kinds: dict[str, Kind] = {}
+        self.kinds: dict[str, AnswerType] = {}
         # False where the files give each item's votes and not who gave them. The annotators are then mere seats.
         self.names_annotators = True
         # Where a table could as well be read another way, which would give another figure: that, in words.
@@ -225,7 +225,7 @@ class Export:
     def _set_aside(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         kinds = self._settle_kinds(rows)
         written: list[tuple[Any, ...]] = []
-        tally: Counter[tuple[str, str, Kind]] = Counter()
+        tally: Counter[tuple[str, str, AnswerType]] = Counter()
         for cells in rows:
             if (question := cells[QUESTION]) not in kinds:
                 written.append(cells)
@@ -240,12 +240,12 @@ class Export:
                 self.warnings_on[question].append(setting_aside.aside_warning(name, kind, number))
         return written
 
-    def _settle_kinds(self, rows: list[tuple[Any, ...]]) -> dict[str, Kind]:
+    def _settle_kinds(self, rows: list[tuple[Any, ...]]) -> dict[str, AnswerType]:
         by_question = defaultdict(list)
         for cells in rows:
             if cells[QUESTION] in self._shaped:
                 by_question[cells[QUESTION]].append(Row._make(cells))
-        kinds: dict[str, Kind] = {}
+        kinds: dict[str, AnswerType] = {}
         for question, own in by_question.items():
             # Another format's files may have settled it.
             known = self.kinds.get(question)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from agreement.core.phrases import quote
 from agreement.ingest.export.answer_rows import Row
-from agreement.ingest.values.answers import Answer, Aside, Kind, Listed, Regions, as_text, kind_of, unrecognised
+from agreement.ingest.values.answers import Answer, AnswerType, Aside, Listed, Regions, as_text, kind_of, unrecognised
 
-MEASURED: tuple[Kind, ...] = ("labels", "spans", "boxes")
+MEASURED: tuple[AnswerType, ...] = ("labels", "spans", "boxes")
 # No set has a member twice, but a tool may slip now and then.
 _MOST_WITH_REPEATS = 0.1
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-def kind_of_question(rows: Sequence[Row]) -> Kind | None:
+def kind_of_question(rows: Sequence[Row]) -> AnswerType | None:
     """Told from the answers that count, if there are any. None if all are empty."""
     given = [row for row in rows if row.answer]
     given = [row for row in given if not row.left_out] or given
@@ -47,7 +47,7 @@ def _are_ordered(rows: Sequence[Row]) -> bool:
     return same_members and any(len(own) > 1 for own in orders.values())
 
 
-def parted(row: Row, kind: Kind) -> Iterator[tuple[Row, Kind, int]]:
+def parted(row: Row, kind: AnswerType) -> Iterator[tuple[Row, AnswerType, int]]:
     """The row as text, and a row for each other kind that it holds. Each comes with its kind and its count."""
     kept, others = _apart(row.answer, kind)
     if kept is not None:
@@ -57,7 +57,7 @@ def parted(row: Row, kind: Kind) -> Iterator[tuple[Row, Kind, int]]:
         yield row._replace(question=aside_name(row.question, other), answer=_cell(marks), gold=""), other, len(marks)
 
 
-def _apart(answer: Answer, kind: Kind) -> tuple[Answer | None, dict[Kind, Regions]]:
+def _apart(answer: Answer, kind: AnswerType) -> tuple[Answer | None, dict[AnswerType, Regions]]:
     """What stays in a question of this kind, or None if it is left with no answer; and the rest, by kind."""
     if isinstance(answer, Listed) and answer and kind == "ordered lists":
         return Aside(kind, [answer.members]), {}
@@ -66,7 +66,7 @@ def _apart(answer: Answer, kind: Kind) -> tuple[Answer | None, dict[Kind, Region
     marks = answer if isinstance(answer, Regions) else unrecognised(answer)
     if set(map(kind_of, marks)) == {kind}:
         return marks, {}
-    kept, others = Regions(), defaultdict[Kind, Regions](Regions)
+    kept, others = Regions(), defaultdict[AnswerType, Regions](Regions)
     for mark in marks:
         own = kind_of(mark)
         if own == kind:
@@ -78,11 +78,11 @@ def _apart(answer: Answer, kind: Kind) -> tuple[Answer | None, dict[Kind, Region
     return (kept if is_answered else None), others
 
 
-def aside_name(question: str, kind: Kind) -> str:
+def aside_name(question: str, kind: AnswerType) -> str:
     return f"{question} ({kind})"
 
 
-def aside_warning(name: str, kind: Kind, number: int) -> str:
+def aside_warning(name: str, kind: AnswerType, number: int) -> str:
     return f"Set aside, and not in this figure: {kind} ({number:,}). They are counted under {quote(name)}."
 
 

@@ -11,7 +11,7 @@ from agreement.core.arrays import Floats, Ints
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, quoted
 from agreement.ingest.export.export import Export, Remarks
-from agreement.ingest.layouts.frequencies import FrequencyList, frequency_list
+from agreement.ingest.layouts.frequencies import FrequencyList, frequency_list, rows_of_counts
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.layouts.proposal import Proposal
 from agreement.ingest.options import ReadOptions
@@ -139,7 +139,9 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
 
 
 def _read_list(cells: pd.DataFrame, listed: FrequencyList, export: Export) -> None:
-    names, rows = column_names(cells), cells.iloc[1:]
+    names, rows = column_names(cells), rows_of_counts(cells)
+    if len(rows) < len(cells) - 1:
+        export.remarks.notes.append("The last row holds the total, and was left out.")
     row_of_item = _one_for_each_item(_counts_in(rows.iloc[:, [listed.counts]], export.remarks).ravel(), export.remarks)
     typed = rows.iloc[:, listed.raters]
     spellings = pd.Series(typed.to_numpy().ravel()).drop_duplicates()

@@ -30,7 +30,7 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
     """`cells` begin with the header."""
     if len(cells) < 2 or not 3 <= len(cells.columns) <= _MOST_COLUMNS:
         return None
-    names, rows = list(cells.iloc[0]), cells.iloc[1:]
+    names, rows = list(cells.iloc[0]), rows_of_counts(cells)
     counts = next((place for place in reversed(range(len(names))) if headers.is_frequency(names[place])), None)
     if counts is None and _ends_in_counts(names, rows):
         counts = len(names) - 1
@@ -51,6 +51,15 @@ def frequency_list(cells: pd.DataFrame) -> FrequencyList | None:
     if any(headers.named_as("annotator", [names[place]]) for place in strata):
         return None
     return FrequencyList(counts, raters, strata)
+
+
+def rows_of_counts(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without the header, and without a last row that only holds a name and the total."""
+    rows = cells.iloc[1:]
+    if not 2 < len(rows) <= _MOST_COMBINATIONS or rows.iloc[-1].ne("").sum() > 2:
+        return rows
+    numbers = rows.apply(pd.to_numeric, errors="coerce")
+    return rows.iloc[:-1] if numbers.iloc[:-1].sum().eq(numbers.iloc[-1]).any() else rows
 
 
 def _ends_in_counts(names: list[str], rows: pd.DataFrame) -> bool:

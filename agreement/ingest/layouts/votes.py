@@ -24,6 +24,7 @@ NAME, TITLE = "votes", "votes per class"
 ROLES: tuple[str, ...] = ("item", "label_columns")
 # Fewer rows than this may add up alike by accident.
 _FEWEST_ROWS, _TOTALS_TRIED, _MOST_VOTES = 5, 3, 100_000
+_NEARLY_ALL = 0.8
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
@@ -76,7 +77,9 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
 
 def _holds_counts(table: Table, name: str) -> bool:
     values = table[name].values
-    if not values.numbers or not all(number >= 0 and number % 1 == 0 for number in values.numbers):
+    if not values.numbers:  # a stray cell must be refused, and not take its whole class out
+        return bool(table.sample([name])[name].str.fullmatch("[0-9]{1,3}").mean() >= _NEARLY_ALL)
+    if not all(number >= 0 and number % 1 == 0 for number in values.numbers):
         return False
     return not (table[name].counts_up or headers.words(name)[-1:] == ["id"])
 

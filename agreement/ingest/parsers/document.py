@@ -18,6 +18,7 @@ from agreement.ingest.values.reasons import Unused
 
 _RECORDS_SAMPLED = 100
 # A zip lists its members in its last bytes.
+_JSON_FROM_THE_SECOND_LINE = re.compile(r'[^\n,;\t]*\n\{\s*"[^\n\t]*\}\r?\n\{')
 _ZIP_INDEX = 2**16
 _OTHER_FILES = {
     b"%PDF-": "a PDF",
@@ -217,6 +218,10 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [_of_records(name, records.from_json(text))]
         if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|annotation[\s>]|html)", text):
             return [Document(name, xml=_parse_xml(text))]
+        if _JSON_FROM_THE_SECOND_LINE.match(text):
+            raise InputError(
+                "It holds JSON lines, but line 1 is not JSON. Remove that line, and any like it at the end."
+            )
         mid_line = not text.endswith(("\n", "\r", '"'))
         short = mid_line and cells.ends_in_a_short_row(text)
         return [Document(name, raw=cells.from_text(text), ends_mid_line=mid_line, ends_in_a_short_row=short)]

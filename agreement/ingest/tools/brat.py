@@ -11,13 +11,13 @@ from agreement.ingest.parsers.marked_text import MarkedText
 from agreement.ingest.tools.marked_texts import Work, add_works
 from agreement.ingest.tools.owners import owners_of
 from agreement.ingest.values import offsets
-from agreement.ingest.values.answers import Answer, Aside, Kind, Record, Regions, kind_of, span
+from agreement.ingest.values.answers import Answer, AnswerType, Aside, Record, Regions, kind_of, span
 
 TITLE = "brat files"
 _SPAN = re.compile(r"T\S*\t(\S+) (\d{1,12}) (\d{1,12})((?:;\d+ \d+)*) *(?:\t(.*))?")
 _ID = re.compile(r"([REAMN#]\w*|\*)\t")
 # By the first character of a line. An event's trigger is a span on a line of its own.
-_NOT_MEASURED: dict[str, tuple[str, Kind]] = {
+_NOT_MEASURED: dict[str, tuple[str, AnswerType]] = {
     "R": ("relations", "relations"),
     "*": ("relations", "relations"),
     "E": ("events", "relations"),
@@ -49,7 +49,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
 
 def _answers(file: MarkedText) -> dict[str, Answer]:
     marks: list[Record] = []
-    others: dict[tuple[str, Kind], list[str]] = {}
+    others: dict[tuple[str, AnswerType], list[str]] = {}
     for number, line in file.lines():
         if match := _SPAN.fullmatch(line):
             label, start, end, further_pieces, quotation = match.groups()

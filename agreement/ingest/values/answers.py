@@ -12,7 +12,7 @@ import numpy as np
 from agreement.kinds.sets import SEPARATOR
 
 Record = dict[str, Any]
-Kind = Literal[
+AnswerType = Literal[
     "labels",
     "spans",
     "boxes",
@@ -50,7 +50,7 @@ class Regions(list[Record]):
 class Aside(Regions):
     """An answer that cannot be measured, as marks that say its `kind` and keep its `value`."""
 
-    def __init__(self, kind: Kind, values: Iterable[object]) -> None:
+    def __init__(self, kind: AnswerType, values: Iterable[object]) -> None:
         super().__init__({"label": "", "kind": kind, "value": value} for value in values)
 
 
@@ -67,9 +67,9 @@ class Paged(dict[str, str | Regions]):
 Answer = str | Regions | Paged
 
 
-def kind_of(mark: Record) -> Kind:
+def kind_of(mark: Record) -> AnswerType:
     if "kind" in mark:
-        return cast(Kind, mark["kind"])
+        return cast(AnswerType, mark["kind"])
     if "start" in mark:
         return "spans"
     return "boxes" if "width" in mark else "regions"

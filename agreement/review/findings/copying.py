@@ -37,6 +37,8 @@ class Copy:
 def copies_in(ratings: Ratings) -> list[Copy]:
     """The clearest case first."""
     ratings, sizes = ratings.coarse, ratings.per_item
+    if ratings.is_anonymous:
+        return []
     if len(ratings.annotators) < 3 or not ratings.n_shared_items or sizes @ sizes > _MOST_RATING_PAIRS:
         return []
     pairs = _Pairs(ratings)

@@ -21,6 +21,7 @@ FLAGS = {
 
 def about_people(analysis: Analysis) -> Iterator[Finding]:
     if analysis.study.ratings.is_anonymous:
+        yield from drift.team_drift(analysis, Peers(analysis.study, analysis.team.comparisons))
         return
     slips = [*habits.swapped_labels(analysis), *habits.one_label_annotator(analysis)]
     yield from slips
