@@ -55,7 +55,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
     mapping = replace(options, layout="raters-in-rows", item=ROW_NUMBER, annotator=annotator)
     yield Proposal(replace(mapping, label_columns=items), reasons, _remarks(annotator, items, others))
     # Everyone may have given one item a label that no other item got.
-    left_out = [] if options.answer_columns else pd.Index(others).drop(items)
+    left_out = [] if options.answer_columns else list(pd.Index(others).difference(items, sort=False))
     if unanimous := [name for name in left_out if _could_be_unanimous(table, name, items)]:
         wider = list(pd.Index(others).intersection([*items, *unanimous], sort=False))
         yield Proposal(replace(mapping, label_columns=wider), reasons, _remarks(annotator, wider, others))

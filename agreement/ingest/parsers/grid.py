@@ -11,6 +11,7 @@ from pyarrow import compute
 
 from agreement.core.errors import InputError
 from agreement.ingest.parsers.summaries import closing_summaries
+from agreement.ingest.values.labels import is_number
 from agreement.ingest.values.reasons import Unused
 
 _MOST_TITLE_ROWS = 20
@@ -54,7 +55,7 @@ def under_header(filled: pd.DataFrame, rows: Sequence[int]) -> pd.DataFrame:
     if absent := [row for row in rows if row not in filled.index]:
         raise InputError(f"Row {absent[0]} is empty or past the end, so it cannot be the header. Choose another.")
     if not rows:
-        body = without_title(filled)
+        body = _without_title_above_data(filled)
         names = [f"column {int(position) + 1}" for position in body.columns]
         return pd.concat([pd.DataFrame([names], [body.index[0] - 1], body.columns, dtype=str), body])
     names = joined_names(filled.loc[list(rows)].to_numpy().tolist())
@@ -66,13 +67,29 @@ def joined_names(rows: list[list[str]]) -> list[str]:
     """One name a column, from as few of the header's rows as tell the columns apart."""
     if len(rows) == 1 or are_distinct_names(rows[0]):
         return rows[0]
-    rows = [["" if _SURVEY_FILLER.fullmatch(cell) else cell for cell in row] for row in rows]
+    rows = [["" if is_survey_filler(cell) else cell for cell in row] for row in rows]
     lowest = [next(filter(None, reversed(column)), "") for column in zip(*rows, strict=True)]
     if are_distinct_names(lowest):
         return lowest
     # A merged cell keeps its text in its first column only.
     spread = [pd.Series(row).replace("", None).ffill().fillna("").tolist() for row in rows[:-1]]
     return [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*spread, rows[-1], strict=True)]
+
+
+def is_survey_filler(cell: str) -> bool:
+    return bool(_SURVEY_FILLER.fullmatch(cell))
+
+
+def _without_title_above_data(filled: pd.DataFrame) -> pd.DataFrame:
+    """With no header, a sparse first row is a title only if it holds words that the table lacks."""
+    body = without_title(filled)
+    known = set(body.head(10 * _MOST_TITLE_ROWS).to_numpy().ravel()) | {""}
+    above = filled.loc[: body.index[0]].iloc[:-1]
+    titles = [
+        number for number, *row in above.itertuples() if not all(cell in known or is_number(cell) for cell in row)
+    ]
+    rest = filled.loc[titles[-1] + 1 :] if titles else filled
+    return rest.loc[:, rest.ne("").any(axis=0)]
 
 
 def are_distinct_names(names: list[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.parsers.grid import are_distinct_names, joined_names
+from agreement.ingest.parsers.grid import are_distinct_names, is_survey_filler, joined_names
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import NUMBER_GAPS, as_number, is_number
 
@@ -38,7 +38,7 @@ def likely_headers(document: Document) -> list[Header]:
 
     last, body = usual, rows[usual + _MOST_HEADER_ROWS :]
     while last + 1 < min(usual + _MOST_HEADER_ROWS, len(rows)):
-        if not (_is_names(rows[last + 1], body) or _fills_merged_cells(rows[last], rows[last + 1], body)):
+        if not _continues_header(rows[last], rows[last + 1], body):
             break
         last += 1
 
@@ -56,7 +56,7 @@ def likely_headers(document: Document) -> list[Header]:
     several = tuple(numbers[usual : last + 1])
     # Two unusual labels under a complete header may be no more than that.
     is_open = are_distinct_names(rows[usual]) and last == usual + 1 and _fit(rows[last], body).differ < 3
-    return [several, as_usual] if is_open else [several]
+    return [as_usual, several] if is_open else [several]
 
 
 def _top_of_header(rows: Rows, last: int) -> int:
@@ -85,8 +85,13 @@ def _is_names(row: list[str], below: Rows) -> bool:
     return len(below) > 1 and fit.differ >= max(2, 10 * fit.follow)
 
 
-def _fills_merged_cells(above: list[str], row: list[str], below: Rows) -> bool:
-    """`id, tone, , topic, ` over `, 1, 2, 1, 2`: the row has no id, and the one above leaves its columns unnamed."""
+def _continues_header(above: list[str], row: list[str], below: Rows) -> bool:
+    # Under a complete header, a row that repeats itself is an item on which people agree.
+    if are_distinct_names(above) and not any(map(is_survey_filler, row)) and 2 * len(set(row[1:])) <= len(row[1:]):
+        return False
+    if _is_names(row, below):
+        return True
+    # In `id, tone, , topic, ` over `, 1, 2, 1, 2` the row has no id, and the one above leaves columns unnamed.
     has_no_id = bool(above[0] and below) and not row[0] and all(other[0] for other in below)
     return has_no_id and not all(above) and are_distinct_names(joined_names([above, row]))
 
@@ -145,4 +150,4 @@ def _is_filled(cell: str) -> bool:
 
 def _shape(cell: str) -> str:
     """`img_007.png` and `img_12.png` have one shape."""
-    return re.sub("[0-9]+", "0", cell[:40])
+    return re.sub("[0-9]+", "0", cell[:80])[:30]

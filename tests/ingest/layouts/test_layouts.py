@@ -166,6 +166,15 @@ def test_a_column_is_a_total_only_if_its_values_are(name, statistic):
     assert agreement.read(frame).annotators == ("Ana", "Bo")
 
 
+def test_a_sparse_first_row_with_no_header_is_no_title(save):
+    assert agreement.read(save("2,,\n" + text(*(CODES + 1).tolist()))).n_items == 31
+
+
+def test_a_first_item_with_a_label_of_its_own_is_no_header(save):
+    rows = [[chr(0x4E00 + at), *row] for at, row in enumerate([["fish"] * 3, *GIVEN])]
+    assert agreement.read(save(text(["word", *PEOPLE], *rows))).n_items == 31
+
+
 def test_an_unusual_first_row_is_still_a_row(save):
     rows = [[name, 10 + at, 11 + at, 9 + at] for at, name in enumerate("bcdefgh")]
     assert agreement.read(save(text(["sample", *PEOPLE], ["a", 900, 950, 990], *rows))).n_items == 8
