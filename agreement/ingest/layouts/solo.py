@@ -19,6 +19,7 @@ from agreement.ingest.values import headers
 from agreement.ingest.values.column_values import varies_within
 from agreement.ingest.values.content import identity_of
 from agreement.ingest.values.labels import spelling_key
+from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "long", "a table per annotator"
 ROLES: tuple[str, ...] = ("item", "label", "label_columns")
@@ -61,7 +62,8 @@ def _has_one_label_each(table: Table, options: ReadOptions) -> bool:
 def _is_one_persons(table: Table, files: "_Files", options: ReadOptions) -> bool:
     """As opposed to a batch of several people's work."""
     if named := roles.named_alike(table, table.names):
-        return files.match_better_than(named)
+        are_people = meaning_of(named) in ("annotators", "people", "seats")
+        return not are_people and files.match_better_than(named)
     if any(table[one].distinct >= table[other].distinct for one, other in roles.crossed_keys(table, options.item)):
         return False
     rest = table.without(*files.ids)

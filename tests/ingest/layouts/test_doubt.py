@@ -35,7 +35,7 @@ def report(command, *arguments):
 def test_the_flags_give_each_reading_without_doubt(name, command, save):
     path = save(UNSETTLED[name])
     size, (message,) = report(command, path)
-    doubt = agreement.read(path).doubt
+    doubt = agreement.read(path).provenance.doubt
     assert doubt in message
     used, other = re.findall(r"\d+ annotators, \d+ items", doubt)
     for_other, for_used = re.search("Choose that with (.*), or keep this with (.*).$", doubt).groups()
@@ -47,8 +47,8 @@ def test_the_flags_give_each_reading_without_doubt(name, command, save):
 
 def test_one_persons_flags_are_doubted_until_confirmed():
     frame = pd.DataFrame(_rng.integers(2, size=(40, 3)), columns=["urgent", "billing", "legal"])
-    assert "little shows that it holds such ratings" in agreement.read(frame).doubt
-    assert agreement.read(frame, layout="wide").doubt is None
+    assert "little shows that it holds such ratings" in agreement.read(frame).provenance.doubt
+    assert agreement.read(frame, layout="wide").provenance.doubt is None
 
 
 def test_a_clear_guess_is_a_note_and_no_warning():

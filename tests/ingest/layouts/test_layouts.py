@@ -68,14 +68,14 @@ SIGNED = {
 def test_a_table_that_names_nobody(name, save):
     study = agreement.read(save(UNSIGNED[name]))
     assert (study.annotators, list(study.items)) == (("vote 1", "vote 2", "vote 3"), IDS)
-    assert (study.names_annotators, study.doubt) == (False, None)
+    assert (study.ratings.is_anonymous, study.provenance.doubt) == (True, None)
     assert agreement.krippendorff_alpha(study, resamples=100).value == pytest.approx(ALPHA)
 
 
 @pytest.mark.parametrize("name", SIGNED)
 def test_a_table_that_names_its_annotators(name, save):
     study = agreement.read(save(SIGNED[name]))
-    assert (ratings_of(study), study.names_annotators, study.doubt) == (RATINGS, True, None)
+    assert (ratings_of(study), study.ratings.is_anonymous, study.provenance.doubt) == (RATINGS, False, None)
 
 
 @pytest.mark.parametrize("content", [*UNSIGNED.values(), *SIGNED.values()], ids=[*UNSIGNED, *SIGNED])
@@ -155,7 +155,7 @@ def test_sets_in_any_order_with_their_gold(separator, folder, save):
 def test_a_label_with_a_comma_is_one_label():
     labels = ["No", "No, never", "Yes, clearly", "Yes, in part"]
     study = agreement.read(pd.DataFrame({"rater1": labels, "rater2": labels[::-1]}))
-    assert (study.scale, sorted(study.labels), study.doubt) == ("nominal", labels, None)
+    assert (study.scale, sorted(study.labels), study.provenance.doubt) == ("nominal", labels, None)
 
 
 @pytest.mark.parametrize(("name", "statistic"), [("Max", np.max), ("Sum", np.sum), ("Total", np.sum)])

@@ -79,7 +79,7 @@ def test_every_shape_gives_the_same_figures(save, shape):
         study = agreement.read(path, question=question)
         assert alpha(study) == expected(votes)
         assert study.to_frame()["item"].nunique() == len(ITEMS)
-        assert study.names_annotators == (shape in NAMED)
+        assert study.ratings.is_anonymous == (shape not in NAMED)
         assert (set(study.annotators) == set(PEOPLE)) == (shape in NAMED)
 
 
