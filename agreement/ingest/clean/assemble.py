@@ -44,8 +44,9 @@ def assemble(counted: Counted) -> Study:
 
     remarks = Remarks(list(counted.notes), list(counted.warnings))
     coding = _CODERS[counted.kind](counted, remarks)
-    times = dates_of(answers["time"], remarks.notes) if "time" in answers else None
-    seconds = durations_of(answers["seconds"]) if "seconds" in answers else None
+    typed = merged.export.typed
+    times = dates_of(answers["time"], remarks.notes, typed) if "time" in answers else None
+    seconds = durations_of(answers["seconds"], typed) if "seconds" in answers else None
     items = _items(counted, coding, ids)
     gold_is_ticked = merged.export.gold_is_an_answer and not counted.options.gold_from and items.gold is not None
     ratings = Ratings(
@@ -67,9 +68,8 @@ def _code_labels(counted: Counted, remarks: Remarks) -> Coding:
     given, spellings = counted.coded("answer")
     edited, key = label_editor(counted), counted.key
     on_offer = {key(label): label for label in filter(None, map(edited, counted.merged.export.labels or ()))}
-    kind, places = settle_scale(
-        pd.Series(np.bincount(given), spellings), counted.options, [*on_offer.values()], remarks
-    )
+    uses = pd.Series(np.bincount(given), spellings)
+    kind, places = settle_scale(uses, counted.options, [*on_offer.values()], remarks, counted.merged.export.typed)
     return Coding(kind, places[given], _gold_labels(counted, kind))
 
 

@@ -1,5 +1,7 @@
 """Settles a question's scale: which labels there are, in what order, and what each is worth."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -19,6 +21,7 @@ from agreement.ingest.values.labels import (
     spelling_key,
 )
 from agreement.ingest.values.scores import is_score, rough_score, scores_of
+from agreement.ingest.values.typed import TypedColumn
 from agreement.kinds.scores import MOST_FRACTIONAL_SCORES, single_labels
 
 MOST_LABELS = {"nominal": 10_000, "ordinal": 1000}
@@ -41,7 +44,7 @@ NUMBERS_AS_CODES = (
 
 
 def settle_scale(
-    uses: "pd.Series[int]", options: ReadOptions, on_offer: list[str], remarks: Remarks
+    uses: "pd.Series[int]", options: ReadOptions, on_offer: list[str], remarks: Remarks, typed: Sequence[TypedColumn]
 ) -> tuple[Kind, Ints]:
     """`uses` counts each distinct answer. Gives the kind, and the place of each of those among its labels."""
     answers: list[str] = uses.index.tolist()
@@ -49,13 +52,15 @@ def settle_scale(
     spellings = [*answers, *declared]
     numeric = _are_scores(spellings)
     scale = options.scale or ("ordinal" if options.order else "nominal")
-    if numeric and not (options.scale or declared) and _are_measurements(spellings):
+    if numeric and not (options.scale or declared) and _are_measurements(spellings, typed):
         scale = "interval"
         remarks.warnings.append("The labels are many different decimals, and were read as scores on an interval scale.")
     if len(spellings) - len(declared) > 2 * (most := MOST_LABELS.get(scale, np.inf)):
         raise _too_many(len(spellings) - len(declared), scale)
 
-    worth = dict(zip(spellings, scores_of(spellings).tolist(), strict=True)) if numeric and scale != "nominal" else {}
+    worth: dict[str, float] = {}
+    if numeric and scale != "nominal":
+        worth = dict(zip(spellings, scores_of(spellings, typed).tolist(), strict=True))
 
     def key(spelling: str) -> str:
         if worth:
@@ -116,10 +121,10 @@ def _are_scores(spellings: list[str]) -> bool:
     return all(is_score(spellings[place]) for place in np.flatnonzero(~is_plain))
 
 
-def _are_measurements(scores: list[str]) -> bool:
+def _are_measurements(scores: list[str], typed: Sequence[TypedColumn]) -> bool:
     if len(scores) <= MOST_FRACTIONAL_SCORES:
         return False
-    values = np.unique(scores_of(scores))
+    values = np.unique(scores_of(scores, typed))
     return bool(len(values) > MOST_FRACTIONAL_SCORES and np.mean(values % 1 != 0) > 0.5)
 
 

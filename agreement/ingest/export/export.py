@@ -41,6 +41,7 @@ class Export:
     def __init__(self, documents: Sequence[Document], options: ReadOptions) -> None:
         self.documents = list(documents)
         self.options = options
+        self.typed = [column for document in documents for column in document.typed]
         self.remarks = Remarks()
         self.part_of = {document: part for part, document in enumerate(documents)}
         self.formats: dict[int, str] = {}

@@ -16,6 +16,7 @@ from python_calamine import CalamineWorkbook
 
 from agreement.core.errors import InputError
 from agreement.ingest.values.answers import SET_SEPARATOR, as_answer, label_set
+from agreement.ingest.values.typed import TypedColumn
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 120_000, 200
@@ -205,12 +206,12 @@ def from_rows(rows: Iterable[Any]) -> pd.DataFrame:
     return _numbered(pd.DataFrame(dict(enumerate(map(list, columns))), dtype=str))
 
 
-def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame as a CSV of it would look: the header first, and the index where it means something."""
+def from_frame(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[TypedColumn, ...]]:
+    """The cells, with the header first and the index where it means something; and the typed columns' values."""
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
     _refuse_too_wide(len(frame.columns))
-    columns = {}
+    columns, typed = {}, []
     for position, (name, values) in enumerate(frame.items()):
         if isinstance(values.dtype, pd.StringDtype):
             columns[position] = pd.concat([pd.Series([as_answer(name)]), values.astype(str)], ignore_index=True)
@@ -219,7 +220,8 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         # The header is the last entry but one, and a missing value's code of -1 takes the last.
         texts = pd.Series([*map(as_answer, distinct), as_answer(name), ""], dtype=str)
         columns[position] = pd.concat([texts.iloc[-2:-1], texts.take(codes)], ignore_index=True)
-    return _numbered(pd.DataFrame(columns))
+        typed.append(TypedColumn.of(distinct, texts.iloc[:-2]))
+    return _numbered(pd.DataFrame(columns)), tuple(filter(None, typed))
 
 
 def _as_cell(value: object) -> str:

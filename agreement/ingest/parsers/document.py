@@ -15,6 +15,7 @@ from agreement.ingest.parsers.marked_text import MarkedText, marked_text
 from agreement.ingest.sources.source import Source
 from agreement.ingest.values.answers import Record
 from agreement.ingest.values.reasons import Unused
+from agreement.ingest.values.typed import TypedColumn
 
 _RECORDS_SAMPLED = 100
 # A zip lists its members in its last bytes.
@@ -48,6 +49,12 @@ class Document:
     header: tuple[int, ...] | None = None
     # A DataFrame or a Parquet file has column names, whatever they look like.
     is_frame: bool = False
+    typed: tuple[TypedColumn, ...] = ()
+
+    @classmethod
+    def of_frame(cls, name: str, frame: pd.DataFrame) -> "Document":
+        raw, typed = cells.from_frame(frame)
+        return cls(name, raw=raw, is_frame=True, typed=typed)
 
     @property
     def name(self) -> str:
@@ -203,7 +210,7 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
         if data.startswith(b"PAR1") and b"\0" in data:
             content = records.from_parquet(data)
             if isinstance(content, pd.DataFrame):
-                return [Document(name, raw=content, is_frame=True)]
+                return [Document.of_frame(name, content)]
             return [_of_records(name, content)]
         if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
             raise InputError(f"It is {what}, not a table of ratings. Export the ratings as CSV, xlsx or JSON.")

@@ -12,7 +12,6 @@ from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
 from agreement.core.phrases import listing
 from agreement.ingest.options import FilePath
-from agreement.ingest.parsers import cells
 from agreement.ingest.parsers.document import Document, open_documents
 from agreement.ingest.parsers.file_groups import grouped
 from agreement.ingest.sources.source import Digest, Source
@@ -43,7 +42,7 @@ class Files:
     def of_frame(cls, frame: pd.DataFrame) -> "Files":
         if frame.empty:
             raise InputError("The DataFrame is empty.")
-        return cls("The DataFrame", (Document("The DataFrame", raw=cells.from_frame(frame), is_frame=True),))
+        return cls("The DataFrame", (Document.of_frame("The DataFrame", frame),))
 
     @classmethod
     def of_paths(cls, paths: Sequence[FilePath], encoding: str | None) -> "Files":

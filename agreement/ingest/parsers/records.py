@@ -44,7 +44,7 @@ def from_json(text: str) -> dict[int, Any]:
 
 
 def from_parquet(data: bytes) -> pd.DataFrame | dict[int, Any]:
-    """A grid of cells or, if any column is nested, records."""
+    """A DataFrame or, if any column is nested, records."""
     from pyarrow import parquet
 
     try:
@@ -55,7 +55,8 @@ def from_parquet(data: bytes) -> pd.DataFrame | dict[int, Any]:
         table = file.read()
         if any(pa.types.is_nested(kind) for kind in table.schema.types):
             return dict(enumerate(table.to_pylist(), 1))
-        return cells.from_frame(table.to_pandas(integer_object_nulls=True))
+        frame: pd.DataFrame = table.to_pandas(integer_object_nulls=True)
+        return frame
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, OverflowError) as error:

@@ -11,6 +11,7 @@ from agreement.core.arrays import Floats
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
 from agreement.ingest.values.labels import as_number, as_numbers, is_number
+from agreement.ingest.values.typed import TypedColumn, typed_values
 
 _LONGEST = 50
 _MINUS_SIGNS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
@@ -52,8 +53,10 @@ def rough_score(text: str) -> float:
     return score.value if score else np.nan
 
 
-def scores_of(texts: Sequence[str]) -> Floats:
+def scores_of(texts: Sequence[str], typed: Sequence[TypedColumn] = ()) -> Floats:
     """The values of one question's scores. The others settle what `1,234` is, or else `InputError` is raised."""
+    if (known := typed_values(typed, "number", texts)) is not None:
+        return known + 0.0  # -0.0 is the score 0
     column = pd.Index(texts, dtype=str)
     plain = as_numbers(column)
     if not (np.isnan(plain).any() or column.str.contains(r"[1-9][0-9]{0,2}[.,][0-9]{3}\s*$").any()):

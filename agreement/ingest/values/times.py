@@ -1,6 +1,7 @@
 """Times and durations, however a file spells them."""
 
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from agreement.core.arrays import Floats
 from agreement.ingest.values.labels import as_numbers
+from agreement.ingest.values.typed import TypedColumn, typed_values
 
 OPEN_DATES = "The dates could be day first or month first, so the times are not used. Write them as 2025-03-04."
 _EPOCH = pd.Timestamp(0, tz="UTC")
@@ -31,11 +33,12 @@ def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Float
     return [_seconds(times)[codes] for times in parsed]
 
 
-def dates_of(cells: "pd.Series[str]", notes: list[str]) -> Floats | None:
+def dates_of(cells: "pd.Series[str]", notes: list[str], typed: Sequence[TypedColumn] = ()) -> Floats | None:
     """None unless most cells are dates that can be read in one way only."""
     if cells.eq("").all():
         return None
-    first, *other = readings_of(cells, cells)
+    known = typed_values(typed, "time", cells)
+    first, *other = readings_of(cells, cells) if known is None else [known]
     if other and not np.array_equal(first, other[0], equal_nan=True):
         notes.append(OPEN_DATES)
         return None
@@ -43,13 +46,19 @@ def dates_of(cells: "pd.Series[str]", notes: list[str]) -> Floats | None:
     return dates if np.isfinite(dates).mean() >= 0.5 else None
 
 
-def durations_of(cells: "pd.Series[str]") -> Floats | None:
+def durations_of(cells: "pd.Series[str]", typed: Sequence[TypedColumn] = ()) -> Floats | None:
+    seconds = typed_values(typed, "duration", cells)
+    seconds = _written_seconds(cells) if seconds is None else seconds
+    # A tool that did not time an answer writes 0.
+    return np.where(seconds > 0, seconds, np.nan) if (seconds > 0).any() else None
+
+
+def _written_seconds(cells: "pd.Series[str]") -> Floats:
     """From seconds, or from 1:05 and 0:01:05."""
     codes, distinct = pd.factorize(cells)
     clock = pd.Series(distinct, dtype=str).str.extract(r"^(?:(\d{1,4}):)?(\d\d?):(\d\d(?:\.\d+)?)$").astype(float)
-    seconds = np.fmax(as_numbers(distinct), (clock.fillna({0: 0}) @ np.array([3600, 60, 1])).to_numpy())[codes]
-    # A tool that did not time an answer writes 0.
-    return np.where(seconds > 0, seconds, np.nan) if (seconds > 0).any() else None
+    on_a_clock = (clock.fillna({0: 0}) @ np.array([3600, 60, 1])).to_numpy()
+    return np.asarray(np.fmax(as_numbers(distinct), on_a_clock)[codes])
 
 
 def _of_numbers(numbers: Floats) -> Floats:
