@@ -19,7 +19,9 @@ if batch is None:
 else:
     st.title("Data")
 saved = state.store.batches.listed()
-more = ["Examples"] * bool(batch) + ["Saved batches" if state.store.path else "Recent batches"] * bool(saved)
+more = ["Examples"] if batch else []
+if saved:
+    more.append("Saved batches" if state.store.path else "Recent batches")
 tabs = st.tabs(["Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}")
 with tabs[0]:
     intake.uploader()

@@ -14,7 +14,7 @@ from agreement.project.database import Database
 from agreement.project.setup import Setup, merged
 
 NO_BATCH = ""
-_EXPORT = "export"
+_EXPORT, _GUESS = "export", "guessed mapping"
 # SQLite holds at most a gigabyte in a cell.
 _PIECE_BYTES = 2**26
 
@@ -89,6 +89,17 @@ class Batches:
             revision_of(sql, batch)
             return _read_files(sql, batch, _EXPORT)
 
+    def first_guess(self, batch: str, chosen: str, guessed: str) -> str:
+        """The mapping that was first guessed under the `chosen` one. If none was, `guessed` is kept for next time."""
+        with self._database.transaction() as sql:
+            revision_of(sql, batch)
+            kept = [source.data.decode() for source in _read_files(sql, batch, _GUESS)]
+            if kept[:1] == [chosen]:
+                return kept[1]
+            pair = [Source("chosen.toml", chosen.encode()), Source("guessed.toml", guessed.encode())]
+            _write_files(sql, batch, _GUESS, pair)
+            return guessed
+
     def reconciled(self, batch: str, base: Setup, own: Setup) -> tuple[Setup, bool]:
         """Saves a tab's changes to `base`. Gives what is then saved, and whether one gave way to another tab's."""
         with self._database.transaction(writes=own != base) as sql:
@@ -119,7 +130,9 @@ def revision_of(sql: sqlite3.Connection, batch: str) -> int:
 def _read_setup(sql: sqlite3.Connection, batch: str) -> Setup:
     revision = revision_of(sql, batch)
     settings, seed = sql.execute("SELECT settings, seed FROM batches WHERE id = ?", [batch]).fetchone()
-    roles = sql.execute("SELECT DISTINCT role FROM files WHERE batch = ? AND role != ?", [batch, _EXPORT]).fetchall()
+    roles = sql.execute(
+        "SELECT DISTINCT role FROM files WHERE batch = ? AND role NOT IN (?, ?)", [batch, _EXPORT, _GUESS]
+    ).fetchall()
     return Setup(settings, {role: _read_files(sql, batch, role) for (role,) in roles}, seed, revision)
 
 

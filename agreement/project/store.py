@@ -5,6 +5,7 @@ from pathlib import Path
 
 from agreement.ingest.clean.joining import NOT_JOINED
 from agreement.ingest.layouts.selection import Role
+from agreement.ingest.options import MAPPING, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
@@ -39,7 +40,7 @@ class Store:
         if not self.saved(batch.id):
             return batch
         both, _ = merged(Setup(), _setup_of(batch, Contract()), self.batches.setup(batch.id))
-        return _set_up(batch, both)
+        return self._as_first_read(_set_up(batch, both))
 
     def add(self, batch: Batch, contract: Contract, before: Batch | None, *, edited: bool = False) -> Contract:
         """With `edited`, the batch is `before` with some files added, replaced or removed.
@@ -56,6 +57,7 @@ class Store:
             synthetic=batch.synthetic,
             grown_from=origin,
         )
+        self._as_first_read(batch)
         if self.path is None:
             for old in sorted(self.batches.listed(), key=lambda one: one.used)[:-_KEPT_IN_MEMORY]:
                 if not old.decisions:
@@ -65,7 +67,18 @@ class Store:
     def read(self, saved: SavedBatch) -> tuple[Batch, Setup]:
         setup = self.batches.setup(saved.id)
         files = Files.of_sources(self.batches.sources(saved.id), setup.options.encoding)
-        return _set_up(Batch(Reading(files, setup.options), saved.synthetic), setup), setup
+        return self._as_first_read(_set_up(Batch(Reading(files, setup.options), saved.synthetic), setup)), setup
+
+    def _as_first_read(self, batch: Batch) -> Batch:
+        """A later release may guess a table's layout otherwise, and must not change a saved batch's figures so."""
+        if batch.problem:
+            return batch
+        chosen, guessed = _mapping_text(batch.options), _mapping_text(batch.reading.mapping)
+        if (first := self.batches.first_guess(batch.id, chosen, guessed)) == guessed:
+            return batch
+        mapping = Setup(first).options
+        as_before = batch.with_options(replace(batch.options, **{role: getattr(mapping, role) for role in MAPPING}))
+        return as_before if as_before.is_readable() else batch
 
     def open(self, saved: SavedBatch | None) -> tuple[Batch | None, Contract]:
         batch, self._base = self.read(saved) if saved else (None, self.batches.setup(NO_BATCH))
@@ -76,7 +89,10 @@ class Store:
     def in_step(self, batch: Batch | None, contract: Contract) -> tuple[Batch | None, Contract, str | None]:
         """Saves this tab's changes and takes in those of others, saying so."""
         own = _setup_of(batch, contract)
+        has_new_settings = own.settings != self._base.settings
         self._base, clash = self.batches.reconciled(batch.id if batch else NO_BATCH, self._base, own)
+        if batch and has_new_settings:
+            self._as_first_read(batch)
         if self._base == own:
             return batch, contract, None
         batch, contract = batch and _set_up(batch, self._base), _contract_of(self._base)
@@ -89,6 +105,10 @@ class Store:
             contract,
             None if self._base == own else "Settings or terms changed in another tab apply here now.",
         )
+
+
+def _mapping_text(options: ReadOptions) -> str:
+    return settings_text(ReadOptions(**{role: getattr(options, role) for role in (*MAPPING, "sheets", "encoding")}))
 
 
 def _growth(before: Batch | None, batch: Batch, edited: bool) -> tuple[str, str] | None:

@@ -5,10 +5,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from helpers import ROOT
 
+from agreement.ingest.layouts import choosing
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
 from agreement.project.database import SCHEMA_VERSION
@@ -170,3 +172,15 @@ def test_a_file_that_is_not_ours_to_read_is_refused_untouched(kind, path, comman
     before = path.read_bytes()
     status, _, said = command("--workspace", path, "--no-browser")
     assert (status, kind in said, path.read_bytes()) == (2, True, before)
+
+
+def test_a_saved_batch_is_read_as_it_first_was_when_the_guess_changes(path, monkeypatch):
+    square = Source("square.csv", b"name,ana,bo,cy\ndi,x,x,y\ned,y,y,y\nflo,x,y,x\ngus,x,x,x\n")
+    assert tab(path, square).batch.study("label").annotators == ("ana", "bo", "cy")
+    ranked = choosing.ranked
+    monkeypatch.setattr(
+        choosing, "ranked", lambda tables, own: ranked(tables, replace(own, layout=own.layout or "raters-in-rows"))
+    )
+    assert tab(None, square).batch.study("label").annotators == ("di", "ed", "flo", "gus")
+    assert tab(path, square).batch.study("label").annotators == ("ana", "bo", "cy")
+    assert tab(path).batch.study("label").annotators == ("ana", "bo", "cy")
