@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -30,6 +30,22 @@ _MIGRATIONS = (
         # It holds the terms that are written before any delivery.
         "INSERT INTO batches (id, name, synthetic, added, used) VALUES ('', '', 0, '', '')",
     ),
+    (
+        # `basis` is a digest of the votes and the content that the item had when it was decided.
+        "ALTER TABLE decisions ADD COLUMN decided_by TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE decisions ADD COLUMN basis TEXT NOT NULL DEFAULT ''",
+        # A project has a row in `batches` too, which holds its settings, gold, terms and decisions.
+        """CREATE TABLE projects (
+            id TEXT PRIMARY KEY REFERENCES batches ON DELETE CASCADE, name_key TEXT NOT NULL UNIQUE, target REAL,
+            edition INTEGER NOT NULL DEFAULT 0)""",
+        """CREATE TABLE exports (
+            project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE, id TEXT NOT NULL, name TEXT NOT NULL,
+            date TEXT NOT NULL, vendor TEXT NOT NULL, added TEXT NOT NULL, facts TEXT NOT NULL,
+            answers BLOB NOT NULL, items BLOB NOT NULL, PRIMARY KEY (project, id))""",
+        """CREATE TABLE markers (
+            project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE, date TEXT NOT NULL, name TEXT NOT NULL,
+            PRIMARY KEY (project, date, name))""",
+    ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 
@@ -40,6 +56,18 @@ class StorageError(InputError):
 
 def usual_path() -> Path:
     return platformdirs.user_data_path("agreement", appauthor=False) / "workspace.sqlite"
+
+
+def _copy_aside(path: Path, version: int) -> None:
+    """The copy gets its name only once it is whole. The caller holds the lock that keeps writers out."""
+    kept = path.with_name(f"{path.name}.version-{version}")
+    partial = kept.with_name(f"{kept.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    # Closing a plain handle on the file would release SQLite's lock on it, so SQLite makes the copy.
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+        source.backup(copy)
+    partial.replace(kept)
 
 
 class Database:
@@ -86,8 +114,11 @@ class Database:
 
     def _migrate(self) -> None:
         # So that deleting a batch gives its space back. It takes effect only on a new file.
-        self._connection.execute("PRAGMA auto_vacuum = FULL")
+        if not self._version():
+            self._connection.execute("PRAGMA auto_vacuum = FULL")
         with self.transaction() as sql:
+            if self.path and 0 < self._version() < SCHEMA_VERSION:
+                _copy_aside(self.path, self._version())
             for statements in _MIGRATIONS[self._version() :]:
                 for statement in statements:
                     sql.execute(statement)

@@ -72,8 +72,9 @@ class Batches:
             sql.execute("UPDATE batches SET name = ?, used = ? WHERE id = ?", [files.name, now(), batch])
             _write_files(sql, batch, _EXPORT, files.sources)
             sql.execute(
-                """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
-                SELECT :new, question, :prefix || item, label, reason, time, keyed_by FROM decisions WHERE batch = :old
+                """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by, decided_by, basis)
+                SELECT :new, question, :prefix || item, label, reason, time, keyed_by, decided_by, basis
+                FROM decisions WHERE batch = :old
                 AND (question, :prefix || item) NOT IN (SELECT question, item FROM decisions WHERE batch = :new)
                 ORDER BY number""",
                 {"new": batch, "old": old, "prefix": prefix},

@@ -39,7 +39,8 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
     spare = table.without(item, mapping.annotator, mapping.category, *mapping.answer_columns, *used)
     has_one_question = len({one.question for one in answers}) == 1
     about_ratings = _rating_columns(frame[spare], one_question=has_one_question)
-    rows = pd.DataFrame({"part": export.part, "row": frame.index, "item": ids, "annotator": people})
+    rows = pd.DataFrame({"item": ids, "annotator": people}, frame.index, copy=False)
+    rows = rows.assign(part=export.part, row=frame.index)
     rows = rows.assign(**{role: frame[name] for role, name in about_ratings.items()})
     # A date that never differs within an item describes the item as well.
     spare = [
