@@ -30,6 +30,8 @@ from agreement.measures.api import (
 )
 from agreement.measures.classes import ClassResult
 from agreement.measures.intervals import IntervalOptions
+from agreement.project.addition import Addition
+from agreement.project.projects import Project, open_project
 from agreement.review.advice import Advice
 from agreement.review.annotators import pairwise, per_annotator
 from agreement.review.comparison import Comparison, compare
@@ -44,6 +46,7 @@ from agreement.review.summary import Summary, summarize
 from agreement.version import __version__
 
 __all__ = [
+    "Addition",
     "Advice",
     "Audit",
     "AuditPlan",
@@ -57,6 +60,7 @@ __all__ = [
     "IntervalOptions",
     "Judgement",
     "OverlapPlan",
+    "Project",
     "Study",
     "Subset",
     "Summary",
@@ -84,6 +88,7 @@ __all__ = [
     "krippendorff_alpha",
     "ledger",
     "light_kappa",
+    "open_project",
     "pairwise",
     "per_annotator",
     "per_class",

@@ -12,12 +12,11 @@ from agreement.acceptance.filled_sheet import holds_answers
 from agreement.acceptance.sample import audit_plan, audit_sheet, labels_on_offer
 from agreement.acceptance.terms import load_terms, read_terms
 from agreement.acceptance.verdict import VerdictName, verdict_on
-from agreement.cli.options import InputFiles, with_reading_options
+from agreement.cli.inputs import Input, with_input
 from agreement.cli.output import (
     FORMAT_HELP,
     Output,
     format_for,
-    inputs_of,
     note,
     progress,
     refuse_overwriting,
@@ -27,8 +26,7 @@ from agreement.cli.output import (
 )
 from agreement.core.errors import InputError
 from agreement.core.phrases import quoted
-from agreement.ingest.api import only_study, open_reading
-from agreement.ingest.options import ReadKeywords
+from agreement.ingest.api import only_study
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 from agreement.report.plans import audit_rule
@@ -38,24 +36,22 @@ _EXIT_STATUS: dict[VerdictName, int] = {"accept": 0, "reject": 1, "inconclusive"
 TermsFile = Annotated[Path, typer.Option(metavar="TERMS.toml", help="What the delivery must meet.")]
 
 
-@with_reading_options
+@with_input
 def accept(
-    files: InputFiles,
+    source: Input,
     terms: TermsFile,
     audit: Annotated[Path | None, typer.Option(metavar="SHEET", help="The sheet from `sample`, filled in.")] = None,
     output_format: Annotated[VerdictFormat | None, typer.Option("--format", help=FORMAT_HELP)] = None,
     output: Output = None,
     seed: Annotated[int, typer.Option(help="For the bootstrap. A sheet carries its own.")] = 0,
-    *,
-    reading: ReadKeywords,
 ) -> None:
     """Judge a delivery by its terms. Exits with 0 to accept, 1 to reject and 3 if inconclusive."""
-    output_format, settings = format_for(output_format, output, VERDICT_WRITERS), reading.get("settings")
-    refuse_overwriting(inputs_of(files, reading, settings, terms, audit), [output])
+    output_format, settings = format_for(output_format, output, VERDICT_WRITERS), source.reading.get("settings")
+    refuse_overwriting(source.paths(settings, terms, audit), [output])
     stated = Source.from_path(terms)
     agreed, sheet = load_terms(stated), Files.of_paths([audit], None) if audit else None
     with progress("Reading and judging"):
-        opened = open_reading(files, reading)
+        opened = source.open()
         verdict = verdict_on(only_study(opened), agreed, sheet, seed)
     saved = Source.from_path(settings) if settings else None
     others = {
@@ -63,8 +59,8 @@ def accept(
         "audit": sheet.digests if sheet else (),
         "settings": [saved.digest()] if saved else [],
     }
-    options = {"terms": terms, "audit": audit, "settings": settings, **reading, "seed": seed}
-    arguments = arguments_for(list(map(str, files)), options)
+    options = {"terms": terms, "audit": audit, "settings": settings, **source.reading, "seed": seed}
+    arguments = arguments_for(list(map(str, source.files)), source.project_options | options)
     evidence = Evidence(
         verdict, opened.files.name, digests_of(opened, others), arguments, saved.text(None) if saved else None
     )
@@ -75,21 +71,19 @@ def accept(
     raise typer.Exit(_EXIT_STATUS[verdict.verdict])
 
 
-@with_reading_options
+@with_input
 def sample(
-    files: InputFiles,
+    source: Input,
     terms: TermsFile,
     output: Annotated[Path | None, typer.Option(metavar="SHEET", help="A .csv, or an .xlsx with a drop-down.")] = None,
     seed: Annotated[int, typer.Option(help="Choose it after the delivery has arrived.")] = 0,
-    *,
-    reading: ReadKeywords,
 ) -> None:
     """Draw the audit's random sample, as a sheet without the vendor's labels."""
-    refuse_overwriting(inputs_of(files, reading, reading.get("settings"), terms), [output])
+    refuse_overwriting(source.paths(source.reading.get("settings"), terms), [output])
     if output and _is_filled_in(output):
         raise InputError(f"{output} already has labels, which would be lost. Choose another path, or delete it.")
     with progress("Reading and drawing"):
-        agreed, study = read_terms(terms), only_study(open_reading(files, reading))
+        agreed, study = read_terms(terms), only_study(source.open())
         sheet, labels = audit_sheet(study, agreed, seed=seed), labels_on_offer(study, agreed)
     write(table_bytes(sheet, "audit", output, labels), output)
     warn(study.warnings)

@@ -2,18 +2,20 @@
 
 import sys
 import traceback
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from agreement.cli import accepting, judging, planning, reporting
+from agreement.cli import accepting, judging, planning, projects, reporting
+from agreement.cli.inputs import FileList, FirstDay, Input, LastDay, ProjectName, Workspace, refuse_mixed_input
 from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
 from agreement.core.errors import InputError
 from agreement.core.machine import multiply_on_one_core
+from agreement.core.period import Period
 from agreement.ingest.options import ReadKeywords
-from agreement.project.database import usual_path
+from agreement.project.database import workspace_path
+from agreement.project.projects import open_project
 from agreement.version import __version__
 
 BAD_INPUT, OUR_FAULT = 2, 70
@@ -34,12 +36,13 @@ def _overview(show_version: Annotated[bool, typer.Option("--version", help="Prin
 @app.command()
 @with_reading_options
 def dashboard(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="Files, folders or archives.")] = None,
+    files: FileList = None,
+    project: ProjectName = None,
+    start: FirstDay = None,
+    end: LastDay = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
-    workspace: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Where batches and decisions are kept.")
-    ] = None,
+    workspace: Workspace = None,
     no_workspace: Annotated[bool, typer.Option("--no-workspace", help="Store nothing.")] = False,
     *,
     reading: ReadKeywords,
@@ -49,9 +52,12 @@ def dashboard(
 
     if workspace and no_workspace:
         raise InputError("Give either --workspace or --no-workspace.")
-    path = workspace.expanduser() if workspace else usual_path()
-    path = path / usual_path().name if path.is_dir() else path
-    launch(files or [], reading, port, browser, None if no_workspace else path)
+    if project is not None and no_workspace:
+        raise InputError("A project is kept in a workspace. Give either --project or --no-workspace.")
+    period = Period.of(start, end)
+    refuse_mixed_input(files or [], project, period)
+    source = Input(files or [], reading, None if project is None else open_project(project, workspace), period)
+    launch(source, port, browser, None if no_workspace else workspace_path(workspace))
 
 
 for _command in (
@@ -63,12 +69,13 @@ for _command in (
     judging.judge,
 ):
     app.command()(_command)
+app.add_typer(projects.app, name="project")
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     commands = [command.callback.__name__ for command in app.registered_commands if command.callback]
-    if not arguments or arguments[0] not in (*commands, "-h", "--help", "--version"):
+    if not arguments or arguments[0] not in (*commands, "project", "-h", "--help", "--version"):
         arguments = ["dashboard", *arguments]
     multiply_on_one_core()
     try:

@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from agreement.cli.options import InputFiles, with_reading_options
+from agreement.cli.inputs import Input, with_input
 from agreement.cli.output import (
     FORMAT_HELP,
     Output,
     format_for,
-    inputs_of,
     note,
     progress,
     refuse_overwriting,
@@ -19,8 +18,7 @@ from agreement.cli.output import (
 )
 from agreement.core.errors import codes_of
 from agreement.core.phrases import quoted
-from agreement.ingest.api import only_question, open_reading
-from agreement.ingest.options import ReadKeywords
+from agreement.ingest.api import only_question
 from agreement.ingest.values.labels import respelled
 from agreement.measures.intervals import IntervalOptions
 from agreement.report.judgements import judges_json, judges_text
@@ -28,9 +26,9 @@ from agreement.review.analysis import Analysis
 from agreement.review.judges import EPSILONS, Panel, known_models
 
 
-@with_reading_options
+@with_input
 def judge(
-    files: InputFiles,
+    source: Input,
     judges: Annotated[
         list[str] | None, typer.Option("--judge", metavar="NAME", help="Repeatable. By default every model.")
     ] = None,
@@ -40,13 +38,11 @@ def judge(
     ] = EPSILONS["skilled"],
     output_format: Annotated[Literal["text", "json"] | None, typer.Option("--format", help=FORMAT_HELP)] = None,
     output: Output = None,
-    *,
-    reading: ReadKeywords,
 ) -> None:
     """Test whether a model can stand in for the annotators."""
-    refuse_overwriting(inputs_of(files, reading, reading.get("settings")), [output])
+    refuse_overwriting(source.paths(source.reading.get("settings")), [output])
     with progress("Reading and testing"):
-        opened = open_reading(files, reading)
+        opened = source.open()
         question, named = only_question(opened), [name.strip() for given in judges or () for name in given.split(",")]
         models = [*(opened.options.models or ()), *named]
         if humans:

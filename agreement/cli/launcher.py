@@ -7,11 +7,10 @@ from pathlib import Path
 
 from streamlit.web import cli as streamlit_cli
 
+from agreement.cli.inputs import Input
 from agreement.cli.output import note, progress
 from agreement.core.errors import InputError
 from agreement.core.machine import in_background
-from agreement.ingest.api import open_reading
-from agreement.ingest.options import ReadKeywords
 from agreement.project import startup
 from agreement.project.database import Database
 
@@ -19,16 +18,18 @@ _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8600)
 
 
-def launch(
-    files: list[Path], reading: ReadKeywords, port: int | None, open_browser: bool, workspace: Path | None
-) -> None:
+def launch(source: Input, port: int | None, open_browser: bool, workspace: Path | None) -> None:
+    files, reading = source.files, source.reading
     if files:
         # A file that cannot be opened is refused here. One that only needs mapping can be put right on the page.
         with progress("Opening"):
-            open_reading(files, reading)
+            source.open()
         startup.request(files, reading)
     elif reading:
         raise InputError(f"`{next(iter(reading))}` says how to read a file, and none is named. Name one before it.")
+    elif source.project:
+        source.project.require()
+        startup.request_project(source.project.id, source.period)
     port = _free_port([port] if port else list(_USUAL_PORTS))
     if workspace:
         Database(workspace).close()

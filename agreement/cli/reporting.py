@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli.options import InputFiles, with_reading_options
+from agreement.cli.inputs import Input, with_input
 from agreement.cli.output import (
     FORMAT_HELP,
     Output,
@@ -21,8 +21,7 @@ from agreement.cli.output import (
 )
 from agreement.core.errors import InputError
 from agreement.core.machine import release_memory
-from agreement.ingest.api import only_study, open_reading
-from agreement.ingest.options import ReadKeywords
+from agreement.ingest.api import only_study
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.settings import settings_text
 from agreement.measures.bands import BandsName
@@ -37,9 +36,9 @@ from agreement.review.decisions import read_decisions
 _DEFAULT = IntervalOptions()
 
 
-@with_reading_options
+@with_input
 def report(
-    files: InputFiles,
+    source: Input,
     output_format: Annotated[ReportFormat | None, typer.Option("--format", help=FORMAT_HELP)] = None,
     output: Output = None,
     ledger: Annotated[Path | None, typer.Option(help="Write a CSV of every row, used or left out.")] = None,
@@ -53,8 +52,6 @@ def report(
         bool, typer.Option("--pseudonymise", "--pseudonymize", help="Number the annotators.")
     ] = False,
     key: Annotated[Path | None, typer.Option(help="With --pseudonymise, write a CSV of who is who.")] = None,
-    *,
-    reading: ReadKeywords,
 ) -> None:
     """Print the headline, findings, classes, annotators and every coefficient, for each question."""
     options = IntervalOptions(confidence, method, resamples, seed)
@@ -63,10 +60,10 @@ def report(
         raise InputError("A workbook cannot be shown here. Name a file with --output.")
     if key and not pseudonymise:
         raise InputError("There is a key only with --pseudonymise.")
-    refuse_overwriting(inputs_of(files, reading), [output, ledger, save_settings, key])
-    refuse_overwriting(inputs_of([], {}, reading.get("settings")), [output, ledger, key])
+    refuse_overwriting(source.paths(), [output, ledger, save_settings, key])
+    refuse_overwriting(inputs_of([], {}, source.reading.get("settings")), [output, ledger, key])
     with progress("Reading"):
-        opened = open_reading(files, reading)
+        opened = source.open()
         studies, unmeasured = opened.outcome
     # A text report on the screen holds all this already.
     if output or pseudonymise or output_format != "text" or not sys.stdout.isatty():
@@ -91,9 +88,9 @@ def report(
     write(result, output)
 
 
-@with_reading_options
+@with_input
 def consensus(
-    files: InputFiles,
+    source: Input,
     output: Annotated[Path | None, typer.Option(metavar="LABELS.csv", help="A .csv or an .xlsx.")] = None,
     method: Annotated[
         ConsensusMethod | None, typer.Option(help="By default Dawid-Skene, where it can be fitted.")
@@ -101,15 +98,15 @@ def consensus(
     decisions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Items and labels that overrule votes.")
     ] = None,
-    *,
-    reading: ReadKeywords,
 ) -> None:
     """Write one final label for each item, with where it came from."""
-    refuse_overwriting(inputs_of(files, reading, reading.get("settings"), decisions), [output])
+    refuse_overwriting(source.paths(source.reading.get("settings"), decisions), [output])
     with progress("Reading and weighing the votes"):
-        opened = open_reading(files, reading)
+        opened = source.open()
         study = only_study(opened)
         made, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
+        if source.project:
+            made = source.project.decisions(opened, study.name) | made
         chosen = Consensus(study, method)
         labels = chosen.table(made)
     write(table_bytes(labels, "labels", output), output)

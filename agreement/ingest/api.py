@@ -71,22 +71,33 @@ def _studies(reading: Reading) -> dict[str, Study]:
 
 
 def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
-    given: dict[str, Any] = dict(keywords)
-    settings = given.pop("settings", None)
-    extra: dict[Role, FilePath | pd.DataFrame | None] = {
-        "gold": given.pop("gold", None),
-        "text": given.pop("texts", None),
-    }
-    options = overridden(load_settings(Source.from_path(settings)) if settings else ReadOptions(), given)
-    companions = {role: Files.of_table(one, options.encoding) for role, one in extra.items() if one is not None}
+    stated, given = stated_options(keywords)
+    options = overridden(stated or ReadOptions(), given)
+    companions = companions_in(keywords, options.encoding)
+    return Reading(files_of(source, options.encoding), options, companions)
+
+
+def stated_options(keywords: ReadKeywords) -> tuple[ReadOptions | None, dict[str, Any]]:
+    """The options in the settings file, if one is named, and those that are given outright."""
+    given = {name: value for name, value in keywords.items() if name not in ("settings", "gold", "texts")}
+    settings = keywords.get("settings")
+    return load_settings(Source.from_path(settings)) if settings else None, given
+
+
+def companions_in(keywords: ReadKeywords, encoding: str | None) -> dict[Role, Files]:
+    tables: dict[Role, FilePath | pd.DataFrame | None] = {"gold": keywords.get("gold"), "text": keywords.get("texts")}
+    return {role: Files.of_table(table, encoding) for role, table in tables.items() if table is not None}
+
+
+def files_of(source: Readable, encoding: str | None) -> Files:
     if isinstance(source, pd.DataFrame):
-        return Reading(Files.of_frame(source), options, companions)
+        return Files.of_frame(source)
     paths: list[Any] = (
         list(source) if isinstance(source, Collection) and not isinstance(source, str | bytes) else [source]
     )
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("Give a path, a list of paths, or one DataFrame.")
-    return Reading(Files.of_paths(paths, options.encoding), options, companions)
+    return Files.of_paths(paths, encoding)
 
 
 def from_counts(

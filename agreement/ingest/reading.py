@@ -25,6 +25,7 @@ from agreement.ingest.collecting import collect
 from agreement.ingest.export.export import MOST_QUESTIONS
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import MAPPING, ROW_NUMBER, ReadOptions
+from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.values.garbling import garbled
 from agreement.ingest.values.labels import spelling_key
@@ -42,9 +43,7 @@ class Reading:
 
     @cached_property
     def merged(self) -> Merged:
-        companions = {role: files.documents[0] for role, files in self.companions.items()}
-        export, beside = collect(self.files.documents, self.options)
-        ratings = merge(export, beside | companions)
+        ratings = self._merge({role: files.documents[0] for role, files in self.companions.items()})
         if len(ratings.by_question) > MOST_QUESTIONS:
             raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
         remarks = ratings.export.remarks
@@ -55,6 +54,16 @@ class Reading:
         if stale := _stale_settings(self.options, ratings):
             remarks.warnings.append(f"The settings for {quoted(stale)} were not used: there is no such question.")
         return ratings
+
+    def _merge(self, companions: dict[Role, Document]) -> Merged:
+        export, beside = collect(self.files.documents, self.options)
+        return merge(export, beside | companions)
+
+    def in_encoding(self, encoding: str | None) -> "Reading":
+        """With the files opened again, unless they were opened in this encoding."""
+        if encoding == self.options.encoding:
+            return self
+        return replace(self, files=Files.of_sources(self.files.sources, encoding))
 
     @property
     def stale_settings(self) -> list[str]:

@@ -14,7 +14,6 @@ from agreement.ingest.clean.assemble import assemble
 from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.tools import format_of
 from agreement.measures.bands import BandsName
@@ -52,10 +51,7 @@ class Batch:
         return self.reading.options
 
     def with_options(self, options: ReadOptions) -> "Batch":
-        files = self.reading.files
-        if options.encoding != self.options.encoding:
-            files = Files.of_sources(files.sources, options.encoding)
-        return replace(self, reading=replace(self.reading, files=files, options=options))
+        return replace(self, reading=replace(self.reading.in_encoding(options.encoding), options=options))
 
     @cached_property
     def problem(self) -> str | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from agreement.core.errors import InputError
+from agreement.ingest.sources.source import Source
 
 _APPLICATION_ID = 0x41677265  # "Agre"
 _PATIENCE_SECONDS = 30
@@ -58,6 +59,12 @@ def usual_path() -> Path:
     return platformdirs.user_data_path("agreement", appauthor=False) / "workspace.sqlite"
 
 
+def workspace_path(given: Path | None) -> Path:
+    """A folder stands for the workspace in it."""
+    path = given.expanduser() if given else usual_path()
+    return path / usual_path().name if path.is_dir() else path
+
+
 def _copy_aside(path: Path, version: int) -> None:
     """The copy gets its name only once it is whole. The caller holds the lock that keeps writers out."""
     kept = path.with_name(f"{path.name}.version-{version}")
@@ -71,10 +78,11 @@ def _copy_aside(path: Path, version: int) -> None:
 
 
 class Database:
-    """Without a path it lives in memory, for one visitor."""
+    """Without a path it lives in memory: empty, for one visitor, or as a `copy` of a file's bytes."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, copy: Source | None = None) -> None:
         self.path, self._lock = path, threading.RLock()
+        self._name = copy.name if copy else f"The workspace {path or 'in memory'}"
         with self._explained():
             if path and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -83,6 +91,8 @@ class Database:
             self._connection = sqlite3.connect(
                 path or ":memory:", _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
+            if copy and copy.data:
+                self._connection.deserialize(copy.data)
             for setting in ("foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY"):
                 self._connection.execute(f"PRAGMA {setting}")
             if self._version() < SCHEMA_VERSION:
@@ -90,11 +100,20 @@ class Database:
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-            # A newer Agreement may have upgraded the file since it was opened.
-            self._version()
-            yield self._connection
+        """One that begins within another is a part of it."""
+        with self._lock, self._explained():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                # A newer Agreement may have upgraded the file since it was opened.
+                self._version()
+                yield self._connection
+
+    def to_bytes(self) -> bytes:
+        with self._lock, self._explained():
+            return self._connection.serialize()
 
     def close(self) -> None:
         self._connection.close()
@@ -104,10 +123,10 @@ class Database:
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
         ).fetchone()
         if maker != _APPLICATION_ID and (maker or tables or version):
-            raise StorageError(f"{self.path} is some other program's database. It is untouched; choose another path.")
+            raise StorageError(f"{self._name} is some other program's database. It is untouched; choose another path.")
         if version > SCHEMA_VERSION:
             raise StorageError(
-                f"{self.path} was saved by a newer Agreement (version {version}; this one reads up to "
+                f"{self._name} was saved by a newer Agreement (version {version}; this one reads up to "
                 f"{SCHEMA_VERSION}). It is untouched. Upgrade, or choose another with --workspace."
             )
         return int(version)
@@ -131,4 +150,4 @@ class Database:
             yield
         except (sqlite3.Error, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            raise StorageError(f"The workspace {self.path or 'in memory'} cannot be used: {cause}.") from error
+            raise StorageError(f"{self._name} cannot be used: {cause}.") from error

@@ -15,13 +15,15 @@ from agreement.project.setup import Setup, merged
 
 NO_BATCH = ""
 _EXPORT, _GUESS = "export", "guessed mapping"
+# A project's two pools.
+POOLS = "pools"
 # SQLite holds at most a gigabyte in a cell.
 _PIECE_BYTES = 2**26
 
 
 class DeletedError(InputError):
-    def __init__(self) -> None:
-        super().__init__("That batch has been deleted in another tab.")
+    def __init__(self, noun: str = "batch") -> None:
+        super().__init__(f"That {noun} has been deleted in another tab.")
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Batches:
             rows = sql.execute(
                 """SELECT id, name, synthetic, added, used, question,
                 (SELECT count(*) FROM (SELECT DISTINCT question, item FROM decisions WHERE batch = id))
-                FROM batches WHERE id != ? ORDER BY added DESC""",
+                FROM batches WHERE id != ? AND id NOT IN (SELECT id FROM projects) ORDER BY added DESC""",
                 [NO_BATCH],
             )
             return [SavedBatch(id, name, bool(synthetic), *rest) for id, name, synthetic, *rest in rows]
@@ -70,7 +72,7 @@ class Batches:
                 [batch, files.name, synthetic, now()],
             )
             sql.execute("UPDATE batches SET name = ?, used = ? WHERE id = ?", [files.name, now(), batch])
-            _write_files(sql, batch, _EXPORT, files.sources)
+            write_files(sql, batch, _EXPORT, files.sources)
             sql.execute(
                 """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by, decided_by, basis)
                 SELECT :new, question, :prefix || item, label, reason, time, keyed_by, decided_by, basis
@@ -79,36 +81,36 @@ class Batches:
                 ORDER BY number""",
                 {"new": batch, "old": old, "prefix": prefix},
             )
-            return _write_setup(sql, batch, _read_setup(sql, batch), setup)
+            return write_setup(sql, batch, read_setup(sql, batch), setup)
 
     def setup(self, batch: str) -> Setup:
         with self._database.transaction(writes=False) as sql:
-            return _read_setup(sql, batch)
+            return read_setup(sql, batch)
 
     def sources(self, batch: str) -> tuple[Source, ...]:
         with self._database.transaction(writes=False) as sql:
             revision_of(sql, batch)
-            return _read_files(sql, batch, _EXPORT)
+            return read_files(sql, batch, _EXPORT)
 
     def first_guess(self, batch: str, chosen: str, guessed: str) -> str:
         """The mapping that was first guessed under the `chosen` one. If none was, `guessed` is kept for next time."""
         with self._database.transaction() as sql:
             revision_of(sql, batch)
-            kept = [source.data.decode() for source in _read_files(sql, batch, _GUESS)]
+            kept = [source.data.decode() for source in read_files(sql, batch, _GUESS)]
             if kept[:1] == [chosen]:
                 return kept[1]
             pair = [Source("chosen.toml", chosen.encode()), Source("guessed.toml", guessed.encode())]
-            _write_files(sql, batch, _GUESS, pair)
+            write_files(sql, batch, _GUESS, pair)
             return guessed
 
     def reconciled(self, batch: str, base: Setup, own: Setup) -> tuple[Setup, bool]:
         """Saves a tab's changes to `base`. Gives what is then saved, and whether one gave way to another tab's."""
         with self._database.transaction(writes=own != base) as sql:
-            saved = base if revision_of(sql, batch) == base.revision else _read_setup(sql, batch)
+            saved = base if revision_of(sql, batch) == base.revision else read_setup(sql, batch)
             if own == base:
                 return saved, False
             both, clash = (own, False) if saved == base else merged(base, saved, own)
-            return _write_setup(sql, batch, saved, both), clash
+            return write_setup(sql, batch, saved, both), clash
 
     def mark_used(self, batch: str, question: str | None = None) -> None:
         with self._database.transaction() as sql:
@@ -128,19 +130,19 @@ def revision_of(sql: sqlite3.Connection, batch: str) -> int:
     return int(row[0])
 
 
-def _read_setup(sql: sqlite3.Connection, batch: str) -> Setup:
+def read_setup(sql: sqlite3.Connection, batch: str) -> Setup:
     revision = revision_of(sql, batch)
     settings, seed = sql.execute("SELECT settings, seed FROM batches WHERE id = ?", [batch]).fetchone()
     roles = sql.execute(
-        "SELECT DISTINCT role FROM files WHERE batch = ? AND role NOT IN (?, ?)", [batch, _EXPORT, _GUESS]
+        "SELECT DISTINCT role FROM files WHERE batch = ? AND role NOT IN (?, ?, ?)", [batch, _EXPORT, _GUESS, POOLS]
     ).fetchall()
-    return Setup(settings, {role: _read_files(sql, batch, role) for (role,) in roles}, seed, revision)
+    return Setup(settings, {role: read_files(sql, batch, role) for (role,) in roles}, seed, revision)
 
 
-def _write_setup(sql: sqlite3.Connection, batch: str, old: Setup, new: Setup) -> Setup:
+def write_setup(sql: sqlite3.Connection, batch: str, old: Setup, new: Setup) -> Setup:
     for role in {*old.attachments, *new.attachments}:
         if old.attachments.get(role) != new.attachments.get(role):
-            _write_files(sql, batch, role, new.attachments.get(role, ()))
+            write_files(sql, batch, role, new.attachments.get(role, ()))
     # A count would repeat itself in a batch that is deleted and added again.
     revision = secrets.randbits(62)
     sql.execute(
@@ -150,7 +152,7 @@ def _write_setup(sql: sqlite3.Connection, batch: str, old: Setup, new: Setup) ->
     return replace(new, revision=revision)
 
 
-def _read_files(sql: sqlite3.Connection, batch: str, role: str) -> tuple[Source, ...]:
+def read_files(sql: sqlite3.Connection, batch: str, role: str) -> tuple[Source, ...]:
     pieces = sql.execute(
         "SELECT position, name, data FROM files WHERE batch = ? AND role = ? ORDER BY position, piece", [batch, role]
     )
@@ -159,7 +161,7 @@ def _read_files(sql: sqlite3.Connection, batch: str, role: str) -> tuple[Source,
     )
 
 
-def _write_files(sql: sqlite3.Connection, batch: str, role: str, sources: Sequence[Source]) -> None:
+def write_files(sql: sqlite3.Connection, batch: str, role: str, sources: Sequence[Source]) -> None:
     sql.execute("DELETE FROM files WHERE batch = ? AND role = ?", [batch, role])
     sql.executemany(
         "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",

@@ -8,9 +8,13 @@ from typing import Any
 import tomli_w
 
 from agreement.core.errors import InputError
+from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import ReadOptions
+from agreement.ingest.parsers.files import Files
 from agreement.ingest.settings import load_settings
 from agreement.ingest.sources.source import Source
+
+COMPANIONS: tuple[Role, ...] = ("gold", "text")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,12 @@ class Setup:
         return (
             load_settings(Source("Saved settings", self.settings.encode()), "utf-8") if self.settings else ReadOptions()
         )
+
+
+def companions_of(setup: Setup) -> dict[Role, Files]:
+    """Its tables of gold labels and of texts."""
+    roles = [role for role in COMPANIONS if setup.attachments.get(role)]
+    return {role: Files.of_sources(setup.attachments[role], setup.options.encoding) for role in roles}
 
 
 def merged(base: Setup, winner: Setup, other: Setup) -> tuple[Setup, bool]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from agreement.ingest.clean.joining import NOT_JOINED
-from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import MAPPING, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
@@ -14,9 +13,8 @@ from agreement.project.contract import Contract
 from agreement.project.database import Database
 from agreement.project.saved_batches import NO_BATCH, Batches, SavedBatch
 from agreement.project.saved_decisions import SavedDecisions
-from agreement.project.setup import Setup, merged
+from agreement.project.setup import COMPANIONS, Setup, companions_of, merged
 
-_COMPANIONS: tuple[Role, ...] = ("gold", "text")
 _KEPT_IN_MEMORY = 3
 
 
@@ -141,9 +139,8 @@ def _contract_of(setup: Setup) -> Contract:
 
 def _set_up(batch: Batch, setup: Setup) -> Batch:
     options = setup.options
-    sources = {role: setup.attachments[role] for role in _COMPANIONS if role in setup.attachments}
+    sources = {role: setup.attachments[role] for role in COMPANIONS if role in setup.attachments}
     if options == batch.options and sources == {role: one.sources for role, one in batch.reading.companions.items()}:
         return batch
-    companions = {role: Files.of_sources(given, options.encoding) for role, given in sources.items()}
     batch = batch.with_options(options)
-    return replace(batch, reading=replace(batch.reading, companions=companions))
+    return replace(batch, reading=replace(batch.reading, companions=companions_of(setup)))

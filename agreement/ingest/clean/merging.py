@@ -1,7 +1,7 @@
 """All the files as one table of answers, with items matched and annotators named."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,12 @@ class Merged:
     answers: pd.DataFrame
     items: Coded
     fields: pd.DataFrame
-    content: "pd.Series[str] | None"
-    content_columns: tuple[str, ...]
     joined_by: tuple[str, ...]
-    named_by_path: bool
+    named_by_path: bool = False
+    content: "pd.Series[str] | None" = None
+    content_columns: tuple[str, ...] = ()
     # What spans may count into: the content's columns, each alone.
-    texts: pd.DataFrame
+    texts: pd.DataFrame = field(default_factory=pd.DataFrame)
     # The ids in a table of gold labels that are no item's.
     unmatched_gold: tuple[str, ...] = ()
 
@@ -69,12 +69,18 @@ def merge(export: Export, companions: Mapping[selection.Role, Document]) -> Merg
     elif not own_teams and 1 < len(export.formats) <= min(_MOST_BATCHES, len(fields) / 2):
         fields["batch file"] = [documents[part].name for part in places.get_level_values("part")]
 
-    shown = _content_columns(fields, options)
+    shown = content_columns(fields, options)
     is_one_list = len(export.formats) == 1 and join.by == (BY_ID,)
     if is_one_list or len(join.ids.unique()) == len(join.ids):
         fields = fields.set_axis(pd.Index(join.ids))
     else:
         fields = _merged(fields, join.ids, shown, export)
+    return described(Merged(export, answers, items, fields, join.by, names is not None), shown, companions)
+
+
+def described(merged: Merged, shown: list[str], companions: Mapping[selection.Role, Document]) -> Merged:
+    """With the fields that are `shown` as the content, and with the tables of gold labels and of texts."""
+    export, answers, fields = merged.export, merged.answers, merged.fields
     text = content.shown(fields, shown) if shown else None
     texts, unmatched_gold = fields[shown], tuple[str, ...]()
     for role, document in companions.items():
@@ -85,23 +91,19 @@ def merge(export: Export, companions: Mapping[selection.Role, Document]) -> Merg
         )
         if role == "text":
             text = values.reindex(fields.index).fillna("" if text is None else text)
-            texts = text.to_frame()
+            texts = text.to_frame("text")
         else:
             export.gold_is_an_answer = False
             values = with_bars(values, export.set_separator)
             unmatched_gold = tuple(values.index[~values.index.isin(fields.index)])
             answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
-    return Merged(
-        export,
-        answers,
-        items,
-        fields.drop(columns=shown),
-        text,
-        tuple(shown),
-        join.by,
-        names is not None,
-        texts,
-        unmatched_gold,
+    return replace(
+        merged,
+        fields=fields.drop(columns=shown),
+        content=text,
+        content_columns=tuple(shown),
+        texts=texts,
+        unmatched_gold=unmatched_gold,
     )
 
 
@@ -170,7 +172,7 @@ def _rename_questions(answers: pd.DataFrame, export: Export, names: dict[str, st
         export.warnings_on[new] += export.warnings_on.pop(old, [])
 
 
-def _content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
+def content_columns(fields: pd.DataFrame, options: ReadOptions) -> list[str]:
     if not options.content:
         lengths = {name: fields[name].head(500).str.len().mean() for name in fields.columns}
         longest = [name for name in lengths if lengths[name] == max(lengths.values()) > _LONG_FIELD]

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -37,6 +37,12 @@ class Files:
     def fingerprint(self) -> str:
         """The same for the same contents, whatever their names or order."""
         return hashlib.sha256("".join(sorted(digest.sha256 for digest in self.digests)).encode()).hexdigest()
+
+    def with_sources(self) -> "Files":
+        """A DataFrame has no bytes by which to be known again or stored, so it is given a CSV of its cells."""
+        if self.sources or (raw := self.documents[0].raw) is None:
+            return self
+        return replace(self, sources=(Source(f"{self.name}.csv", raw.to_csv(index=False, header=False).encode()),))
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Files":

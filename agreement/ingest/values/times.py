@@ -19,6 +19,8 @@ _DAY, _SPREADSHEET_EPOCH = 86_400, 25_569
 
 def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Floats]:
     """Seconds since 1970, or NaN. There are two readings if the whole `column` leaves day and month open."""
+    if pd.api.types.is_datetime64_dtype(cells):  # a project has read its times already
+        return [cells.to_numpy("datetime64[us]").astype(np.int64) / 1e6]
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(distinct, dtype=str)
     if not np.isnan(numbers := as_numbers(distinct))[texts != ""].any():

@@ -1,0 +1,52 @@
+"""What a project remembers of each export, beside its rows."""
+
+import datetime
+from dataclasses import dataclass, field
+
+from agreement.ingest.options import Layout
+from agreement.ingest.sources.source import Digest
+from agreement.ingest.values.answers import AnswerType
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    """How an export was read. It is stored as JSON, so a new member needs a default."""
+
+    digests: tuple[Digest, ...]
+    documents: tuple[str, ...]
+    formats: tuple[str, ...]
+    # One for each plain table.
+    layouts: tuple[Layout | None, ...]
+    columns: tuple[str, ...]
+    content_columns: tuple[str, ...]
+    joined_by: tuple[str, ...]
+    ratings: int
+    # The rest are the members of these names in `ingest.export.Export`.
+    kinds: dict[str, AnswerType] = field(default_factory=dict)
+    names_annotators: bool = True
+    lists_only_marks: bool = False
+    gold_is_an_answer: bool = False
+    set_separator: str | None = None
+    doubt: str | None = None
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    warnings_on: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedExport:
+    """`id` is a digest of the files. `answers` and `items` say which rows of the project's pools it holds."""
+
+    id: str
+    name: str
+    date: datetime.date
+    vendor: str
+    added: str
+    facts: Facts
+    answers: bytes = field(default=b"", repr=False)
+    items: bytes = field(default=b"", repr=False)
+
+    @property
+    def place_in_time(self) -> tuple[datetime.date, int, str]:
+        """Of two cumulative exports of one day the larger is the later. The order of adding them plays no part."""
+        return self.date, self.facts.ratings, self.id

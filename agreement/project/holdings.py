@@ -1,0 +1,144 @@
+"""All that a project's exports hold, and which of it stands where they differ."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.arrays import Floats, Ints, Mask
+from agreement.core.caching import cached_property
+from agreement.core.period import seconds_at
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.values.labels import label_key, spelling_key, whole_number
+from agreement.project.exports import SavedExport
+from agreement.project.incoming import ITEM_ID, NO_TIME, Incoming, are_ratings
+from agreement.project.pool import Pool, combinations, packed, unpacked
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """The rows of the pool of answers that stand, each with the place of the export that it is from, and its time."""
+
+    rows: Ints
+    places: Ints
+    times: Floats
+    # How many of them are dated by an export; and how many ratings were once given another answer.
+    dated_by_export: int
+    changed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Holdings:
+    """The exports are in order of time. `edition` changes whenever one is added or removed."""
+
+    exports: tuple[SavedExport, ...] = ()
+    answers: Pool = field(default_factory=Pool)
+    items: Pool = field(default_factory=Pool)
+    edition: int = 0
+
+    @property
+    def questions(self) -> list[str]:
+        return list(self.answers.distinct("question")) if self.exports else []
+
+    def adding(self, new: Incoming) -> "Holdings":
+        answers, own_answers = self.answers.extended(new.answers)
+        items, own_items = self.items.extended(new.items)
+        export = replace(new.export, answers=packed(own_answers), items=packed(own_items))
+        exports = sorted([*self.exports, export], key=lambda one: one.place_in_time)
+        return Holdings(tuple(exports), answers, items, self.edition)
+
+    def only(self, ids: Collection[str]) -> "Holdings":
+        """With these exports, and no trace of the others."""
+        exports = [one for one in self.exports if one.id in ids]
+        if not exports:
+            return Holdings(edition=self.edition)
+        answers, own_answers = _narrowed(self.answers, [one.answers for one in exports])
+        items, own_items = _narrowed(self.items, [one.items for one in exports])
+        known = {name for one in exports for name in one.facts.columns}
+        items = Pool({name: column for name, column in items.columns.items() if name == ITEM_ID or name in known})
+        exports = [
+            replace(one, answers=own_answers[place], items=own_items[place]) for place, one in enumerate(exports)
+        ]
+        return Holdings(tuple(exports), answers, items, self.edition)
+
+    def rows_of(self, export: SavedExport) -> Mask:
+        return unpacked(export.answers, len(self.answers))
+
+    def keys(self, options: ReadOptions) -> Ints:
+        """For each row, the rating that it is a version of. Unnamed votes on an item are replaced all together."""
+        columns = [self.answers.codes("question"), self.answers.codes("item")]
+        if self.exports[0].facts.names_annotators:
+            columns.append(self._spelled("annotator", spelling_key if options.merge_spellings else whole_number))
+        return combinations(columns)
+
+    @cached_property
+    def verdicts(self) -> Ints:
+        """For each row, its answer whatever the spelling, and whether the tool has left it out."""
+        return combinations([self._spelled("answer", label_key), self.answers.codes("left_out")])
+
+    def standing(self, options: ReadOptions) -> Standing:
+        """Each rating is as the latest export that has it says. A gap there does not replace an answer."""
+        keys, (first, last), after_all = self.keys(options), self._first_and_last, len(self.exports)
+        is_gap = self.answers.values("is_gap").astype(bool) & (options.blank_label is None)
+        latest = _largest(keys, last + after_all * ~is_gap) % after_all
+        rows = np.flatnonzero(last == latest[keys])
+        rows = rows[np.argsort(self.answers.values("turn")[rows], kind="stable")]
+
+        is_rating, own_times = are_ratings(self.answers), self.answers.values("time").astype(np.float64)
+        earliest = -_largest(keys, -(first + after_all * ~is_rating)) % after_all
+        export_times = np.array([seconds_at(one.date) for one in self.exports])
+        # A copy that was saved from a spreadsheet may have lost the times that an earlier export gave.
+        times = np.where(own_times[rows] == NO_TIME, _largest(keys, own_times)[keys[rows]], own_times[rows])
+        is_undated = times == NO_TIME
+        times[is_undated] = export_times[earliest[keys[rows][is_undated]]]
+        return Standing(rows, last[rows], times, int((is_undated & is_rating[rows]).sum()), self._changed(keys, rows))
+
+    def _changed(self, keys: Ints, rows: Ints) -> int:
+        is_replaced = are_ratings(self.answers)
+        is_replaced[rows] = False
+        if not is_replaced.any():
+            return 0
+        versions = combinations([keys, self.verdicts])
+        return len(np.unique(keys[is_replaced & ~np.isin(versions, versions[rows])]))
+
+    def item_fields(self) -> pd.DataFrame:
+        """By id, what the latest export says of each item. Where that is blank, an earlier one fills it in."""
+        _, last = _first_and_last([one.items for one in self.exports], len(self.items))
+        order, ids = np.argsort(last, kind="stable"), self.items.codes(ITEM_ID)
+        size, fields = len(self.items.distinct(ITEM_ID)), {}
+        for name in self.items.columns:
+            is_filled = ~self.items.holds(name, [""])
+            chosen = np.zeros(size, dtype=np.int64)
+            np.maximum.at(chosen, ids[order], np.arange(len(order)) + len(order) * is_filled[order])
+            fields[name] = self.items.texts([name], order[chosen % len(order)])[name]
+        return pd.DataFrame(fields).set_index(ITEM_ID).rename_axis(None)
+
+    @cached_property
+    def _first_and_last(self) -> tuple[Ints, Ints]:
+        return _first_and_last([one.answers for one in self.exports], len(self.answers))
+
+    def _spelled(self, name: str, key: Callable[[str], str]) -> Ints:
+        codes, _ = pd.factorize(np.array([key(text) for text in self.answers.distinct(name)], dtype=object))
+        return np.asarray(codes[self.answers.codes(name)])
+
+
+def _first_and_last(memberships: list[bytes], size: int) -> tuple[Ints, Ints]:
+    """For each row, the places of the first and the last export that hold it."""
+    first, last = np.full(size, -1, dtype=np.int32), np.full(size, -1, dtype=np.int32)
+    for place, membership in enumerate(memberships):
+        held = unpacked(membership, size)
+        np.putmask(first, held & (last < 0), place)
+        np.putmask(last, held, place)
+    return first, last
+
+
+def _largest(keys: Ints, values: Ints | Floats) -> Ints:
+    largest = np.full(keys.max() + 1, values.min())
+    np.maximum.at(largest, keys, values)
+    return largest
+
+
+def _narrowed(pool: Pool, memberships: list[bytes]) -> tuple[Pool, list[bytes]]:
+    is_held = _first_and_last(memberships, len(pool))[1] >= 0
+    return pool.kept(is_held), [packed(unpacked(one, len(pool))[is_held]) for one in memberships]

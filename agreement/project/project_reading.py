@@ -1,0 +1,133 @@
+"""A project's exports as one reading, so that whatever works on files works on a project."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from agreement.core.caching import cached_property
+from agreement.core.errors import InputError
+from agreement.core.period import Period, days_of, during
+from agreement.core.phrases import count, quote
+from agreement.core.study import Study
+from agreement.ingest.clean.merging import Merged, content_columns, described
+from agreement.ingest.export.export import CONTROL_TASK, Export
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.parsers.document import Document
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.sources.source import Digest
+from agreement.ingest.values.columns import coded
+from agreement.project.holdings import Holdings, Standing
+from agreement.project.incoming import ANSWER_TEXTS
+
+# Every export's ids name the same items, whatever its column of them was called.
+PROJECT_IDS = "(project)"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ProjectFiles(Files):
+    """The files themselves are not kept. Their names and digests are, and the project's id stands for them."""
+
+    project_id: str
+    holdings: Holdings
+
+    @classmethod
+    def of(cls, project_id: str, name: str, holdings: Holdings) -> "ProjectFiles":
+        # An export's place is its `part`. The names of the files within are there for pseudonymising to hide.
+        names = [one.name for one in holdings.exports]
+        names += dict.fromkeys(name for one in holdings.exports for name in one.facts.documents if name not in names)
+        return cls(name, tuple(map(Document, names)), project_id=project_id, holdings=holdings)
+
+    @cached_property
+    def digests(self) -> tuple[Digest, ...]:
+        return tuple(digest for one in self.holdings.exports for digest in one.facts.digests)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self.project_id
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectReading(Reading):
+    files: ProjectFiles
+    period: Period = field(default_factory=Period)
+
+    def study(self, question: str) -> Study:
+        whole = super().study(question)
+        if not (part := during(whole, self.period)).n_ratings:
+            raise InputError(f"No item was last rated {self.period}. The ratings run {days_of(whole)}.")
+        return part
+
+    def in_encoding(self, encoding: str | None) -> Reading:
+        """It applies to the exports that are still to come."""
+        return self
+
+    @cached_property
+    def id_columns(self) -> list[str]:
+        return [PROJECT_IDS]
+
+    @property
+    def mapping(self) -> ReadOptions:
+        return self.options
+
+    def _merge(self, companions: dict[Role, Document]) -> Merged:
+        holdings = self.files.holdings
+        if not holdings.exports:
+            raise InputError(f"The project {quote(self.files.name)} has no exports. Add one.")
+        standing = holdings.standing(self.options)
+        export, answers = self._export(standing), self._answers(standing)
+        fields = holdings.item_fields()
+        if any(one.vendor for one in holdings.exports) and "vendor" not in fields:
+            vendors = np.array([one.vendor for one in holdings.exports], dtype=object)
+            fields["vendor"] = answers.groupby("item")["part"].max().map(pd.Series(vendors, dtype=str))
+        fields = fields.fillna("")
+        known = dict.fromkeys(name for one in holdings.exports for name in one.facts.content_columns)
+        shown = content_columns(fields, self.options) if self.options.content else list(known)
+        joined_by = holdings.exports[-1].facts.joined_by
+        merged = Merged(export, answers, coded(answers["item"]), fields, joined_by)
+        return described(merged, shown, companions)
+
+    def _answers(self, standing: Standing) -> pd.DataFrame:
+        pool = self.files.holdings.answers
+        names = [name for name in ANSWER_TEXTS if name not in ("seconds", "gold") or any(pool.distinct(name))]
+        answers = pool.texts(names, standing.rows)
+        if self.options.keep_control_tasks:
+            answers["left_out"] = answers["left_out"].replace(CONTROL_TASK, "")
+        times = np.round(standing.times * 1e6).astype(np.int64).view("datetime64[us]")
+        return answers.assign(part=standing.places, row=0, time=times)
+
+    def _export(self, standing: Standing) -> Export:
+        """What the rules for single questions need to know of how the files were read."""
+        exports, export = self.files.holdings.exports, Export(self.files.documents, self.options)
+        in_use = np.flatnonzero(np.bincount(standing.places))
+        for place in in_use.tolist():
+            facts = exports[place].facts
+            export.formats[place] = facts.formats[0]
+            export.mappings += [ReadOptions(layout=layout) for layout in facts.layouts]
+            export.kinds |= facts.kinds
+            export.lists_only_marks |= facts.lists_only_marks
+            export.gold_is_an_answer |= facts.gold_is_an_answer
+            export.set_separator = facts.set_separator or export.set_separator
+            export.remarks.warnings += [one for one in facts.warnings if one != facts.doubt]
+            for question, warnings in facts.warnings_on.items():
+                export.warnings_on[question] += warnings
+        export.names_annotators = exports[0].facts.names_annotators
+        # Later exports are read as the first was, so a doubt about that one lasts.
+        export.doubt = next((one.facts.doubt for one in exports if one.facts.doubt), None)
+        export.remarks.warnings += filter(None, [export.doubt])
+        export.remarks.notes += _notes(standing)
+        return export
+
+
+def _notes(standing: Standing) -> list[str]:
+    notes = []
+    if standing.changed:
+        notes.append(f"A later export changed {count(standing.changed, 'rating')}, and the later version counts.")
+    if standing.dated_by_export:
+        notes.append(
+            f"Having no time of their own, {count(standing.dated_by_export, 'rating')} took the date of the first "
+            "export that held them."
+        )
+    return notes

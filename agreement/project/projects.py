@@ -1,0 +1,314 @@
+"""A project: one team's work over time, with its mapping, gold, decisions, markers and terms."""
+
+import datetime
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from agreement.core.errors import InputError
+from agreement.core.markers import Marker
+from agreement.core.period import Period, as_date
+from agreement.core.phrases import count, quote, quoted
+from agreement.core.study import Study
+from agreement.ingest.api import Readable, companions_in, files_of, only_question, only_study, stated_options
+from agreement.ingest.layouts.selection import Role
+from agreement.ingest.options import FilePath, ReadKeywords
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.settings import settings_text
+from agreement.ingest.values.labels import respelled
+from agreement.project import project_options, saved_projects
+from agreement.project.addition import Addition, addition_of, duplicate
+from agreement.project.database import Database, workspace_path
+from agreement.project.exports import SavedExport
+from agreement.project.holdings import Holdings
+from agreement.project.incoming import Incoming, incoming
+from agreement.project.misfits import refuse_misfit
+from agreement.project.project_reading import ProjectFiles, ProjectReading
+from agreement.project.saved_batches import Batches, DeletedError, read_setup, write_setup
+from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.saved_projects import SavedProject, tidy_name
+from agreement.project.setup import Setup, companions_of
+from agreement.review.decisions import Decision, as_stored, in_force, read_decisions
+
+
+class OvertakenError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The project has been changed elsewhere in the meantime. Nothing was saved; try again.")
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """An export that is ready to be added: what that would do, and the project as it would then be."""
+
+    addition: Addition
+    after: ProjectReading
+    # The setup that it was worked out under, and what it adds. The latter is None if it adds nothing.
+    setup: Setup
+    new: Incoming | None
+
+
+class Project:
+    """Made by `agreement.open_project`. docs/reference.md lists the members that are public."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self.database, self._name = database, tidy_name(name, "project")
+        found = saved_projects.named(database, self._name)
+        self.id = found.id if found else saved_projects.new_id()
+        self._holdings: Holdings | None = None
+
+    def __repr__(self) -> str:
+        return f"Project({self.name!r})"
+
+    @property
+    def saved(self) -> SavedProject | None:
+        """None until its first export is added, and once it is deleted."""
+        return next((one for one in saved_projects.saved_projects(self.database) if one.id == self.id), None)
+
+    @property
+    def name(self) -> str:
+        return saved.name if (saved := self.saved) else self._name
+
+    @property
+    def exports(self) -> tuple[SavedExport, ...]:
+        """In order of time, each with its `name`, `date` and `vendor`."""
+        with self.database.transaction(writes=False) as sql:
+            return saved_projects.read_exports(sql, self.id)
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        with self.database.transaction(writes=False) as sql:
+            return saved_projects.read_markers(sql, self.id)
+
+    @property
+    def target(self) -> float | None:
+        return saved.target if (saved := self.saved) else None
+
+    # Measuring
+
+    def study(
+        self,
+        *,
+        start: datetime.date | str | None = None,
+        end: datetime.date | str | None = None,
+        **options: Unpack[ReadKeywords],
+    ) -> Study:
+        """One question, over all the exports or on the items last rated from `start` to `end`, both included.
+
+        The options are those of `agreement.read` that apply to labels and ratings, and hold for this call only.
+        """
+        return only_study(self.reading(options, Period.of(start, end)))
+
+    def reading(self, keywords: ReadKeywords | None = None, period: Period | None = None) -> ProjectReading:
+        self.require()
+        setup = self.setup()
+        stated, given = stated_options(keywords or {})
+        options = project_options.for_measuring(stated or setup.options, given)
+        companions = companions_of(setup) | companions_in(keywords or {}, options.encoding)
+        return ProjectReading(self._files(self.holdings()), options, companions, period or Period())
+
+    def reading_of(self, exports: Sequence[SavedExport]) -> ProjectReading:
+        """Only what these exports hold, such as one vendor's delivery."""
+        whole = self.reading()
+        holdings = whole.files.holdings.only([one.id for one in exports])
+        files = ProjectFiles.of(self.id, ", ".join(one.name for one in exports), holdings)
+        return replace(whole, files=files)
+
+    def decisions(self, reading: Reading, question: str) -> dict[str, Decision]:
+        return in_force(SavedDecisions(self.database, self.id, question).latest(), reading, question)
+
+    def holdings(self) -> Holdings:
+        """They are read again only when they have changed."""
+        if self.saved is None:
+            return Holdings()
+        with self.database.transaction(writes=False) as sql:
+            if self._holdings is None or self._holdings.edition != saved_projects.edition_of(sql, self.id):
+                self._holdings = saved_projects.read_holdings(sql, self.id)
+            return self._holdings
+
+    def setup(self) -> Setup:
+        return Batches(self.database).setup(self.id) if self.saved else Setup()
+
+    # Adding and removing exports
+
+    def add(
+        self,
+        source: Readable,
+        *,
+        date: datetime.date | str | None = None,
+        vendor: str | None = None,
+        decisions: FilePath | None = None,
+        dry_run: bool = False,
+        **options: Unpack[ReadKeywords],
+    ) -> Addition:
+        """Add one export, given as for `agreement.read`, and say what was new, changed and already known.
+
+        The first export makes the project. Raises `InputError`, and changes nothing, if the export does not fit.
+        """
+        stated, given = stated_options(options)
+        chosen = project_options.for_an_export(stated or self.setup().options, given)
+        preview = self.preview(
+            Reading(files_of(source, chosen.encoding).with_sources(), chosen),
+            day=as_date(date) if date else None,
+            vendor=vendor or "",
+            companions=companions_in(options, chosen.encoding),
+            is_remapped=project_options.names_columns(given),
+        )
+        made: dict[str, Decision] = {}
+        if decisions:
+            question = only_question(preview.after)
+            made, notes = read_decisions(Files.of_paths([decisions], None), preview.after, question)
+            notices = (*preview.addition.notices, f"{count(len(made), 'decision')} read.", *notes)
+            preview = replace(preview, addition=replace(preview.addition, notices=notices))
+        if not dry_run:
+            self.commit(preview, lambda _: self._record(made, preview.after))
+        return preview.addition
+
+    def preview(
+        self,
+        reading: Reading,
+        *,
+        day: datetime.date | None = None,
+        vendor: str = "",
+        companions: dict[Role, Files] | None = None,
+        is_remapped: bool = False,
+        needs_tidy_labels: bool = True,
+    ) -> Preview:
+        holdings, setup = self.holdings(), self.setup()
+        before = ProjectReading(self._files(holdings), setup.options, companions_of(setup) | (companions or {}))
+        if known := next((one for one in holdings.exports if one.id == reading.files.fingerprint), None):
+            options = project_options.kept_after(setup.options, reading.options)
+            after = replace(before, options=options)
+            if options != setup.options or companions:
+                _ = after.outcome
+            return Preview(duplicate(known), after, setup, None)
+
+        if vendor.strip():
+            (vendor,) = respelled([tidy_name(vendor, "vendor")], [*{one.vendor for one in holdings.exports}])
+        new = incoming(reading, day, vendor.strip(), holdings.questions, is_remapped=is_remapped)
+        if holdings.exports:
+            options = project_options.kept_after(setup.options, reading.options)
+        else:
+            options = project_options.first_options(reading)
+        try:
+            refuse_misfit(holdings, new)
+            after = replace(before, files=self._files(holdings.adding(new)), options=options)
+            return Preview(addition_of(before, after, new, needs_tidy_labels=needs_tidy_labels), after, setup, new)
+        except InputError as error:
+            # Its type tells the dashboard which remedy to offer.
+            raise type(error)(f"{reading.files.name} does not fit the project: {error}") from error
+
+    def commit(
+        self,
+        preview: Preview,
+        also: Callable[[sqlite3.Connection], None] = lambda _: None,
+        *,
+        synthetic: bool = False,
+    ) -> None:
+        """All of it is saved or none, with whatever `also` writes."""
+        after, is_new = preview.after, self.saved is None
+        holdings = after.files.holdings
+        pools = saved_projects.pools_of(holdings) if preview.new else []
+        attachments = {str(role): files.with_sources().sources for role, files in after.companions.items()}
+        setup = replace(
+            preview.setup,
+            settings=settings_text(after.options),
+            attachments={**preview.setup.attachments, **attachments},
+        )
+        with self.database.transaction() as sql:
+            if is_new and holdings.edition:
+                raise DeletedError("project")
+            if is_new:
+                saved_projects.create(sql, self.id, self._name, synthetic=synthetic)
+            if saved_projects.edition_of(sql, self.id) != holdings.edition or read_setup(sql, self.id) != preview.setup:
+                raise OvertakenError
+            edition = saved_projects.write_holdings(sql, self.id, holdings, pools) if preview.new else holdings.edition
+            if setup != preview.setup:
+                write_setup(sql, self.id, preview.setup, setup)
+            also(sql)
+        self._holdings = replace(holdings, edition=edition)
+
+    def remove(self, export: str) -> SavedExport:
+        """Remove an export, by its name, its date or the start of its id. What only it held is erased."""
+        self.require()
+        holdings = self.holdings()
+        gone = _export_meant_by(export, holdings.exports)
+        rest = holdings.only([one.id for one in holdings.exports if one is not gone])
+        pools = saved_projects.pools_of(rest)
+        with self.database.transaction() as sql:
+            if saved_projects.edition_of(sql, self.id) != holdings.edition:
+                raise OvertakenError
+            saved_projects.write_holdings(sql, self.id, rest, pools)
+        return gone
+
+    # What else a project owns
+
+    def add_marker(self, date: datetime.date | str, name: str) -> None:
+        self._change("INSERT OR IGNORE INTO markers VALUES (?1, ?2, ?3)", str(as_date(date)), tidy_name(name, "marker"))
+
+    def remove_marker(self, marker: Marker) -> None:
+        self._change(
+            "DELETE FROM markers WHERE project = ?1 AND date = ?2 AND name = ?3", str(marker.date), marker.name
+        )
+
+    def set_target(self, target: float | None) -> None:
+        """The headline figure that the team is to reach."""
+        if target is not None and not 0 < target <= 1:
+            raise InputError(f"A target is above 0 and at most 1, such as 0.7, not {target}.")
+        self._change("UPDATE projects SET target = ?2 WHERE id = ?1", target)
+
+    def rename(self, name: str) -> None:
+        with self.database.transaction() as sql:
+            saved_projects.rename(sql, self.id, tidy_name(name, "project"))
+
+    def delete(self) -> None:
+        Batches(self.database).delete(self.id)
+
+    def _change(self, statement: str, *values: Any) -> None:
+        self.require()
+        with self.database.transaction() as sql:
+            sql.execute(statement, [self.id, *values])
+
+    def _record(self, made: dict[str, Decision], reading: Reading) -> None:
+        """A decision that the project has already is not recorded again."""
+        if not made:
+            return
+        question = only_question(reading)
+        saved = SavedDecisions(self.database, self.id, question)
+        latest = saved.latest()
+        saved.record(
+            replace(one, replaces=latest[one.item].number if one.item in latest else 0)
+            for one in as_stored(made.values(), reading, question)
+            if one.item not in latest or latest[one.item].label != one.label
+        )
+
+    def _files(self, holdings: Holdings) -> ProjectFiles:
+        return ProjectFiles.of(self.id, self.name, holdings)
+
+    def require(self) -> None:
+        """Raises `InputError`, naming the projects that there are, unless this is one of them."""
+        if self.saved is None:
+            others = quoted((one.name for one in saved_projects.saved_projects(self.database)), 12) or "none"
+            raise InputError(f"There is no project {quote(self._name)} in {self.database.path}. There are: {others}.")
+
+
+def _export_meant_by(given: str, exports: Sequence[SavedExport]) -> SavedExport:
+    meant = [
+        one for one in exports if given in (one.name, str(one.date)) or (len(given) >= 6 and one.id.startswith(given))
+    ]
+    if len(meant) == 1:
+        return meant[0]
+    choices = "; ".join(f"{one.id[:8]} is {quote(one.name)} of {one.date}" for one in meant or exports[-12:])
+    problem = "Several exports go by" if meant else "No export goes by"
+    raise InputError(f"{problem} {quote(given)}. Name one by its id: {choices or 'there are none'}.")
+
+
+def all_projects(database: Database) -> list[Project]:
+    return [Project(database, one.name) for one in saved_projects.saved_projects(database)]
+
+
+def open_project(name: str, workspace: FilePath | None = None) -> Project:
+    """The project of this name in the workspace, which by default is the dashboard's. Adding an export makes it."""
+    return Project(Database(workspace_path(Path(workspace) if workspace else None)), name)
