@@ -80,8 +80,8 @@ if study.n_shared_items:
             name: display.decimals(name.replace("_", " "))
             for name in ("value", "low", "high", "observed", "chance", "standard_error")
         }
-        display.table(tables.coefficient_table(estimates, bands), "coefficients", columns)
-        st.markdown(f"{sentences.method_of(view.options)} {sentences.convention(bands)}")
+        display.table(tables.coefficient_table(study, estimates, bands), "coefficients", columns)
+        st.markdown(f"{sentences.method_of(view.options)} {sentences.convention(study, bands)}")
         if view.headline.standard_error >= 0:
             st.markdown(
                 f"For comparison with papers, the large-sample standard error is {view.headline.standard_error:.3f}."

@@ -1,7 +1,7 @@
 """A stretch of days, and the part of a study that falls in it."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import numpy as np
 
@@ -66,7 +66,13 @@ def days_of(study: Study) -> Period:
     times = study.ratings.item_times
     if np.isnan(times).all():
         return Period()
-    return Period(day_of(np.nanmin(times)), day_of(np.nanmax(times)))
+    return Period(day_of(float(np.nanmin(times))), day_of(float(np.nanmax(times))))
+
+
+def latest_weeks(last_day: date, weeks: int) -> Period:
+    """So many whole weeks from Monday to Sunday, the last of which holds this day."""
+    sunday = last_day + timedelta(days=6 - last_day.weekday())
+    return Period(sunday - timedelta(days=7 * weeks - 1), sunday)
 
 
 def during(study: Study, period: Period) -> Study:

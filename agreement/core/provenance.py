@@ -28,3 +28,5 @@ class Provenance:
     doubt: str | None = None
     # What `select` has left out, in words, so that no report on a part passes for the whole.
     filters: tuple[str, ...] = ()
+    # The headline figure that its project is to reach.
+    target: float | None = None

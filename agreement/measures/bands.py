@@ -7,6 +7,7 @@ from typing import Literal
 from agreement.core.errors import InputError
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import displayed, listing
+from agreement.core.study import Study
 from agreement.measures.catalogue import lookup
 
 BandsName = Literal["landis-koch", "four-step", "krippendorff"]
@@ -50,6 +51,20 @@ BANDS: dict[BandsName, Bands] = {
 def band_of(estimate: Estimate, bands: BandsName) -> str | None:
     """None if the value is undefined, or is not chance-corrected agreement."""
     return bands_named(bands).of(estimate.value) if lookup(estimate.name).banded else None
+
+
+def bands_for(study: Study, name: BandsName) -> Bands:
+    """A project's target takes the place of the convention."""
+    if (target := study.provenance.target) is None:
+        return bands_named(name)
+    return Bands("target", ((-math.inf, "below the target"), (target, "meets the target")))
+
+
+def band_in(study: Study, estimate: Estimate, name: BandsName) -> str | None:
+    """A target is for the headline figure alone."""
+    if study.provenance.target is None:
+        return band_of(estimate, name)
+    return bands_for(study, name).of(estimate.value) if estimate.name == study.headline_choice.name else None
 
 
 def bands_named(name: BandsName) -> Bands:

@@ -1,7 +1,6 @@
 """What adding an export would do to a project, and the reasons for refusing one."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -86,7 +85,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
         if not export.facts.content_columns and not after.options.join:
             raise OtherItemsError(f"{doubt} {_RESTARTED_IDS} If the same items were rated again, set `join` to id.")
         notices.append(f"{doubt} Check that it is the same task.")
-    notices += _new_labels(before, after, new)
+    notices += _new_labels(before, after, new, needs_tidy_labels)
     notices += _new_names(earlier, new)
     if absent and known + changed >= _NEARLY_ALL * (known + changed + absent) and export is holdings.exports[-1]:
         notices.append(f"It lacks {count(absent, 'rating')} of the earlier exports, which the project keeps.")
@@ -139,18 +138,28 @@ def _other_content(before: Holdings, new: Incoming) -> Iterator[str]:
     yield f"The content has changed for {count(len(changed), 'item')}: {quoted(changed)}. The later content is shown."
 
 
-def _new_labels(before: ProjectReading, after: ProjectReading, new: Incoming) -> Iterator[str]:
+def _new_labels(before: ProjectReading, after: ProjectReading, new: Incoming, must_share_one: bool) -> Iterator[str]:
     pool = new.answers
     if (
         not _missing(pool.distinct("answer"), before.files.holdings.answers.distinct("answer"), label_key)
         and len(after.questions) == 1
     ):
         return
-    for question in set(after.questions) & set(before.questions):
-        with suppress(InputError):  # `_unreadable` says why
+    for question in (name for name in after.questions if name in before.questions):
+        try:
             old, kind = before.study(question).kind, after.study(question).kind
-            if kind.has_classes and (labels := _missing(kind.class_labels, old.class_labels, spelling_key)):
-                yield f"New {_plural('label', labels)} in {quote(question)}: {quoted(labels, 12)}."
+        except InputError:  # `_unreadable` says why
+            continue
+        if not kind.has_classes or not (labels := _missing(kind.class_labels, old.class_labels, spelling_key)):
+            continue
+        rows = are_ratings(pool) & pool.holds("question", [question])
+        given = pool.distinct("answer")[np.unique(pool.codes("answer")[rows])]
+        if must_share_one and old.class_labels[1:] and labels[1:] and not _missing(given, labels, spelling_key):
+            raise UntidyLabelsError(
+                f"Its labels are {quoted(labels)}, and none is among the project's {quoted(old.class_labels)}. "
+                "If they mean the same, say so with `rename_labels`."
+            )
+        yield f"New {_plural('label', labels)} in {quote(question)}: {quoted(labels, 12)}."
 
 
 def _unreadable(before: ProjectReading, after: ProjectReading) -> InputError | None:

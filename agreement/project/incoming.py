@@ -12,6 +12,7 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask
 from agreement.core.errors import InputError
 from agreement.core.period import day_of
+from agreement.core.phrases import quoted
 from agreement.ingest.clean.joining import BY_TEXT, NOT_JOINED
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import PREDICTION
@@ -59,6 +60,8 @@ def incoming(
     answers = merged.answers.reindex(columns=list(ANSWER_TEXTS), fill_value="")
     asked = list(merged.by_question)
     spelled = list(questions) if is_remapped and len(asked) == len(questions) == 1 else respelled(asked, questions)
+    if is_remapped and spelled != asked:
+        notes.append(f"Its answers in {quoted(asked)} are taken as answers to the project's {quoted(spelled)}.")
     if spelled != asked:
         answers["question"] = answers["question"].replace(dict(zip(asked, spelled, strict=True)))
     times = dates_of(merged.answers["time"], notes, merged.export.typed) if "time" in merged.answers else None
@@ -95,7 +98,7 @@ def are_ratings(answers: Pool) -> Mask:
 
 def _date_of(reading: Reading, times: Floats | None) -> tuple[date, str]:
     if times is not None:
-        return day_of(np.nanmax(times)), "the day of its last rating"
+        return day_of(float(np.nanmax(times))), "the day of its last rating"
     for parts in _DATE_IN_A_NAME.findall(reading.files.name):
         with suppress(ValueError):
             return date(*map(int, parts)), "the date in its name"

@@ -44,7 +44,8 @@ class Pool:
         return np.asarray(self.columns[name].indices)
 
     def distinct(self, name: str) -> "pd.Index[str]":
-        return pd.Index(self.columns[name].dictionary, dtype=str)
+        texts: pd.Index[str] = pd.Index(self.columns[name].dictionary, dtype=str)
+        return texts
 
     def values(self, name: str) -> Ints:
         """For a column of numbers."""

@@ -53,12 +53,13 @@ class ProjectFiles(Files):
 class ProjectReading(Reading):
     files: ProjectFiles
     period: Period = field(default_factory=Period)
+    target: float | None = None
 
     def study(self, question: str) -> Study:
         whole = super().study(question)
         if not (part := during(whole, self.period)).n_ratings:
             raise InputError(f"No item was last rated {self.period}. The ratings run {days_of(whole)}.")
-        return part
+        return part if self.target is None else part.noting(target=self.target)
 
     def in_encoding(self, encoding: str | None) -> Reading:
         """It applies to the exports that are still to come."""

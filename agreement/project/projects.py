@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from agreement.core.errors import InputError
 from agreement.core.markers import Marker
 from agreement.core.period import Period, as_date
-from agreement.core.phrases import count, quote, quoted
+from agreement.core.phrases import count, displayed, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.api import Readable, companions_in, files_of, only_question, only_study, stated_options
 from agreement.ingest.layouts.selection import Role
@@ -107,7 +107,7 @@ class Project:
         stated, given = stated_options(keywords or {})
         options = project_options.for_measuring(stated or setup.options, given)
         companions = companions_of(setup) | companions_in(keywords or {}, options.encoding)
-        return ProjectReading(self._files(self.holdings()), options, companions, period or Period())
+        return ProjectReading(self._files(self.holdings()), options, companions, period or Period(), self.target)
 
     def reading_of(self, exports: Sequence[SavedExport]) -> ProjectReading:
         """Only what these exports hold, such as one vendor's delivery."""
@@ -177,7 +177,8 @@ class Project:
         needs_tidy_labels: bool = True,
     ) -> Preview:
         holdings, setup = self.holdings(), self.setup()
-        before = ProjectReading(self._files(holdings), setup.options, companions_of(setup) | (companions or {}))
+        companions_now = companions_of(setup) | (companions or {})
+        before = ProjectReading(self._files(holdings), setup.options, companions_now, target=self.target)
         if known := next((one for one in holdings.exports if one.id == reading.files.fingerprint), None):
             options = project_options.kept_after(setup.options, reading.options)
             after = replace(before, options=options)
@@ -255,9 +256,10 @@ class Project:
 
     def set_target(self, target: float | None) -> None:
         """The headline figure that the team is to reach."""
-        if target is not None and not 0 < target <= 1:
-            raise InputError(f"A target is above 0 and at most 1, such as 0.7, not {target}.")
-        self._change("UPDATE projects SET target = ?2 WHERE id = ?1", target)
+        if target is not None and not 0.01 <= target <= 1:
+            raise InputError(f"A target is from 0.01 to 1, such as 0.7, not {target}.")
+        # Figures are judged as they are shown, to two decimals.
+        self._change("UPDATE projects SET target = ?2 WHERE id = ?1", target and displayed(target))
 
     def rename(self, name: str) -> None:
         with self.database.transaction() as sql:

@@ -7,6 +7,7 @@ from typing import Any
 from agreement.acceptance.terms import holds_terms, load_terms
 from agreement.core.errors import InputError
 from agreement.core.machine import release_memory
+from agreement.core.period import Period
 from agreement.core.phrases import quote
 from agreement.ingest.api import open_reading
 from agreement.ingest.layouts.selection import Role
@@ -18,11 +19,15 @@ from agreement.ingest.settings import load_settings
 from agreement.ingest.sources.source import Source
 from agreement.measures.bands import BandsName
 from agreement.project import startup
+from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.database import StorageError
 from agreement.project.deciding import DecisionQueue, Place
+from agreement.project.project_reading import ProjectReading
+from agreement.project.projects import Project
 from agreement.project.saved_batches import DeletedError, SavedBatch
+from agreement.project.saved_projects import SavedProject
 from agreement.project.store import Store
 from agreement.project.view import Selection
 from agreement.review.disagreements import ItemQuery
@@ -43,6 +48,9 @@ class Session:
     replaced: tuple[Source, ...] = ()
     refusal: str | None = None
     selection: Selection | None = None
+    period: Period = field(default_factory=Period)
+    # An export that waits for the click that adds it to the project.
+    arrival: Arrival | None = None
     bands: BandsName = "landis-koch"
     # Set by a finding's link, for its page to pick up.
     wanted_items: ItemQuery | None = None
@@ -67,6 +75,11 @@ class Session:
     @property
     def on_data_page(self) -> Batch | None:
         return self.draft or self.batch
+
+    @property
+    def project(self) -> Project | None:
+        """None while single files are loaded."""
+        return self.store.project_of(self.batch)
 
     def decision_queue(self, question: str) -> DecisionQueue:
         assert self.batch
@@ -143,19 +156,30 @@ class Session:
         if self.draft:
             self._offer(self.draft)
 
-    def resume(self) -> None:
-        self.open(max(self.store.batches.listed(), key=lambda one: one.used, default=None))
+    def resume(self, wanted: str | None = None) -> None:
+        """Opens the project or batch whose id starts so, or else the one that was used last."""
+        saved = sorted(self.store.everything(), key=lambda one: one.used, reverse=True)
+        found = [one for one in saved if wanted and one.id.startswith(wanted)]
+        if wanted and saved and not found:
+            self.notices.append("This page's address is for data that is not in this workspace.")
+        self.open(next(iter(found or saved), None))
 
-    def open(self, saved: SavedBatch | None) -> None:
+    def open(self, saved: SavedBatch | SavedProject | None) -> None:
+        self._take(lambda: self.store.open(saved))
+
+    def open_project(self, project: Project, known: ProjectReading | None = None) -> None:
+        self._take(lambda: self.store.open_project(project, known))
+
+    def _take(self, opened: Callable[[], tuple[Batch | None, Contract]]) -> None:
         self.dismiss()
-        self.images = {}
+        self.images, self.period = {}, Period()
         self._remember_terms()
         try:
-            self.batch, self.contract = self.store.open(saved)
+            self.batch, self.contract = opened()
         except InputError as error:
             self.notices.append(str(error))
 
-    def delete(self, saved: SavedBatch) -> None:
+    def delete(self, saved: SavedBatch | SavedProject) -> None:
         try:
             self.store.batches.delete(saved.id)
         except InputError as error:
@@ -192,7 +216,7 @@ class Session:
             self.batch = changed
 
     def dismiss(self) -> None:
-        self.draft = self.draft_terms = self.refusal = self.doubt = None
+        self.draft = self.draft_terms = self.refusal = self.doubt = self.arrival = None
         self.replaced = ()
 
     def amend(self, **changes: Any) -> None:
@@ -235,7 +259,7 @@ class Session:
             self.draft = batch
             return
         if self._is_another(batch):
-            self.images = {}
+            self.images, self.period = {}, Period()
             self._remember_terms()
             try:
                 self.contract = self.store.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
@@ -246,8 +270,8 @@ class Session:
         self.batch, self.draft, self.draft_terms = batch, None, None
 
 
-def new_session() -> Session:
-    """With what the command asked to open, or else the batch that was used last."""
+def new_session(wanted: str | None = None) -> Session:
+    """With what the command asked to open, or else what the address does, or else what was used last."""
     try:
         fresh = Session(Store(startup.workspace()))
     except StorageError as error:
@@ -257,6 +281,10 @@ def new_session() -> Session:
         fresh.load(lambda: open_reading(*start))
         if fresh.batch and fresh.store.path:
             startup.fulfil()
+    elif requested := startup.requested_project():
+        fresh.resume(requested[0])
+        fresh.period = requested[1]
+        startup.fulfil()
     else:
-        fresh.resume()
+        fresh.resume(wanted)
     return fresh

@@ -1,5 +1,6 @@
 """What a tab has loaded, kept in step with the workspace."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +11,12 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
-from agreement.project.database import Database
-from agreement.project.saved_batches import NO_BATCH, Batches, SavedBatch
+from agreement.project.database import Database, StorageError
+from agreement.project.project_reading import ProjectReading
+from agreement.project.projects import Project
+from agreement.project.saved_batches import NO_BATCH, Batches, DeletedError, SavedBatch
 from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.saved_projects import SavedProject, saved_projects
 from agreement.project.setup import COMPANIONS, Setup, companions_of, merged
 
 _KEPT_IN_MEMORY = 3
@@ -22,16 +26,25 @@ class Store:
     """Without a path, nothing is stored, and the last few batches are held for this visit only."""
 
     def __init__(self, path: Path | None) -> None:
-        self.path, self._database = path, Database(path)
-        self.batches = Batches(self._database)
+        self.path, self.database = path, Database(path)
+        self.batches = Batches(self.database)
+        # The project that was opened last, which keeps its ratings at hand.
+        self._project: Project | None = None
+        self._opened: SavedProject | None = None
         # The tab's setup when it was last in step, from which its changes are told.
         self._base = Setup()
 
     def decisions(self, batch: Batch, question: str) -> SavedDecisions:
-        return SavedDecisions(self._database, batch.id, question)
+        return SavedDecisions(self.database, batch.id, question)
 
     def saved(self, batch_id: str) -> SavedBatch | None:
         return next((one for one in self.batches.listed() if one.id == batch_id), None)
+
+    def everything(self) -> list[SavedBatch | SavedProject]:
+        return [*saved_projects(self.database), *self.batches.listed()]
+
+    def project_of(self, batch: Batch | None) -> Project | None:
+        return self._project if batch and self._project and batch.id == self._project.id else None
 
     def recalled(self, batch: Batch) -> Batch:
         """Files that were loaded before get their settings back, under any that are given now."""
@@ -69,7 +82,7 @@ class Store:
 
     def _as_first_read(self, batch: Batch) -> Batch:
         """A later release may guess a table's layout otherwise, and must not change a saved batch's figures so."""
-        if batch.problem:
+        if self.project_of(batch) or batch.problem:
             return batch
         chosen, guessed = _mapping_text(batch.options), _mapping_text(batch.reading.mapping)
         if (first := self.batches.first_guess(batch.id, chosen, guessed)) == guessed:
@@ -78,14 +91,44 @@ class Store:
         as_before = batch.with_options(replace(batch.options, **{role: getattr(mapping, role) for role in MAPPING}))
         return as_before if as_before.is_readable() else batch
 
-    def open(self, saved: SavedBatch | None) -> tuple[Batch | None, Contract]:
+    def open(self, saved: SavedBatch | SavedProject | None) -> tuple[Batch | None, Contract]:
+        if isinstance(saved, SavedProject):
+            return self.open_project(Project(self.database, saved.name))
         batch, self._base = self.read(saved) if saved else (None, self.batches.setup(NO_BATCH))
+        self._project = None
         if saved:
             self.batches.mark_used(saved.id)
         return batch, _contract_of(self._base)
 
+    def open_project(self, project: Project, known: ProjectReading | None = None) -> tuple[Batch, Contract]:
+        """`known` is the project as it was just worked out, which saves doing so again."""
+        with self.database.transaction(writes=False):
+            reading, setup, saved = project.reading(), project.setup(), project.saved
+        assert saved
+        if (
+            known
+            and known.files.holdings.exports == reading.files.holdings.exports
+            and known.options == reading.options
+        ):
+            reading = known
+        self._project, self._base, self._opened = project, setup, saved
+        with suppress(StorageError):  # a workspace that cannot be written can still be looked at
+            self.batches.mark_used(project.id)
+        return Batch(reading, saved.synthetic), _contract_of(setup)
+
     def in_step(self, batch: Batch | None, contract: Contract) -> tuple[Batch | None, Contract, str | None]:
         """Saves this tab's changes and takes in those of others, saying so."""
+        if (project := self.project_of(batch)) and project.saved is None:
+            raise DeletedError("project")
+        batch, contract, notice = self._setup_in_step(batch, contract)
+        if project and (now := project.saved) and (then := self._opened):
+            if now.edition != then.edition:
+                notice = "The project's exports were changed elsewhere, and it is shown as it is now."
+            if (now.edition, now.name, now.target) != (then.edition, then.name, then.target):
+                batch, contract = self.open_project(project)
+        return batch, contract, notice
+
+    def _setup_in_step(self, batch: Batch | None, contract: Contract) -> tuple[Batch | None, Contract, str | None]:
         own = _setup_of(batch, contract)
         has_new_settings = own.settings != self._base.settings
         self._base, clash = self.batches.reconciled(batch.id if batch else NO_BATCH, self._base, own)
@@ -110,7 +153,7 @@ def _mapping_text(options: ReadOptions) -> str:
 
 
 def _growth(before: Batch | None, batch: Batch, edited: bool) -> tuple[str, str] | None:
-    if before is None or before.problem:
+    if before is None or isinstance(before.reading, ProjectReading) or before.problem:
         return None
     if not (edited or set(before.reading.files.digests) < set(batch.reading.files.digests)):
         return None

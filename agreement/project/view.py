@@ -9,6 +9,7 @@ import pandas as pd
 
 from agreement.core.caching import cached_property, once
 from agreement.core.machine import in_background
+from agreement.core.period import Period, during
 from agreement.core.study import Study
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.analysis import Analysis
@@ -31,6 +32,7 @@ class Selection:
     annotators: tuple[str, ...] = ()
     metadata: tuple[tuple[str, tuple[str, ...]], ...] = ()
     interval: IntervalOptions = field(default_factory=IntervalOptions)
+    period: Period = field(default_factory=Period)
 
 
 class View(Analysis):
@@ -38,12 +40,13 @@ class View(Analysis):
 
     def __init__(self, whole: Study, selection: Selection) -> None:
         # Not everyone answers every question.
-        present = [name for name in selection.annotators if name in whole.annotators]
-        part = whole.select(annotators=present, metadata=dict(selection.metadata))
+        period = during(whole, selection.period)
+        present = [name for name in selection.annotators if name in period.annotators]
+        part = period.select(annotators=present, metadata=dict(selection.metadata))
         if selection.annotators and not present:
             part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
         super().__init__(part, selection.interval)
-        self.whole = whole
+        self.whole, self.period, self.target = whole, selection.period, whole.provenance.target
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
         self._judged: dict[float, list[Judgement]] = {}

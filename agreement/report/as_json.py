@@ -8,6 +8,7 @@ from dataclasses import asdict
 from agreement.core.estimate import Estimate
 from agreement.core.study import Study
 from agreement.ingest.clean.unmeasured import Unmeasured
+from agreement.measures.bands import band_of
 from agreement.measures.classes import ClassResult
 from agreement.report import sentences, tables
 from agreement.review.gold import Gold
@@ -67,6 +68,7 @@ def _question(summary: Summary) -> dict[str, object]:
         **study_keys(study),
         "interval": asdict(summary.interval),
         "bands": summary.bands,
+        "target": summary.study.provenance.target,
         "headline": summary.headline.name,
         "headline_reason": summary.headline_reason,
         "repeats": study.provenance.repeats,
@@ -101,4 +103,4 @@ def _gold(gold: Gold) -> dict[str, object]:
 
 def _estimate(estimate: Estimate, summary: Summary) -> dict[str, object]:
     terms = {name: getattr(estimate, name) for name in ("observed", "chance", "standard_error")}
-    return {**estimate_keys(estimate), "band": summary.band(estimate), **terms}
+    return {**estimate_keys(estimate), "band": band_of(estimate, summary.bands), **terms}

@@ -58,7 +58,8 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
         yield from section("All coefficients", _coefficients(summary))
     read = [sentences.size_of(study), sentences.left_out(study), *study.notes]
     yield from section(
-        "Data and method", [*read, sentences.method_of(summary.interval), sentences.convention(summary.bands)]
+        "Data and method",
+        [*read, sentences.method_of(summary.interval), sentences.convention(summary.study, summary.bands)],
     )
 
 

@@ -45,7 +45,9 @@ def method_of(options: IntervalOptions) -> str:
     )
 
 
-def convention(name: BandsName) -> str:
+def convention(study: Study, name: BandsName) -> str:
+    if (target := study.provenance.target) is not None:
+        return f"The project's target is {figure(target)}."
     bands = bands_named(name)
     return f"The {bands.title} bands are a convention, not a test: {bands}."
 

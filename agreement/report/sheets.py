@@ -40,7 +40,7 @@ def _summary(summary: Summary) -> pd.DataFrame:
         ("why this coefficient", summary.headline_reason),
         ("data", f"{sentences.size_of(study)} {SAMPLING_STATEMENTS[study.sampling]} {sentences.left_out(study)}"),
         *(("note", note) for note in study.notes),
-        ("method", f"{sentences.method_of(summary.interval)} {sentences.convention(summary.bands)}"),
+        ("method", f"{sentences.method_of(summary.interval)} {sentences.convention(summary.study, summary.bands)}"),
         ("disagreements", f"Up to {_MOST_DISAGREEMENTS:,} items are listed, the most split first."),
     ]
     return pd.DataFrame(rows, columns=["about", "text"])
@@ -85,5 +85,5 @@ _SHEETS: dict[str, Callable[[Summary], pd.DataFrame | None]] = {
         one.analysis.graded.shared_mistakes.head(_MOST_DISAGREEMENTS) if one.analysis.graded else None
     ),
     "Disagreements": _disagreements,
-    "Coefficients": lambda one: tables.coefficient_table(one.coefficients.values(), one.bands),
+    "Coefficients": lambda one: tables.coefficient_table(one.study, one.coefficients.values(), one.bands),
 }

@@ -12,18 +12,18 @@ from agreement.core.estimate import Estimate
 from agreement.core.phrases import count
 from agreement.core.ratings import Ratings
 from agreement.core.study import Study
-from agreement.measures.bands import BandsName, band_of
+from agreement.measures.bands import BandsName, band_in
 from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import label_counts, shared_item_counts
 from agreement.review.gold import Gold
 
 
-def coefficient_table(estimates: Iterable[Estimate], bands: BandsName) -> pd.DataFrame:
+def coefficient_table(study: Study, estimates: Iterable[Estimate], bands: BandsName) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "coefficient": estimate.title,
             **{name: getattr(estimate, name) for name in ("value", "low", "high")},
-            "band": band_of(estimate, bands) or "",
+            "band": band_in(study, estimate, bands) or "",
             **{name: getattr(estimate, name) for name in ("items", "observed", "chance", "standard_error")},
             "meaning": estimate.undefined or lookup(estimate.name).meaning,
         }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agreement.core.estimate import Estimate
-from agreement.core.phrases import displayed, listing, quote
+from agreement.core.phrases import displayed, figure, listing, quote
 from agreement.core.provenance import Sampling
 from agreement.core.study import Study
 from agreement.measures.bands import NEEDS_FIXING, WELL_POSED
@@ -54,18 +54,35 @@ class Advice:
         return " ".join(filter(None, [f"{self.title}.", self.reason, self.doubt]))
 
 
-def advise(headline: Estimate, findings: Iterable[Finding]) -> Advice:
+def advise(headline: Estimate, findings: Iterable[Finding], target: float | None = None) -> Advice:
     if headline.undefined:
         return Advice(action="not_measurable", title="Agreement cannot be measured", reason=headline.undefined)
-    action, at_worst, at_best = map(_action, (headline.value, headline.low, headline.high))
-    title, reason = _WORDING[action]
-    doubts = []
-    if at_worst != at_best:
+    action, title, reason, doubt = _by_convention(headline) if target is None else _by_target(headline, target)
+    doubts = [doubt] if doubt else []
+    if doubt:
         title += ", though this is not settled"
-        doubts.append(f"The interval spans from {_RANGES[at_worst]} to {_RANGES[at_best]}.")
     if action != "well_posed" and any(one.code in ("swapped_labels", "one_label_annotator") for one in findings):
         doubts.append("But start with the findings: one person's slip may explain much of this.")
     return Advice(action=action, title=title, reason=reason, doubt=" ".join(doubts) or None)
+
+
+def _by_convention(headline: Estimate) -> tuple[Action, str, str, str | None]:
+    action, at_worst, at_best = map(_action, (headline.value, headline.low, headline.high))
+    doubt = None if at_worst == at_best else f"The interval spans from {_RANGES[at_worst]} to {_RANGES[at_best]}."
+    return action, *_WORDING[action], doubt
+
+
+def _by_target(headline: Estimate, target: float) -> tuple[Action, str, str, str | None]:
+    is_open = displayed(headline.low) < target <= displayed(headline.high)
+    doubt = "The interval reaches both sides of the target, and more shared items would narrow it." if is_open else None
+    standing = f"Agreement is {figure(headline.value)}, against a target of {figure(target)}."
+    if displayed(headline.value) >= target:
+        return "well_posed", "The team meets its target", f"{standing} People may still share a mistake.", doubt
+    if displayed(headline.value) < NEEDS_FIXING:
+        reason = f"{standing} People are not applying the same rules, so suspect the guideline first."
+        return "fix_guideline", "The team is below its target", reason, doubt
+    reason = f"{standing} The disputed items show which part of the task is unclear."
+    return "read_disagreements", "The team is below its target", reason, doubt
 
 
 def renaming(study: Study) -> str:

@@ -10,7 +10,7 @@ from agreement.core.estimate import Estimate
 from agreement.core.machine import meanwhile
 from agreement.core.provenance import Repeats
 from agreement.core.study import Study
-from agreement.measures.bands import BandsName, band_of, bands_named
+from agreement.measures.bands import BandsName, band_in, bands_named
 from agreement.measures.classes import ClassResult
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
@@ -43,8 +43,11 @@ class Summary:
         return flagged_team(self.analysis, self.findings)
 
     def band(self, estimate: Estimate) -> str | None:
-        """The conventional word for a value. None if it is undefined, or not chance-corrected agreement."""
-        return band_of(estimate, self.bands)
+        """The conventional word for a value. None if it is undefined, or not chance-corrected agreement.
+
+        In a project with a target, it says whether the headline meets that, and is None for other figures.
+        """
+        return band_in(self.study, estimate, self.bands)
 
 
 def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unpack[IntervalKeywords]) -> Summary:
@@ -67,7 +70,7 @@ def summary_of(analysis: Analysis, bands: BandsName) -> Summary:
         headline=analysis.headline,
         headline_reason=analysis.choice.reason,
         headline_by_repeats=dict(analysis.headline_by_repeats),
-        advice=advise(analysis.headline, findings),
+        advice=advise(analysis.headline, findings, analysis.study.provenance.target),
         findings=findings,
         classes=analysis.classes,
         coefficients=analysis.coefficients,
@@ -91,7 +94,7 @@ def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFra
         {
             "question": one.study.name,
             **{name: getattr(one.headline, name) for name in ("value", "low", "high")},
-            "band": band_of(one.headline, bands) or "",
+            "band": band_in(one.study, one.headline, bands) or "",
             "raw agreement": one.raw_agreement.value,
             "items": one.headline.items,
             "annotators": None if one.study.ratings.is_anonymous else len(one.study.annotators),

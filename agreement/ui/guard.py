@@ -28,7 +28,7 @@ def current_view(*, needs_overlap: bool = True, needs_names: bool = False) -> Vi
     except InputError as error:
         _unreadable(str(error))
     if not view.study.n_ratings:
-        needs("No rating matches the filters in the sidebar. Clear one of them.")
+        needs("No rating matches the period and the filters in the sidebar. Clear one of them.")
     for sentence in view.study.filters:
         st.caption(f":material/filter_alt: {plain(sentence)}")
     if needs_names and view.study.ratings.is_anonymous:

@@ -5,7 +5,7 @@ import math
 import streamlit as st
 
 from agreement.core.phrases import figure, percent, span
-from agreement.measures.bands import BANDS, BandsName, band_of
+from agreement.measures.bands import BandsName, band_in, bands_for
 from agreement.measures.catalogue import lookup
 from agreement.project.view import View
 from agreement.report import figures, sentences
@@ -32,7 +32,7 @@ _LINKS = {
 
 
 def advice(view: View) -> None:
-    given = advise(view.headline, view.findings)
+    given = advise(view.headline, view.findings, view.target)
     box = {"fix_guideline": st.error, "read_disagreements": st.warning, "not_measurable": st.info}.get(given.action)
     # Green is kept for a result that the interval backs and no finding qualifies.
     box = box or (st.info if given.doubt or view.findings else st.success)
@@ -49,7 +49,7 @@ def figures_row(view: View, bands: BandsName) -> None:
             help=study.kind.wording.figure_meaning,
         )
         if not headline.undefined:
-            main.markdown(f"**{band_of(headline, bands)}** · {headline.interval}")
+            main.markdown(f"**{band_in(study, headline, bands)}** · {headline.interval}")
         weighted = study.kind.gives_partial_credit and not math.isnan(headline.observed)
         if not raw.undefined:
             observed.metric("Raw agreement", percent(raw.value), help="How often two ratings of one item are the same.")
@@ -69,8 +69,10 @@ def figures_row(view: View, bands: BandsName) -> None:
         items.metric("Items compared", f"{headline.items:,}", help="Items with two or more ratings.")
         items.caption(f"of {study.n_items:,}, by {sentences.team_of(study)}")
         if not headline.undefined:
-            display.chart(figures.band_strip(headline, BANDS[bands]), f"{headline}, on the conventional bands")
-            st.caption(f"Why this coefficient: {view.choice.reason} The {BANDS[bands].title} bands are a convention.")
+            scale = bands_for(study, bands)
+            display.chart(figures.band_strip(headline, scale), f"{headline}: {band_in(study, headline, bands)}")
+            convention = "" if view.target else f" The {scale.title} bands are a convention."
+            st.caption(f"Why this coefficient: {view.choice.reason}{convention}")
 
 
 def findings(view: View) -> None:

@@ -11,13 +11,13 @@ from agreement.measures.bands import BANDS
 from agreement.measures.intervals import METHOD_TITLES, IntervalOptions
 from agreement.project.batch import Batch
 from agreement.project.view import Selection
-from agreement.ui import address
+from agreement.ui import address, periods
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _MOST_FILTERS_IN_SIGHT = 3
 # Set once this visit has taken what filters it can from the address.
-_RECALLED = "filters recalled"
+_RECALLED, _PERIOD_RECALLED = "filters recalled", "period recalled"
 
 
 def draw() -> None:
@@ -29,8 +29,8 @@ def draw() -> None:
     with st.container():
         if not st.session_state.get(_RECALLED) and address.has_filters():
             st.info("The filters in this page's address were for other data, so none are set.")
-    st.session_state[_RECALLED] = True
-    address.keep(state.selection, state.batch.id if state.batch else "")
+    st.session_state[_RECALLED] = st.session_state[_PERIOD_RECALLED] = True
+    address.keep(state.selection, state.batch)
 
 
 def _selection(batch: Batch) -> Selection:
@@ -44,11 +44,14 @@ def _selection(batch: Batch) -> Selection:
         return Selection(question, interval=_settings())
     if not st.session_state.get(_RECALLED) and address.has_filters():
         _recall_filters(batch, study)
+    if not st.session_state.get(_PERIOD_RECALLED):
+        session().period = session().period or address.recalled_period(batch)
+    period = periods.picker(study)
     annotators = []
     if not study.ratings.is_anonymous:
         key = f"annotators {batch.upload_id}"
         annotators = st.multiselect("Annotators", study.annotators, placeholder="Everyone", key=key)
-    return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings())
+    return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings(), period)
 
 
 def _recall_filters(batch: Batch, study: Study) -> None:
@@ -64,8 +67,10 @@ def _recall_filters(batch: Batch, study: Study) -> None:
 def _question(batch: Batch) -> str:
     store, key = session().store, f"question {batch.upload_id}"
     if key not in st.session_state and not batch.reading.named:
-        saved = store.saved(batch.id)
-        st.session_state[key] = saved.question if saved and saved.question in batch.questions else batch.questions[0]
+        last = [one.question for one in store.everything() if one.id == batch.id and one.question in batch.questions]
+        st.session_state[key] = [*last, *batch.questions][0]
+    if not st.session_state.get(_RECALLED) and (linked := address.recalled_question(batch)):
+        st.session_state[key] = linked
 
     def remember() -> None:
         with suppress(InputError):  # saving what matters will say why
@@ -93,6 +98,7 @@ def _metadata(study: Study, upload_id: str) -> tuple[tuple[str, tuple[str, ...]]
 
 def _settings() -> IntervalOptions:
     with st.expander("Settings", icon=":material/tune:"):
+        project = session().project
         session().bands = st.selectbox(
             "Bands",
             list(BANDS),
@@ -100,7 +106,8 @@ def _settings() -> IntervalOptions:
             key="bands",
             bind="query-params",
             persist_state="session",
-            help="The words for ranges of agreement. All three are conventions.",
+            disabled=bool(project and project.target),
+            help="The words for ranges of agreement. All three are conventions. A project's target takes their place.",
         )
         level = st.number_input(
             "Interval level (%)", 50.0, 99.9, 95.0, 1.0, "%g", key="level", bind="query-params", persist_state="session"

@@ -124,6 +124,7 @@ def test_a_plain_next_week_has_nothing_to_point_out(add):
 MISFITS = {
     "other columns": ("review,stars\na,1\nb,2\n", "no column"),
     "ids that start again": (week(1).assign(item=week(0)["item"].to_numpy()), "stand for other content"),
+    "another task": (week(1).assign(label=["cat", "dog"] * 45), "none is among the project's"),
     "no ratings": ("item,annotator,label\n", "misfit.csv"),
     "not a table": (b"\x00\x01\x02\xff" * 50, "misfit.csv"),
 }

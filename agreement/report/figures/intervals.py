@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure as two_decimals
-from agreement.measures.bands import Bands
+from agreement.measures.bands import BANDS, Bands
 from agreement.report.colours import BLUE, GREY, translucent
 from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 
@@ -87,11 +87,14 @@ def table_plot(table: pd.DataFrame, colours: Sequence[str], overall: Estimate | 
 
 
 def band_strip(headline: Estimate, bands: Bands) -> Figure:
-    """The headline and its interval, laid over the conventional bands."""
+    """The headline and its interval, laid over the bands."""
     left, _ = _value_range([headline])
     left = 0 if left >= -0.02 else min(left, -0.15)
     floors = [max(floor, left) for floor, _ in bands.floors]
-    edges = [*(edge if edge <= 0 else round(edge, 1) if round(edge * 100) % 10 == 1 else edge for edge in floors), 1]
+    # A convention's band from 0.61 starts where the one up to 0.60 ends.
+    is_convention = bands in BANDS.values()
+    edges = [round(edge, 1) if is_convention and edge > 0 and round(edge * 100) % 10 == 1 else edge for edge in floors]
+    edges.append(1)
     chart = canvas(
         92,
         xaxis={
