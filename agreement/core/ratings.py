@@ -141,8 +141,10 @@ class Ratings:
 
     def kept(self, keep: Mask) -> "Ratings":
         """Only these, with the items and annotators that are left numbered afresh."""
-        if keep.all():
-            return self
+        return self if keep.all() else self.taken(keep)
+
+    def taken(self, keep: Mask | Ints) -> "Ratings":
+        """As `kept`, but also from positions, which must be in order."""
         items, item_codes = renumbered(self.item_codes[keep])
         annotators, annotator_codes = renumbered(self.annotator_codes[keep])
         return replace(

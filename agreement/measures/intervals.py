@@ -16,7 +16,7 @@ METHOD_TITLES: dict[Method, str] = {
     "percentile": "percentile bootstrap",
     "bca": "BCa bootstrap",
 }
-_FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 20_000
+FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 20_000
 
 
 class IntervalKeywords(TypedDict, total=False):
@@ -38,8 +38,8 @@ class IntervalOptions:
             raise InputError(f"The confidence must be from 0.5 to 0.999, such as 0.95, not {self.confidence}.")
         if self.method not in get_args(Method):
             raise InputError(f"The method must be smoothed, strict, percentile or bca, not {self.method}.")
-        if not _FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES:
-            raise InputError(f"The resamples must number from {_FEWEST_RESAMPLES} to {_MOST_RESAMPLES:,}.")
+        if not FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES:
+            raise InputError(f"The resamples must number from {FEWEST_RESAMPLES} to {_MOST_RESAMPLES:,}.")
         if self.seed < 0:
             raise InputError("The seed cannot be negative.")
 

@@ -1,5 +1,7 @@
 """Everything measured on one study, each part computed when first asked for and then kept."""
 
+from typing import Any
+
 from agreement.core.caching import cached_property, once
 from agreement.core.estimate import Estimate
 from agreement.core.provenance import Repeats
@@ -23,6 +25,8 @@ class Analysis(Estimator):
         self.disagreements = Disagreements(study)
         self.team = Team(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
+        # Results that the findings work out, and that the trend shows too.
+        self.searches: dict[str, Any] = {}
 
     @property
     def headline(self) -> Estimate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from agreement.core.phrases import quoted
 
@@ -11,7 +12,7 @@ PER_CHECK_RISK = 0.05 / 6
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """`annotators` and `labels` name who and what it is about, the strongest case first."""
+    """`annotators` and `labels` name who and what it is about, the strongest case first. `since` dates a change."""
 
     code: str
     title: str
@@ -19,6 +20,7 @@ class Finding:
     action: str
     annotators: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    since: date | None = None
 
     @property
     def message(self) -> str:
