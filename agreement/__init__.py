@@ -43,6 +43,7 @@ from agreement.review.judges import Judgement, judge
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
+from agreement.review.trends.trend import Trend, trend
 from agreement.version import __version__
 
 __all__ = [
@@ -65,6 +66,7 @@ __all__ = [
     "Subset",
     "Summary",
     "Terms",
+    "Trend",
     "Verdict",
     "__version__",
     "accept",
@@ -101,6 +103,7 @@ __all__ = [
     "read_terms",
     "scott_pi",
     "summarize",
+    "trend",
     "within_classes",
     "without_dominant",
 ]

@@ -23,7 +23,6 @@ TEAMS = {
     "6 in threes": WeeklyTeam(6, 3, items=300),
     "12 in pairs": WeeklyTeam(12, 2, items=900),
     "3 on every item, 26 weeks": WeeklyTeam(3, 3, weeks=26),
-
     "5 in threes, 90 each": WeeklyTeam(5, 3),
     "5 in threes, calm": WeeklyTeam(5, 3, unrest=0, turnover=False),
     "6 in threes, calm": WeeklyTeam(6, 3, unrest=0, turnover=False),

@@ -47,7 +47,9 @@ class WeeklyTeam:
         who = self._annotators(rng, week)
         skills = np.append(0, rng.normal(0, _SKILL_SPREAD, 2 * self.people - 1))
         form = rng.normal(0, self.unrest * _FORM_SPREAD, (2 * self.people, self.weeks))
-        difficulty = rng.normal(0, self.unrest * _WEEK_SPREAD, self.weeks)[week] + rng.normal(0, _ITEM_SPREAD, len(week))
+        difficulty = rng.normal(0, self.unrest * _WEEK_SPREAD, self.weeks)[week] + rng.normal(
+            0, _ITEM_SPREAD, len(week)
+        )
         odds = skills[who] + form[who, week[:, None]] - difficulty[:, None]
         knows = expit(odds + _level(odds, who))
 
@@ -60,7 +62,9 @@ class WeeklyTeam:
         elif decline:
             knows = knows * np.where(who == 0, left, 1)
 
-        mixes = softmax(np.log(self.mix) + rng.normal(0, self.unrest * _MIX_SPREAD, (self.weeks, len(self.mix))), axis=1)
+        mixes = softmax(
+            np.log(self.mix) + rng.normal(0, self.unrest * _MIX_SPREAD, (self.weeks, len(self.mix))), axis=1
+        )
         edges = mixes.cumsum(axis=1)[week, None, :-1]
         truth, guesses = ((rng.random((len(week), size, 1)) > edges).sum(axis=2) for size in (1, self.ratings_per_item))
         labels = np.where(rng.random(who.shape) < knows, truth, guesses)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli import accepting, judging, planning, projects, reporting
+from agreement.cli import accepting, judging, planning, projects, reporting, trending
 from agreement.cli.inputs import FileList, FirstDay, Input, LastDay, ProjectName, Workspace, refuse_mixed_input
 from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
@@ -62,6 +62,7 @@ def dashboard(
 
 for _command in (
     reporting.report,
+    trending.trend,
     reporting.consensus,
     accepting.accept,
     accepting.sample,

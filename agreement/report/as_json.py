@@ -11,6 +11,7 @@ from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.bands import band_of
 from agreement.measures.classes import ClassResult
 from agreement.report import sentences, tables
+from agreement.review.findings import Finding
 from agreement.review.gold import Gold
 from agreement.review.summary import Summary
 
@@ -62,6 +63,11 @@ def estimate_keys(estimate: Estimate) -> dict[str, object]:
     return {name: getattr(estimate, name) for name in ("value", "low", "high", "undefined")}
 
 
+def finding_keys(finding: Finding) -> dict[str, object]:
+    keys = {name: getattr(finding, name) for name in ("code", "message", "annotators", "labels")}
+    return keys | {"since": finding.since and finding.since.isoformat()}
+
+
 def _question(summary: Summary) -> dict[str, object]:
     study = summary.study
     return {
@@ -82,10 +88,7 @@ def _question(summary: Summary) -> dict[str, object]:
             for family in summary.analysis.class_families[1:]
         },
         "differences": summary.analysis.disagreements.fault_counts,
-        "findings": [
-            {"code": one.code, "message": one.message, "annotators": one.annotators, "labels": one.labels}
-            for one in summary.findings
-        ],
+        "findings": [finding_keys(one) for one in summary.findings],
         "per_annotator": summary.per_annotator.to_dict("index"),
         "gold": summary.analysis.graded and _gold(summary.analysis.graded),
         "data_card": sentences.data_card(summary),

@@ -25,8 +25,8 @@ class Analysis(Estimator):
         self.disagreements = Disagreements(study)
         self.team = Team(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
-        # Results that the findings work out, and that the trend shows too.
-        self.searches: dict[str, Any] = {}
+        # What the trend and the search for drift have worked out. They come later than this module.
+        self.over_time: dict[object, Any] = {}
 
     @property
     def headline(self) -> Estimate:

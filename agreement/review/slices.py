@@ -5,7 +5,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Floats, Sparse, sums, tally
+from agreement.core.arrays import Sparse, sums, tally
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
@@ -13,22 +13,18 @@ from agreement.core.study import Study
 from agreement.ingest.values.labels import natural_order
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
+from agreement.review.trends.periods import first_days
 
 PERIODS = ("week", "day")
 FEWEST_TO_RANK = 20
 _BLANK, UNDATED = "(blank)", "(no date)"
-_DAY, _FIRST_MONDAY = 86_400, 4
 
 
 def slicings(study: Study) -> list[str]:
     """The ways of slicing that give two or more parts. A column called day or week stands for itself."""
-    dated = [one for one in PERIODS if study.ratings.times is not None and len(np.unique(_first_days(study, one))) > 1]
+    ratings = study.ratings
+    dated = [one for one in PERIODS if ratings.times is not None and len(np.unique(first_days(ratings, one))) > 1]
     return list(dict.fromkeys([*dated, *study.item_details.metadata_values]))
-
-
-def _first_days(study: Study, period: str) -> Floats:
-    days = study.ratings.item_times // _DAY
-    return days - (days - _FIRST_MONDAY) % 7 if period == "week" else days
 
 
 class Slices:
@@ -41,7 +37,7 @@ class Slices:
         self.is_in_time = by in PERIODS and by not in study.metadata.columns and study.ratings.times is not None
         self._parts: dict[str, Estimator] = {}
         if self.is_in_time:
-            days, self.codes = np.unique(_first_days(study, by), return_inverse=True)
+            days, self.codes = np.unique(first_days(study.ratings, by), return_inverse=True)
             dates = pd.to_datetime(days, unit="D").strftime("week of %Y-%m-%d" if by == "week" else "%Y-%m-%d")
             self.names = list(dates.fillna(UNDATED))
         elif by in study.metadata.columns:

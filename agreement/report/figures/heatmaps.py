@@ -56,7 +56,7 @@ def heatmap(
     shown = [_cell_text(value, shares) for value in cells.ravel()]
     escaped = [safe(name, 60) for name in names]
     if roomy:
-        _write(chart, np.where(cells > 0, np.reshape(shown, cells.shape), ""), 15 if size <= 10 else 11, 600)
+        write_in_cells(chart, np.where(cells > 0, np.reshape(shown, cells.shape), ""), 15 if size <= 10 else 11, 600)
     return chart.add_scatter(
         x=columns.tolist(),
         y=rows.tolist(),
@@ -70,7 +70,7 @@ def heatmap(
     )
 
 
-def _write(chart: Figure, texts: np.ndarray, size: int, weight: int = 400) -> None:
+def write_in_cells(chart: Figure, texts: np.ndarray, size: int, weight: int = 400) -> None:
     """On a clear heatmap, since a scatter's text fades once a point is clicked, and annotations are slow."""
     chart.add_heatmap(
         z=np.zeros(texts.shape),
@@ -126,7 +126,7 @@ def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figu
         **common,
     )
     counts = np.where(items > 0, np.vectorize("({:,})".format)(items), "")
-    _write(chart, np.where(shown, np.vectorize(figure)(values), counts), 13 if size < 16 else 9)
+    write_in_cells(chart, np.where(shown, np.vectorize(figure)(values), counts), 13 if size < 16 else 9)
     return chart
 
 

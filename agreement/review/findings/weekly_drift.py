@@ -95,7 +95,9 @@ class WeeklyDrift:
             values, items = both.kappa.tolist(), both.sizes.tolist()
         else:
             options = IntervalOptions(resamples=FEWEST_RESAMPLES)
-            sides = [Estimator(part, options).estimate(study.headline_choice.name) for part in split(study, stretches, 2)]
+            sides = [
+                Estimator(part, options).estimate(study.headline_choice.name) for part in split(study, stretches, 2)
+            ]
             values, items = [side.value for side in sides], [side.items for side in sides]
         starts = self._calendar.starts
         first = starts[change.first] if change.first else None
@@ -115,9 +117,9 @@ def weekly_drift_of(analysis: Analysis) -> WeeklyDrift | None:
 
     def search() -> WeeklyDrift | None:
         calendar = Calendar.of(analysis.study.ratings)
-        return calendar and WeeklyDrift(analysis.study, calendar)
+        return WeeklyDrift(analysis.study, calendar) if calendar else None
 
-    searched: WeeklyDrift | None = once(analysis.searches, "weekly drift", search)
+    searched: WeeklyDrift | None = once(analysis.over_time, "weekly drift", search)
     return searched
 
 
@@ -133,7 +135,8 @@ def _about_one(course: _Course, figure_name: str) -> Finding:
     else:
         title = f"The work of {quote(names[0])} has been {course.direction}"
         evidence = f"Their {figure_name} with the others {course} The rest of the team did not move with them."
-        action = f"Ask what changed then, and recheck their items from {'that week on' if course.change.is_fall else 'before'}."
+        weaker = "from that week on" if course.change.is_fall else "from before that week"
+        action = f"Ask what changed then, and recheck their items {weaker}."
     return Finding(
         code="annotator_drift",
         title=f"{title} since the week of {course.since}",

@@ -1,5 +1,6 @@
 """The calendar: which day, week or month each item belongs to."""
 
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Literal, get_args
@@ -8,21 +9,21 @@ import numpy as np
 
 from agreement.core.arrays import Floats, Ints, renumbered
 from agreement.core.errors import InputError
+from agreement.core.period import DAY, day_of
 from agreement.core.phrases import listing
 from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 
-Period = Literal["day", "week", "month"]
-PERIODS: tuple[Period, ...] = get_args(Period)
-_EPOCH = date(1970, 1, 1)
-_DAY, _FIRST_MONDAY = 86_400, 4
+By = Literal["day", "week", "month"]
+PERIODS: tuple[By, ...] = get_args(By)
+_FIRST_MONDAY = 4
 
 
 def first_days(ratings: Ratings, by: str) -> Floats:
     """For each item, the first day of the period of its last rating, in days since 1970 (UTC). NaN if undated."""
     if by not in PERIODS:
         raise InputError(f"A trend goes by {listing(PERIODS, joiner='or')}, not by {by!r}.")
-    days = np.floor(ratings.item_times / _DAY)
+    days = np.floor(ratings.item_times / DAY)
     is_dated = np.isfinite(days)
     whole = days[is_dated].astype(np.int64)
     if by == "week":
@@ -42,16 +43,17 @@ def periods_of(ratings: Ratings, by: str) -> tuple[list[date], Ints]:
     offsets, places = renumbered(days[is_dated].astype(np.int64) - earliest)
     codes = np.full(len(days), len(offsets))
     codes[is_dated] = places
-    return [_EPOCH + timedelta(earliest + int(offset)) for offset in offsets], codes
+    return [day_of((earliest + offset) * DAY) for offset in offsets.tolist()], codes
 
 
-def day_number(day: date) -> int:
-    return (day - _EPOCH).days
-
-
-def period_name(start: date, by: Period) -> str:
+def period_name(start: date, by: By) -> str:
     """Such as `the week of 2026-03-02`."""
     return {"day": f"{start}", "week": f"the week of {start}", "month": f"{start:%B %Y}"}[by]
+
+
+def last_day(start: date, by: By) -> date:
+    days = {"day": 1, "week": 7, "month": monthrange(start.year, start.month)[1]}[by]
+    return start + timedelta(days - 1)
 
 
 def split(study: Study, codes: Ints, n_parts: int) -> Iterator[Study]:

@@ -1,0 +1,99 @@
+"""Is agreement getting better, and since when?"""
+
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import pandas as pd
+
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, figure, span
+from agreement.core.study import Study
+from agreement.ingest.values.times import OPEN_DATES
+from agreement.measures.intervals import IntervalKeywords, IntervalOptions
+from agreement.review.analysis import Analysis
+from agreement.review.findings import Finding
+from agreement.review.findings.people import drift_findings
+from agreement.review.findings.weekly_drift import weekly_drift_of
+from agreement.review.trends.periods import By, period_name
+from agreement.review.trends.timeline import Timeline, timeline_of
+
+NEEDS_DATES = (
+    "A trend needs dates, and these ratings have none. Export them with a column such as created_at, "
+    "or add the exports to a project, which gives ratings without a time the date of their export."
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Trend:
+    """`periods` has start, items (the shared ones), value, low, high, coefficient and undefined, in order of time.
+
+    `findings` are those of the report that are about a change, whatever `by` is.
+    """
+
+    by: By
+    periods: pd.DataFrame
+    findings: tuple[Finding, ...]
+    # Whether anything changed, and the latest figure, in a sentence or two.
+    answer: str
+    notes: tuple[str, ...]
+    _timeline: Timeline = field(repr=False)
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        """A row for each label and period. `items` counts the shared items on which anyone gave the label."""
+        return self._timeline.per_class
+
+    @property
+    def per_annotator(self) -> pd.DataFrame:
+        """A row for each person and period in which they shared items."""
+        return self._timeline.per_annotator
+
+    def __str__(self) -> str:
+        return self.answer
+
+
+def trend(study: Study, by: By = "week", **interval: Unpack[IntervalKeywords]) -> Trend:
+    """The headline in each "day", "week" or "month", and any lasting change in the team or in one person.
+
+    An item belongs to the day of its last rating, in UTC, and weeks start on Monday. Raises `InputError` if no rating
+    has a date.
+    """
+    return trend_of(Analysis(study, IntervalOptions(**interval)), by)
+
+
+def trend_of(analysis: Analysis, by: By = "week") -> Trend:
+    timeline = timeline_of(analysis, by)
+    if not timeline.starts:
+        raise InputError(why_undated(analysis.study))
+    findings = drift_findings(analysis)
+    answer = " ".join(filter(None, [_what_changed(analysis, timeline, findings), _latest(timeline)]))
+    return Trend(
+        by=by, periods=timeline.periods, findings=findings, answer=answer, notes=timeline.notes, _timeline=timeline
+    )
+
+
+def why_undated(study: Study) -> str:
+    return f"A trend needs dates. {OPEN_DATES}" if OPEN_DATES in study.notes else NEEDS_DATES
+
+
+def _what_changed(analysis: Analysis, timeline: Timeline, findings: tuple[Finding, ...]) -> str:
+    if findings:
+        others = f", and there {'is' if len(findings) == 2 else 'are'} {count(len(findings) - 1, 'other change')}"
+        return f"{findings[0].title}{others if findings[1:] else ''}."
+    measured = int(timeline.periods["value"].count())
+    if measured < 2:
+        return f"{'Only one' if measured else 'No'} {timeline.by} has a figure, so there is no trend to show yet."
+    weekly = weekly_drift_of(analysis)
+    return (weekly and weekly.remark) or f"No lasting change shows over these {count(measured, timeline.by)}."
+
+
+def _latest(timeline: Timeline) -> str:
+    measured = timeline.periods.dropna(subset="value")
+    if measured.empty:
+        return str(timeline.periods["undefined"].iloc[-1])
+    last = measured.iloc[-1]
+    when = f"{'on' if timeline.by == 'day' else 'in'} {period_name(last['start'], timeline.by)}"
+    return (
+        f"The team's latest figure, {when}, is {figure(last['value'])} ({span(last['low'], last['high'])}) "
+        f"on {count(last['items'], 'shared item')}."
+    )
