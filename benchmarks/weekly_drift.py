@@ -44,6 +44,7 @@ def _trials(team: WeeklyTeam, decline: Decline | None, projects: int, seed: int)
                 "any": bool(findings),
                 "found": bool(right),
                 "dated": any(one.since and abs((one.since - onset).days) <= 14 for one in right),
+                "team": any(one.code == "team_drift" for one in findings),
                 "accused": any(one.annotators and one not in right for one in findings),
             }
         )
@@ -60,7 +61,7 @@ def false_alarms(team: WeeklyTeam, projects: int, seed: int) -> float:
 
 def power(team: WeeklyTeam, decline: Decline, projects: int, seed: int) -> "pd.Series[float]":
     """The shares of projects in which it is found, is also dated to within two weeks, and someone is wrongly named."""
-    return _trials(team, decline, projects, seed)[["found", "dated", "accused"]].mean()
+    return _trials(team, decline, projects, seed)[["found", "dated", "accused", "team"]].mean()
 
 
 def main(projects: int = 300, seed: int = 1) -> None:

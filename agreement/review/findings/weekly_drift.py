@@ -134,9 +134,12 @@ def _about_one(course: _Course, figure_name: str) -> Finding:
         action = "Have a third person label some of their items."
     else:
         title = f"The work of {quote(names[0])} has been {course.direction}"
-        evidence = f"Their {figure_name} with the others {course} The rest of the team did not move with them."
+        evidence = (
+            f"Their {figure_name} with the others {course} That is more than luck, and a change in their work "
+            "explains it better than a change in everyone's."
+        )
         weaker = "from that week on" if course.change.is_fall else "from before that week"
-        action = f"Ask what changed then, and recheck their items {weaker}."
+        action = f"Ask what changed then, in their work or in the items that they get, and recheck their items {weaker}."
     return Finding(
         code="annotator_drift",
         title=f"{title} since the week of {course.since}",

@@ -8,20 +8,21 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtr
 
-from agreement.core.arrays import Floats, Ints, ratio
+from agreement.core.arrays import Floats, Ints, Mask, ratio
 from agreement.core.ratings import Ratings
 from agreement.measures.tail_probability import upper_tail_probability
 from agreement.review.trends.turns import Turns, Weekly, onset
 from agreement.review.trends.weeks import FEWEST_WEEKS, Calendar, Weeks
 
 # The chance that luck alone passes the test for someone's fall, for someone's rise, or for a change in the team.
-_FALL_RISK, _RISE_RISK, _TEAM_RISK = 0.025, 0.005, 0.015
+_FALL_RISK, _RISE_RISK, _TEAM_RISK = 0.025, 0.003, 0.012
 # The risk of a further test of a change that the search has already found.
 _FOLLOW_UP_RISK = 0.01
 SMALLEST_CHANGE = 0.1
 # Before its weeks are seen, a team's kappa is taken to move by this much between them, a guess worth so many weeks.
 _USUAL_WOBBLE, _WOBBLE_WEEKS = 0.04, 3
-_MARGIN = 4
+# Twice the log of the odds by which one person must fit better than the whole team, for its level to count.
+_MARGIN = 2
 # A week's own noise counts for as much as that of all weeks once it has this much information.
 _STEADYING = 30
 # Someone who is this share of another's comparisons may cause their change; at that share it may be either's.
@@ -63,13 +64,9 @@ def _people_who_changed(weeks: Weeks) -> list[Change]:
     gaps, third_moments = _gaps(weeks)
     evidence, third_moments = _with_the_teams_level(weeks, gaps, third_moments)
     turns = Turns(evidence)
-    p_values = _person_p_values(turns, evidence, third_moments) * np.count_nonzero(turns.z)
-    relative = turns.change_in(gaps.values)
-    own = turns.change_in(ratio(weeks.by_person(weeks.miss), gaps.items))
-    # To stand still while the others move is no change, and nor is to move with them.
-    is_their_own = (np.abs(relative) >= SMALLEST_CHANGE) & (own * relative > 0)
-    is_their_own &= (np.abs(own) >= np.abs(relative) / 2) & (np.abs(relative) >= np.abs(own) / 2)
-    suspects = np.flatnonzero(is_their_own & (p_values < np.where(turns.z > 0, _FALL_RISK, _RISE_RISK)))
+    p_values = _person_p_values(turns, evidence, third_moments) * np.count_nonzero(turns.z) / 2
+    is_beyond_luck = p_values < np.where(turns.z > 0, _FALL_RISK, _RISE_RISK)
+    suspects = np.flatnonzero(is_beyond_luck & _is_their_own(weeks, gaps, turns))
 
     changes: list[Change] = []
     named: list[int] = []
@@ -86,19 +83,30 @@ def _people_who_changed(weeks: Weeks) -> list[Change]:
     return changes
 
 
+def _is_their_own(weeks: Weeks, gaps: Weekly, turns: Turns) -> Mask:
+    """To stand still while the others move is no change. Nor is to move with them, or to be given harder items."""
+    direction = np.sign(turns.z)
+    relative = direction * turns.change_in(gaps.values)
+    own = direction * turns.change_in(ratio(weeks.by_person(weeks.miss), gaps.items))
+    # Only items with a third rating show whether the others, too, found them harder.
+    share_within = ratio(weeks.information_within.sum(axis=1), weeks.information.sum(axis=1))
+    on_the_same_items = direction * turns.change_in(ratio(weeks.scores_within, weeks.information))
+    is_not_the_items = (share_within < 1 / 3) | (on_the_same_items >= share_within * relative / 2)
+    return np.asarray((relative >= SMALLEST_CHANGE) & (own >= relative / 2) & (relative >= own / 2) & is_not_the_items)
+
+
 def _gaps(weeks: Weeks) -> tuple[Weekly, Floats]:
     """People by weeks: how much more than usual each missed, beside the others; and those figures' third moments."""
-    information, surprises = weeks.information, weeks.surprises
-    squares, cubes = weeks.moments
+    information, squares, cubes = weeks.information, weeks.moment(2), weeks.moment(3)
     # Noise is taken as a person's own level times the week's, since one person's week is too little to measure it on.
     usual_noise = ratio(squares.sum(), information.sum())
     week_noise = (squares.sum(axis=0) + _STEADYING * usual_noise) / (information.sum(axis=0) + _STEADYING)
     person_noise = ratio(squares.sum(axis=1), information @ week_noise)[:, None]
     person_skew = ratio(cubes.sum(axis=1), information @ week_noise**1.5)[:, None]
     gaps = Weekly(
-        values=ratio(weeks.by_person(surprises), information),
+        values=ratio(weeks.scores, information),
         weights=ratio(information, (person_noise * week_noise).round(12)),
-        items=weeks.by_person(np.ones(len(surprises))),
+        items=weeks.by_person(np.ones(len(weeks.person))),
     )
     weights = ratio(gaps.weights, 1 + gaps.weights * _wobble(gaps))
     return replace(gaps, weights=weights), ratio(person_skew * week_noise**1.5, information**2)

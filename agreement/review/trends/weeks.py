@@ -6,15 +6,18 @@ from datetime import date
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from agreement.core.arrays import Floats, Ints, ratio, sums
+from agreement.core.arrays import Floats, Ints, ratio, renumbered, sums
 from agreement.core.caching import cached_property
 from agreement.core.ratings import Ratings
 from agreement.measures.comparisons import Comparisons
 from agreement.review.trends.periods import periods_of
 
 FEWEST_WEEKS, FEWEST_ITEMS_A_WEEK = 4, 30
-# An item with two ratings is compared with other items and not within itself, which is about three times as noisy.
-_PAIR_WEIGHT = 1 / 3
+# How alike the distances of two pairs of ratings on one item are, if they share a person and if they do not.
+# These only weigh the evidence. Its variance is measured, so a team that is otherwise loses some power and no more.
+_SHARING, _APART = 0.45, 0.15
+# Items are compared with others of their week that have as many ratings, up to this many.
+_LARGEST_SIZE = 5
 
 
 @dataclass(frozen=True)
@@ -64,12 +67,16 @@ class Weeks:
         self.week, self._size = week_of_items[self.item], ratings.per_item[self.item]
         self.by_week = replace(Comparisons.against_the_rest(ratings, counted), n_groups=n_weeks, group=self.week)
         self.miss = self.by_week.apart * ratio(1, self.by_week.chance.round(12))[self.week]
-        self._in_pair = self._size == 2
-        self._weight = np.where(self._in_pair, _PAIR_WEIGHT, 1)
-        # Ratings are compared within their item or, where it has only two, with the other such items of the week.
-        self._stratum = np.where(self._in_pair, ratings.n_items + self.week, self.item)
-        self._stratum_size = np.bincount(self._stratum)[self._stratum]
         self._cell = self.person * n_weeks + self.week
+
+        # The rest has an entry for each item. An item that is not counted has no weight.
+        sizes = np.bincount(self.item, minlength=ratings.n_items)
+        self._per_rating = ratio(1, sizes)
+        self._within_weight, self._between_weight = (weights[sizes] for weights in _weights(int(sizes.max(initial=2))))
+        _, size_class = renumbered(sizes.clip(2, _LARGEST_SIZE))
+        self._n_classes = int(size_class.max(initial=0)) + 1
+        self._stratum = week_of_items.clip(0) * self._n_classes + size_class
+        self._stratum_weight = sums(self._stratum, self._between_weight, n_weeks * self._n_classes)
 
     def without(self, people: list[int]) -> "Weeks":
         keep = ~np.isin(self.ratings.annotator_codes, people)
@@ -99,21 +106,50 @@ class Weeks:
 
     @cached_property
     def information(self) -> Floats:
-        """People by weeks: how far the sum of their `surprises` would move if their part grew by 1."""
-        information = self.by_person((self._size - 2) / self._size + self._in_pair * _PAIR_WEIGHT * (1 - self._drawn))
+        """People by weeks: how far their `scores` would move if their part grew by 1."""
+        between = (self._between_weight * 2 * self._per_rating)[self.item] * self._leverage
+        information = self.information_within + self.by_person(between)
         return np.where(information > 1e-9, information, 0)
 
     @cached_property
-    def moments(self) -> tuple[Floats, Floats]:
-        """People by weeks: the variance and the third moment of the sum of their `surprises`."""
-        squares = self.surprises * self.surprises * (1 - self._drawn)
-        return self.by_person(squares), self.by_person(squares * self.surprises * (1 - 2 * self._drawn))
+    def information_within(self) -> Floats:
+        return self.by_person((self._within_weight * (1 - 2 * self._per_rating))[self.item])
 
     @cached_property
-    def _drawn(self) -> Floats:
-        """For a rating in a pair, its author's share of that week's pairs, which they are compared with. Else 0."""
-        pairs = self.by_person(self._in_pair * 1.0)
-        return np.asarray(ratio(pairs, pairs.sum(axis=0) / 2).ravel()[self._cell] * self._in_pair)
+    def scores(self) -> Floats:
+        """People by weeks: how much more than usual they missed, beside their partners and the week's other items."""
+        return self.by_person(self._weighed(*self._surprises))
+
+    @cached_property
+    def scores_within(self) -> Floats:
+        """The part of the `scores` that compares people on the very same items."""
+        return self.by_person(self._surprises[0])
+
+    def moment(self, power: int) -> Floats:
+        """People by weeks: the variance of their `scores`, or the third moment. Every item of the week has a part."""
+        within, between = self._surprises
+        own = self.by_person(_raised(within + self._leverage * between[self.item], power))
+        powers = _raised(between, power)
+        of_others = sums(self._stratum, powers, len(self._stratum_weight)) - self._by_stratum(powers[self.item])
+        others = _raised(-self._mean_reach, power) * of_others
+        return np.asarray(own + others.reshape(-1, self.n_weeks, self._n_classes).sum(axis=2))
+
+    @cached_property
+    def _surprises(self) -> tuple[Floats, Floats]:
+        return self._compared(self.miss - self.usual)
+
+    @cached_property
+    def _mean_reach(self) -> Floats:
+        """People by strata: their part's share in the mean miss of the stratum. In an item's, it is 2 / size."""
+        return ratio(self._by_stratum((self._between_weight * 2 * self._per_rating)[self.item]), self._stratum_weight)
+
+    @cached_property
+    def _leverage(self) -> Floats:
+        return np.asarray(2 / self._size - self._mean_reach.ravel()[self._stratum_cell])
+
+    @cached_property
+    def _stratum_cell(self) -> Ints:
+        return self.person * len(self._stratum_weight) + self._stratum[self.item]
 
     @cached_property
     def usual(self) -> Floats:
@@ -124,22 +160,17 @@ class Weeks:
 
         def normal_equations(parts: Floats) -> Floats:
             # The ridge of 1 holds someone with a handful of ratings near the team.
-            return sums(self.person, self._compared(self._with_partners(parts)), people) + parts
+            return sums(self.person, self._weighed(*self._compared(self._with_partners(parts))), people) + parts
 
         scale = self.information.sum(axis=1) + 1
         parts, _ = cg(
             LinearOperator((people, people), normal_equations, dtype=np.float64),
-            sums(self.person, self._compared(self.miss), people),
+            sums(self.person, self._weighed(*self._compared(self.miss)), people),
             M=LinearOperator((people, people), lambda residual: residual / scale, dtype=np.float64),
             rtol=1e-3,
             maxiter=50,
         )
         return self._with_partners(parts)
-
-    @cached_property
-    def surprises(self) -> Floats:
-        """How much more each rating misses than its item and these people lead one to expect."""
-        return self._compared(self.miss - self.usual)
 
     def shares_with(self, person: int) -> Floats:
         """For each of the others, their share of this person's comparisons."""
@@ -152,5 +183,34 @@ class Weeks:
         own = parts[self.person]
         return np.asarray(own + (sums(self.item, own)[self.item] - own) / (self._size - 1))
 
-    def _compared(self, amounts: Floats) -> Floats:
-        return np.asarray(self._weight * (amounts - sums(self._stratum, amounts)[self._stratum] / self._stratum_size))
+    def _compared(self, amounts: Floats) -> tuple[Floats, Floats]:
+        """Each rating's excess over its item, and each item's over its stratum, both weighted."""
+        of_items = sums(self.item, amounts, self.ratings.n_items) * self._per_rating
+        totals = sums(self._stratum, self._between_weight * of_items, len(self._stratum_weight))
+        between = self._between_weight * (of_items - ratio(totals, self._stratum_weight)[self._stratum])
+        return self._within_weight[self.item] * (amounts - of_items[self.item]), between
+
+    def _weighed(self, within: Floats, between: Floats) -> Floats:
+        return within + (2 * self._per_rating * between)[self.item]
+
+    def _by_stratum(self, amounts: Floats) -> Floats:
+        strata = len(self._stratum_weight)
+        return sums(self._stratum_cell, amounts, len(self.ratings.annotators) * strata).reshape(-1, strata)
+
+
+def _weights(largest: int) -> tuple[Floats, Floats]:
+    """By an item's number of ratings: the weight of a rating's excess over the item, and that of the item's mean.
+
+    They are those of generalised least squares on the distances of all its pairs, whose covariance has one
+    eigenvalue for differences between the people and one for the mean.
+    """
+    others = np.arange(largest + 1).clip(2) - 2
+    of_differences = 1 + (others - 2) * _SHARING - (others - 1) * _APART
+    of_the_mean = 1 + 2 * others * _SHARING + others * (others - 1) / 2 * _APART
+    is_shared = np.arange(largest + 1) >= 2
+    return is_shared * (others + 1) / of_differences, is_shared * (others + 2) * (others + 1) / 2 / of_the_mean
+
+
+def _raised(amounts: Floats, power: int) -> Floats:
+    """NumPy's own power is many times slower for a cube."""
+    return amounts * amounts if power == 2 else amounts * amounts * amounts
