@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.core.period import day_of
 from agreement.core.phrases import count, figure, quote
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.mixes import mix_shift
@@ -62,6 +64,7 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
         evidence=f"Their {ratings.kind.wording.figure} with the others {course}{same_for(names[1:])}",
         action="Ask what changed then, and recheck their items from the weaker stretch.",
         annotators=names,
+        since=course.since,
     )
 
 
@@ -82,6 +85,7 @@ def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
                 title=f"Agreement got {course.direction} partway through",
                 evidence=f"{analysis.headline.title} {course}",
                 action="Look for a change then in the guideline, the tool, the team or the kind of item.",
+                since=course.since,
             )
 
 
@@ -92,6 +96,7 @@ class _Course:
     values: Floats
     items: Ints
     when: str
+    since: date | None
 
     @property
     def direction(self) -> str:
@@ -115,21 +120,23 @@ def _own_course(analysis: Analysis, name: str, start: str, time: float | None) -
     own = study.ratings.informative & study.ratings.given_by(name)
     is_later = study.ratings.item_codes >= cast(int, study.items.get_loc(start))
     when = f"item {quote(start)}, in the order of ids"
+    since = None
     if time is not None and study.ratings.times is not None:
         own &= np.isfinite(study.ratings.times)
         is_later = (study.ratings.times > time) | ((study.ratings.times == time) & is_later)
-        when = _moment(time)
+        when, since = _moment(time), day_of(time)
     stretches = replace(
         Comparisons.against_the_rest(study.ratings, own), n_groups=2, group=is_later[own].astype(np.int64)
     )
-    return _Course(stretches.kappa, stretches.sizes, when)
+    return _Course(stretches.kappa, stretches.sizes, when, since)
 
 
 def _team_course(analysis: Analysis, time: float) -> _Course:
     study = analysis.study
     stretch = np.where(np.isnan(study.ratings.item_times), 2, study.ratings.item_times >= time)
     values = analysis.by_group(analysis.choice.name, stretch, 3)
-    return _Course(values[:2], np.bincount(stretch[study.ratings.per_item > 1], minlength=2)[:2], _moment(time))
+    items = np.bincount(stretch[study.ratings.per_item > 1], minlength=2)
+    return _Course(values[:2], items[:2], _moment(time), day_of(time))
 
 
 def _due_to_partners(peers: Peers) -> Floats:

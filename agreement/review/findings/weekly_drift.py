@@ -8,7 +8,6 @@ import numpy as np
 from agreement.core.arrays import Ints, Mask
 from agreement.core.caching import once
 from agreement.core.phrases import count, figure, quote, quoted
-from agreement.core.study import Study
 from agreement.measures.catalogue import lookup
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.estimates import Estimator
@@ -17,7 +16,7 @@ from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import Finding, same_for
 from agreement.review.trends.changes import Change, changes_in
 from agreement.review.trends.periods import split
-from agreement.review.trends.weeks import Calendar
+from agreement.review.trends.weeks import Calendar, Weeks
 
 _SMALLEST_CHANGE_SHOWN, _MOST_CARDS = 0.05, 5
 _BEFORE, _AFTER, _NEITHER = range(3)
@@ -58,9 +57,11 @@ class _Course:
 class WeeklyDrift:
     """`remark` explains a change in the team's figure that is no change in anyone's work, and so is no finding."""
 
-    def __init__(self, study: Study, calendar: Calendar) -> None:
-        self._study, self._calendar = study, calendar
-        courses = [course for course in map(self._course, changes_in(study.ratings, calendar)) if course.is_visible]
+    def __init__(self, analysis: Analysis, calendar: Calendar) -> None:
+        study = self._study = analysis.study
+        self._calendar = calendar
+        weeks = Weeks(study.ratings, calendar.of_items, len(calendar.starts), analysis.team.comparisons)
+        courses = [course for course in map(self._course, changes_in(weeks)) if course.is_visible]
         self._people = [course for course in courses if course.change.annotators]
         self.findings = self._about_people()
         self.remark: str | None = None
@@ -117,7 +118,7 @@ def weekly_drift_of(analysis: Analysis) -> WeeklyDrift | None:
 
     def search() -> WeeklyDrift | None:
         calendar = Calendar.of(analysis.study.ratings)
-        return WeeklyDrift(analysis.study, calendar) if calendar else None
+        return WeeklyDrift(analysis, calendar) if calendar else None
 
     searched: WeeklyDrift | None = once(analysis.over_time, "weekly drift", search)
     return searched

@@ -9,10 +9,9 @@ import numpy as np
 from scipy.special import stdtr
 
 from agreement.core.arrays import Floats, Ints, Mask, ratio
-from agreement.core.ratings import Ratings
 from agreement.measures.tail_probability import upper_tail_probability
 from agreement.review.trends.turns import Turns, Weekly, onset
-from agreement.review.trends.weeks import FEWEST_WEEKS, Calendar, Weeks
+from agreement.review.trends.weeks import FEWEST_WEEKS, Weeks
 
 # The chance that luck alone passes the test for someone's fall, for someone's rise, or for a change in the team.
 _FALL_RISK, _RISE_RISK, _TEAM_RISK = 0.025, 0.003, 0.012
@@ -45,9 +44,8 @@ class Change:
     due_to: Literal["people", "mix"] | None = None
 
 
-def changes_in(ratings: Ratings, calendar: Calendar) -> list[Change]:
+def changes_in(weeks: Weeks) -> list[Change]:
     """People first, the clearest at the head. Each is set aside before their partners and the team are tested."""
-    weeks = Weeks(ratings, calendar.of_items, len(calendar.starts))
     changes: list[Change] = []
     for _ in range(_MOST_ROUNDS):
         if not (found := _people_who_changed(weeks)):

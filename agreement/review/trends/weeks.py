@@ -59,14 +59,17 @@ class Weeks:
     usual part, plus the mean of their partners' usual parts.
     """
 
-    def __init__(self, ratings: Ratings, week_of_items: Ints, n_weeks: int) -> None:
+    def __init__(self, ratings: Ratings, week_of_items: Ints, n_weeks: int, known: Comparisons | None = None) -> None:
+        """`known` holds each informative rating against the rest, where that has been worked out already."""
         self.ratings, self.week_of_items, self.n_weeks = ratings, week_of_items, n_weeks
         counted = ratings.informative & (week_of_items >= 0)[ratings.item_codes]
         self.item = ratings.item_codes[counted].astype(np.intp)
         self.person = ratings.annotator_codes[counted].astype(np.intp)
         self.week, self._size = week_of_items[self.item], ratings.per_item[self.item]
-        self.by_week = replace(Comparisons.against_the_rest(ratings, counted), n_groups=n_weeks, group=self.week)
-        self.miss = self.by_week.apart * ratio(1, self.by_week.chance.round(12))[self.week]
+        if known is None or len(known.group) != len(self.item):
+            known = Comparisons.against_the_rest(ratings, counted)
+        self.by_week = replace(known, n_groups=n_weeks, group=self.week)
+        self.miss = known.apart * ratio(1, self.by_week.chance.round(12))[self.week]
         self._cell = self.person * n_weeks + self.week
 
         # The rest has an entry for each item. An item that is not counted has no weight.
