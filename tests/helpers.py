@@ -8,6 +8,10 @@ import pandas as pd
 import pytest
 
 import agreement
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.parsers.files import Files
+from agreement.ingest.reading import Reading
+from agreement.ingest.sources.source import Source
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -66,3 +70,9 @@ def synthetic_spans(seed, *, items=30, raters=3):
             ]
             rows += [(item, f"r{rater}", *mark, " ".join(["word"] * 12)) for mark in marks or [(None,) * 3]]
     return pd.DataFrame(rows, columns=["item", "annotator", "label", "start", "end", "text"])
+
+
+def reading_of(frame, **options):
+    """The frame as it is read from an uploaded CSV file."""
+    upload = Source("export.csv", frame.to_csv(index=False).encode())
+    return Reading(Files.of_uploads([upload]), ReadOptions(**options))

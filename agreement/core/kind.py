@@ -69,6 +69,21 @@ class Units:
         return max(self.marked / len(np.unique(self.items)), 1)
 
 
+@dataclass(frozen=True)
+class Difference:
+    """One place where an item's answers differ: each mark there, in words, with the answers that hold it."""
+
+    fault: str
+    marks: tuple[tuple[str, tuple[str, ...]], ...]
+    # The answers that have nothing there.
+    lacking: tuple[str, ...] = ()
+
+    def worded(self, whose: Callable[[Sequence[str]], str]) -> str:
+        """`whose` names those who gave some answers."""
+        marks = " or ".join(f"{mark} by {whose(answers)}" for mark, answers in self.marks)
+        return f"{self.fault}: {marks}" + (f", not by {whose(self.lacking)}" if self.lacking else "")
+
+
 class Kind(ABC):
     """Everything that depends on the sort of answer, for one question's distinct `answers`.
 
@@ -232,9 +247,13 @@ class Kind(ABC):
         """What to draw on the item, for a kind that is drawn."""
         return None
 
-    def differences(self, answers: Iterable[int], content: str) -> list[str]:
-        """How one item's answers differ, in words, where their captions do not show it."""
+    def differences(self, answers: Iterable[int], content: str) -> list[Difference]:
+        """How one item's answers differ, where their captions do not show it."""
         return []
+
+    def spelled_out(self, answer: str, content: str) -> str:
+        """The whole answer in words, for where it cannot be drawn."""
+        return answer
 
     def tidied(self, answer: str, content: str) -> str:
         """An answer that an earlier release wrote, as this one would."""

@@ -65,6 +65,10 @@ class Boxes(Marks):
     def shown(self, mark: Part, content: str) -> str:
         return f"{mark[-1]} at ({mark[0]:.0f}, {mark[1]:.0f})"
 
+    def in_full(self, mark: Part, content: str) -> str:
+        left, top, width, height, label = mark
+        return f"{label} at ({left:g}, {top:g}), {width:g} wide and {height:g} high"
+
     def merged(self, answers: Sequence[int]) -> str:
         """No two boxes are the same, so one person's are taken whole: those closest to the others'."""
         codes, (left, right) = np.array(answers), pairs_within(np.zeros(len(answers), dtype=np.int64))

@@ -2,6 +2,7 @@
 
 import json
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
@@ -13,7 +14,7 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, sums, tally
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
-from agreement.core.kind import NOTHING, Headline, Kind, Part, Units, Wording
+from agreement.core.kind import NOTHING, Difference, Headline, Kind, Part, Units, Wording
 from agreement.core.phrases import count
 from agreement.core.ratings import Ratings
 from agreement.kinds.choices import Choices
@@ -70,6 +71,10 @@ class Marks(Compound):
     @abstractmethod
     def shown(self, mark: Part, content: str) -> str: ...
 
+    @abstractmethod
+    def in_full(self, mark: Part, content: str) -> str:
+        """Unlike `shown`, it tells any two marks apart."""
+
     def matches(self, first: int, second: int, rule: str) -> list[Match]:
         """Every mark of both, with its counterpart or None."""
         if first > second:  # so that a tie falls the same way from either side
@@ -120,15 +125,25 @@ class Marks(Compound):
         pair, faults, _ = self.cells_by(as_cells, first, second)
         return tally(items[pair], faults, (ratings.n_items, len(self.faults))).toarray()
 
-    def differences(self, answers: Iterable[int], content: str) -> list[str]:
-        found = {
-            (tuple(sorted(filter(None, match))), fault)
-            for pair in combinations(sorted(answers)[:_MOST_ANSWERS_COMPARED], 2)
-            for fault, match in self._faults_between(*pair)
-        }
+    def differences(self, answers: Iterable[int], content: str) -> list[Difference]:
+        # By place and fault, then by mark or by None for no mark: the answers that have it.
+        found: dict[tuple[tuple[Part, ...], str], dict[Part | None, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for pair in combinations(sorted(answers)[:_MOST_ANSWERS_COMPARED], 2):
+            for fault, match in self._faults_between(*pair):
+                holders = found[tuple(sorted(filter(None, match))), fault]
+                for mark, answer in zip(match, pair, strict=True):
+                    holders[mark].add(self.answers[answer])
         return [
-            f"{fault}: {' or '.join(self.shown(mark, content) for mark in marks)}" for marks, fault in sorted(found)
+            Difference(
+                fault,
+                tuple((self.shown(mark, content), tuple(sorted(holders[mark]))) for mark in marks),
+                tuple(sorted(holders[None])),
+            )
+            for (marks, fault), holders in sorted(found.items())
         ]
+
+    def spelled_out(self, answer: str, content: str) -> str:
+        return "\n".join(self.in_full(mark, content) for mark in self.parts_of(answer)) or f"no {self.wording.given}"
 
     def distances(self, first: Ints, second: Ints) -> Floats:
         """1 minus their F1."""

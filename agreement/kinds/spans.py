@@ -73,6 +73,10 @@ class Spans(Marks):
         start, end, label = mark
         return f"{quote(shorten(content[start:end], 50)) if content else f'{start} to {end}'} as {label}"
 
+    def in_full(self, mark: Part, content: str) -> str:
+        start, end, label = mark
+        return f"{f'“{content[start:end]}” at ' if content else ''}{start} to {end} as {label}"
+
     def tidied(self, answer: str, content: str) -> str:
         try:
             marks = [

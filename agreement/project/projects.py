@@ -31,6 +31,7 @@ from agreement.project.saved_batches import Batches, DeletedError, read_setup, w
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.saved_projects import SavedProject, tidy_name
 from agreement.project.setup import Setup, companions_of
+from agreement.review.basis import with_basis
 from agreement.review.decisions import Decision, as_stored, in_force, read_decisions
 
 
@@ -282,7 +283,7 @@ class Project:
         latest = saved.latest()
         saved.record(
             replace(one, replaces=latest[one.item].number if one.item in latest else 0)
-            for one in as_stored(made.values(), reading, question)
+            for one in as_stored(with_basis(made.values(), reading, question), reading, question)
             if one.item not in latest or latest[one.item].label != one.label
         )
 

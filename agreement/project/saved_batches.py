@@ -19,6 +19,8 @@ _EXPORT, _GUESS = "export", "guessed mapping"
 POOLS = "pools"
 # SQLite holds at most a gigabyte in a cell.
 _PIECE_BYTES = 2**26
+# A reviewer's opinion is a row among the decisions, with this in place of a basis. It never counts as one.
+OPINION = "opinion"
 
 
 class DeletedError(InputError):
@@ -52,9 +54,9 @@ class Batches:
         with self._database.transaction(writes=False) as sql:
             rows = sql.execute(
                 """SELECT id, name, synthetic, added, used, question,
-                (SELECT count(*) FROM (SELECT DISTINCT question, item FROM decisions WHERE batch = id))
+                (SELECT count(*) FROM (SELECT DISTINCT question, item FROM decisions WHERE batch = id AND basis != ?))
                 FROM batches WHERE id != ? AND id NOT IN (SELECT id FROM projects) ORDER BY added DESC""",
-                [NO_BATCH],
+                [OPINION, NO_BATCH],
             )
             return [SavedBatch(id, name, bool(synthetic), *rest) for id, name, synthetic, *rest in rows]
 

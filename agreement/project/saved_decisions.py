@@ -3,11 +3,14 @@
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from agreement.project.database import Database
-from agreement.project.saved_batches import now, revision_of
+from agreement.project.saved_batches import OPINION, now, revision_of
 from agreement.review.decisions import Decision
+
+_FIELDS = ("item", "label", "reason", "time", "keyed_by", "decided_by", "basis")
+_COLUMNS = ", ".join(_FIELDS)
 
 
 class SavedDecisions:
@@ -18,34 +21,57 @@ class SavedDecisions:
         """By item, in the order that they were made."""
         with self._database.transaction(writes=False) as sql:
             rows = sql.execute(
-                """SELECT item, label, reason, time, keyed_by, max(number) FROM decisions
-                WHERE batch = ? AND question = ? GROUP BY item ORDER BY 6""",
-                self._place,
+                f"""SELECT max(number), {_COLUMNS} FROM decisions
+                WHERE batch = ? AND question = ? AND basis != ? GROUP BY item ORDER BY 1""",
+                [*self._place, OPINION],
             )
-            return {
-                item: Decision(item=item, label=label, reason=reason, time=time, keyed_by=keyed_by, number=number)
-                for item, label, reason, time, keyed_by, number in rows
-            }
+            return {decision.item: decision for decision in map(_decision, rows)}
+
+    def opinions(self) -> list[Decision]:
+        """All that reviewers have returned, the oldest first."""
+        with self._database.transaction(writes=False) as sql:
+            rows = sql.execute(
+                f"SELECT number, {_COLUMNS} FROM decisions WHERE batch = ? AND question = ? AND basis = ? ORDER BY 1",
+                [*self._place, OPINION],
+            )
+            return list(map(_decision, rows))
 
     def record(self, decisions: Iterable[Decision]) -> tuple[list[Decision], list[Decision]]:
         """Stores those made in sight of their item's latest. Gives them, and what stands for the others."""
-        stored, standing = [], []
         with self._database.transaction() as sql:
-            revision_of(sql, self._batch)
-            for decision in decisions:
-                current = self._current(sql, decision.item)
-                if current and current.number != decision.replaces:
-                    standing.append(current)
-                    continue
-                time = decision.time or now()[:19] + "Z"
-                number = sql.execute(
-                    """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by)
-                    VALUES (?, ?, ?, ?, ?, ?, ?)""",
-                    [*self._place, decision.item, decision.label, decision.reason, time, decision.keyed_by],
-                ).lastrowid
-                stored.append(replace(decision, time=time, number=number or 0))
-            sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])
+            return self._record(sql, decisions)
+
+    def record_returned(
+        self, decisions: Iterable[Decision], opinions: Iterable[Decision]
+    ) -> tuple[list[Decision], list[Decision]]:
+        """Stores reviewers' opinions together with the decisions that follow from them. Gives both as stored."""
+        with self._database.transaction() as sql:
+            stored, _ = self._record(sql, decisions)
+            return stored, [self._insert(sql, replace(one, basis=OPINION)) for one in opinions]
+
+    def _record(self, sql: sqlite3.Connection, decisions: Iterable[Decision]) -> tuple[list[Decision], list[Decision]]:
+        stored, standing = [], []
+        revision_of(sql, self._batch)
+        for decision in decisions:
+            current = self._current(sql, decision.item)
+            if current and current.number != decision.replaces:
+                standing.append(current)
+            else:
+                stored.append(self._insert(sql, decision))
+        sql.execute("UPDATE batches SET used = ? WHERE id = ?", [now(), self._batch])
         return stored, standing
+
+    def _insert(self, sql: sqlite3.Connection, decision: Decision) -> Decision:
+        decision = replace(decision, time=decision.time or now()[:19] + "Z")
+        number = sql.execute(
+            f"INSERT INTO decisions (batch, question, {_COLUMNS}) VALUES (?, ?{', ?' * len(_FIELDS)})",
+            [*self._place, *(getattr(decision, name) for name in _FIELDS)],
+        ).lastrowid
+        return replace(decision, number=number or 0)
+
+    def withdraw(self, opinions: Iterable[Decision]) -> None:
+        with self._database.transaction() as sql:
+            sql.executemany("DELETE FROM decisions WHERE number = ?", [[one.number] for one in opinions])
 
     def undo(self, *decisions: Decision) -> int:
         """Each only while it is its item's latest. Gives the number undone."""
@@ -82,8 +108,13 @@ class SavedDecisions:
 
     def _current(self, sql: sqlite3.Connection, item: str) -> Decision | None:
         row = sql.execute(
-            """SELECT label, number FROM decisions WHERE batch = ? AND question = ? AND item = ?
+            """SELECT label, number FROM decisions WHERE batch = ? AND question = ? AND item = ? AND basis != ?
             ORDER BY number DESC LIMIT 1""",
-            [*self._place, item],
+            [*self._place, item, OPINION],
         ).fetchone()
         return Decision(item=item, label=row[0], number=row[1]) if row else None
+
+
+def _decision(row: tuple[Any, ...]) -> Decision:
+    number, *fields = row
+    return Decision(number=number, **dict(zip(_FIELDS, fields, strict=True)))

@@ -113,18 +113,18 @@ def against_gold(gold: Gold) -> str:
 def votes_on(item: ItemVotes) -> str:
     ranked = sorted(item.votes.items(), key=lambda vote: (-len(vote[1]), vote[0]))
     lines = [f"{item.captions[label]}: {_voters(item, people)}" for label, people in ranked]
-    return "\n".join([*lines, *some_differences(item)])
+    return "\n".join([*lines, *some_differences(item.differences)])
 
 
 def _voters(item: ItemVotes, people: list[str]) -> str:
     return count(len(people), "vote") if item.is_anonymous else listing(natural_order(people), 8)
 
 
-def some_differences(item: ItemVotes, most: int = 8) -> list[str]:
-    more = len(item.differences) - most
+def some_differences(differences: list[str], most: int = 8) -> list[str]:
+    more = len(differences) - most
     if more <= 0:
-        return item.differences
-    return [*item.differences[:most], f"and {count(more, 'more difference')}"]
+        return differences
+    return [*differences[:most], f"and {count(more, 'more difference')}"]
 
 
 def sources_of(labels: pd.DataFrame) -> str:

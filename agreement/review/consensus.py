@@ -96,7 +96,9 @@ class Consensus:
         table.loc[ruled, "source"], table.loc[ruled, "confidence"] = "decided", np.nan
         final = places_in(study.labels, table["label"])
         votes = looked_up(study.ratings.votes, np.arange(study.n_items), np.maximum(final, 0)) * (final >= 0)
-        return table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold)
+        table = table.assign(votes=votes.astype(np.int64), gold="" if study.gold is None else study.gold, decided_by="")
+        table.loc[ruled, "decided_by"] = [decisions[item].decided_by for item in table["item"][ruled]]
+        return table
 
     @cached_property
     def is_unresolved(self) -> Mask:
@@ -143,7 +145,7 @@ def _obstacle(ratings: Ratings) -> str | None:
 def consensus(
     study: Study, *, method: ConsensusMethod | None = None, decisions: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
-    """A row per item: item, label, source, confidence, votes, ratings, tied, reason, question and gold.
+    """A row per item: item, label, source, confidence, votes, ratings, tied, reason, question, gold and decided_by.
 
     The source is `unanimous`, `single` (one rating), `vote`, `decided` (by `decisions`, from item to
     label) or `unresolved`, which has no label. The method is Dawid-Skene wherever it can be fitted.

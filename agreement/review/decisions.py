@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -19,7 +19,8 @@ from agreement.ingest.values.scores import is_score
 
 FORMAT_VERSION = 1
 _COLUMNS = ["item", "label", "reason", "time"]
-_OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "content_sha256"]
+# A reader of format 1 ignores the columns that it does not know, so one can be added at the end.
+_OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "content_sha256", "decided_by"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,21 +32,28 @@ class Decision:
     reason: str = ""
     time: str = ""
     keyed_by: str = ""
+    decided_by: str = ""
+    # The item's votes and content at the time, as `review.basis` writes them. Older decisions have none.
+    basis: str = ""
     # Its place among those stored, and that of the one it was made in sight of. 0 is none.
     number: int = 0
     replaces: int = 0
 
 
 def in_force(stored: Mapping[str, Decision], reading: Reading, question: str) -> dict[str, Decision]:
+    return {decision.item: decision for decision in as_read(list(stored.values()), reading, question)}
+
+
+def as_read(stored: Sequence[Decision], reading: Reading, question: str) -> list[Decision]:
     """They are stored under the export's own labels, and so follow a rename just as the votes do."""
     study, renames = reading.study(question), _renames(reading, question)
-    labels = list({decision.label for decision in stored.values()})
+    labels = list({decision.label for decision in stored})
     now = dict(zip(labels, respelled((_relabelled(one, renames) for one in labels), study.labels), strict=True))
-    return {
-        item: replace(decision, label=now[decision.label])
-        for item, decision in stored.items()
-        if item in study.items and decision.keyed_by in reading.id_columns
-    }
+    return [
+        replace(decision, label=now[decision.label])
+        for decision in stored
+        if decision.item in study.items and decision.keyed_by in reading.id_columns
+    ]
 
 
 def as_stored(decisions: Iterable[Decision], reading: Reading, question: str) -> list[Decision]:
@@ -93,6 +101,7 @@ def decision_table(decisions: Mapping[str, Decision], study: Study) -> pd.DataFr
         content_check=list(map(_short_check, contents)),
         format_version=FORMAT_VERSION,
         content_sha256=list(map(_digest, contents)),
+        decided_by=[one.decided_by for one in decisions.values()],
     )
 
 
@@ -126,7 +135,7 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
     study = reading.study(question)
     with naming(files.name):
         table = _table(files)
-        table["item"] = _as_in(study, table["item"])
+        table["item"] = ids_as_in(study, table["item"])
         contents = _contents(table["item"], study)
         table["label"] = list(map(study.kind.tidied, table["label"], contents))
         changed = list(map(_is_other_content, contents, table["content_check"], table["content_sha256"]))
@@ -147,7 +156,8 @@ def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[
         labels = table.groupby("item")["label"].agg(lambda cells: len(set(map(spelling_key, cells))))
         if (labels > 1).any():
             raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
-        read = (Decision(**dict(zip(_COLUMNS, row, strict=True))) for row in table[_COLUMNS].to_numpy())
+        fields = [*_COLUMNS, "decided_by"]
+        read = (Decision(**dict(zip(fields, row, strict=True))) for row in table[fields].to_numpy())
         decisions = checked(read, study, _renames(reading, question))
         if (
             len(decisions) > 2
@@ -172,6 +182,8 @@ def _table(files: Files) -> pd.DataFrame:
     if len(fitting) != 1:
         raise InputError("Decisions must be one table with the columns item and label.")
     table = fitting[0].table.rename(columns=lambda name: name.lower().replace(" ", "_"))
+    if "decided_by" not in table:  # a reviewer's workbook
+        table = table.rename(columns={"reviewer": "decided_by"})
     table = table.loc[:, ~table.columns.duplicated()]
     table = table.reindex(columns=[*_COLUMNS, *_OPTIONAL_COLUMNS], fill_value="")
     if not table["format_version"].map(whole_number).isin(["", str(FORMAT_VERSION)]).all():
@@ -179,7 +191,7 @@ def _table(files: Files) -> pd.DataFrame:
     return table
 
 
-def _as_in(study: Study, items: "pd.Series[str]") -> "pd.Series[str]":
+def ids_as_in(study: Study, items: "pd.Series[str]") -> "pd.Series[str]":
     """A spreadsheet may have saved the id 007 as 7."""
     items = items.replace(meant_by(items, study.items))
     changed = ~items.isin(study.items)

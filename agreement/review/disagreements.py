@@ -1,6 +1,7 @@
 """Items ranked by how split their annotators are."""
 
-from collections.abc import Collection
+import hashlib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask, ranges, ratio
 from agreement.core.caching import cached_property
 from agreement.core.errors import codes_of
-from agreement.core.kind import Part
+from agreement.core.kind import Difference, Part
+from agreement.core.phrases import count, listing, natural_key
 from agreement.core.study import Study, names_in
 from agreement.kinds.majority import majority
 from agreement.measures.confusion import Confusion
@@ -46,8 +48,36 @@ class ItemVotes:
     # What each label is called, and for spans and boxes its marks, and how the answers differ.
     captions: dict[str, str]
     marks: dict[str, tuple[Part, ...]]
-    differences: list[str]
+    contrasts: list[Difference]
     is_anonymous: bool = False
+
+    @property
+    def differences(self) -> list[str]:
+        """In words, each saying whose marks they are."""
+
+        def whose(answers: Sequence[str]) -> str:
+            people = self._giving(answers)
+            return count(len(people), "annotator") if self.is_anonymous else listing(sorted(people, key=natural_key))
+
+        return [one.worded(whose) for one in self.contrasts]
+
+    def differences_for(self, reader: str) -> list[str]:
+        """For one of the annotators to read, so they name nobody."""
+
+        def whose(answers: Sequence[str]) -> str:
+            people = self._giving(answers)
+            others = len(people) - (reader in people)
+            return listing(filter(None, ["you" if reader in people else "", count(others, "other") if others else ""]))
+
+        return [one.worded(whose) for one in self.contrasts]
+
+    @property
+    def blind_order(self) -> list[str]:
+        """The answers that have marks, in an order that says nothing of who gave them or how many did."""
+        return sorted(self.marks, key=lambda answer: hashlib.sha256(f"{self.item} {answer}".encode()).digest())
+
+    def _giving(self, answers: Sequence[str]) -> list[str]:
+        return [name for answer in answers for name in self.votes[answer]]
 
 
 class Disagreements:
@@ -136,7 +166,7 @@ class Disagreements:
             content=content,
             captions={label: kind.caption(code) for label, code in codes.items()},
             marks={label: marks for label, code in codes.items() if (marks := kind.marks(code)) is not None},
-            differences=kind.differences(codes.values(), content),
+            contrasts=kind.differences(codes.values(), content),
             is_anonymous=study.ratings.is_anonymous,
             gold="" if study.gold is None else study.gold.iloc[item],
             split=float(self.split[item]),

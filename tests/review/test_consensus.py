@@ -89,6 +89,7 @@ def test_each_item_says_where_its_label_came_from():
         "reason": [""] * 5,
         "question": ["label"] * 5,
         "gold": ["", "y", "", "", ""],
+        "decided_by": [""] * 5,
     }
     assert table["votes"].dtype == np.int64
     assert Consensus(study, "majority").is_unresolved.tolist() == [False, False, True, False, False]
