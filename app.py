@@ -6,7 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from agreement.core.machine import multiply_on_one_core
-from agreement.ui import display, navigation, saved_work, sidebar
+from agreement.ui import display, item_address, navigation, saved_work, sidebar
 from agreement.ui.origins import OwnPagesOnly
 
 PAGES = Path(__file__).resolve().parent / "pages"
@@ -15,6 +15,7 @@ PAGES = Path(__file__).resolve().parent / "pages"
 def main() -> None:
     st.set_page_config(layout="wide", page_icon="🤝")
     page = navigation.menu(PAGES)
+    item_address.follow()
     with display.working(), saved_work.kept():
         sidebar.draw()
         page.run()

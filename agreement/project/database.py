@@ -46,6 +46,7 @@ _MIGRATIONS = (
         """CREATE TABLE markers (
             project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE, date TEXT NOT NULL, name TEXT NOT NULL,
             PRIMARY KEY (project, date, name))""",
+        "CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)

@@ -56,6 +56,10 @@ class Progress:
     def done(self) -> int:
         return self.total - len(self.waiting) - self.skipped
 
+    def __str__(self) -> str:
+        skipped = f", {self.skipped:,} skipped" if self.skipped else ""
+        return f"{self.done:,} of {count(self.total, 'item')} decided{skipped}."
+
 
 class DecisionQueue:
     """`place` is None on a tab's first visit. What the visitor should be told is added to `notices`."""
@@ -72,6 +76,13 @@ class DecisionQueue:
         self._opinions = as_read(saved.opinions(), batch.reading, question)
         self.decisions = opinions.seconded(in_force(self.stored, batch.reading, question), self._opinions)
         self.place = place or Place(max((one.number for one in self.stored.values()), default=0))
+
+    def usual_decider(self) -> str:
+        return self._store.decider()
+
+    def remember_decider(self, name: str) -> None:
+        with suppress(StorageError):  # the first decision will say why
+            self._store.remember_decider(name)
 
     def decisions_now(self) -> dict[str, Decision]:
         """For a download, which may be asked for long after the page was drawn."""
@@ -94,6 +105,16 @@ class DecisionQueue:
         """The items with a conflict, and then those that need another look."""
         return list(dict.fromkeys([*self.conflicts, *self.changes]))
 
+    @property
+    def outstanding(self) -> str:
+        """The unsettled items in a sentence, or "" if there are none."""
+        parts = []
+        if self.conflicts:
+            parts.append(f"{count(len(self.conflicts), 'item')} with a conflict")
+        if self.changes:
+            parts.append(f"{count(len(self.changes), 'decision')} for another look")
+        return f"Waiting for you: {listing(parts)}." if parts else ""
+
     def progress(self, items: "pd.Index[str]") -> Progress:
         """The unsettled come first, and do not count as done."""
         unsettled = items.isin(self.unsettled)
@@ -111,6 +132,9 @@ class DecisionQueue:
             return None
         alone = self.whole.keep_ratings(self.whole.ratings.item_codes == ids.get_loc(place.shown))
         return Disagreements(alone).details(0)
+
+    def opinions_on(self, item: str) -> list[Decision]:
+        return opinions.by_item(one for one in self._opinions if one.item == item).get(item, [])
 
     def record(self, decisions: Iterable[Decision]) -> tuple[int, list[str]]:
         """Gives the number stored, and the items that stand decided otherwise."""

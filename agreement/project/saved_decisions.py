@@ -36,6 +36,16 @@ class SavedDecisions:
             )
             return list(map(_decision, rows))
 
+    def decider(self) -> str:
+        """The name that was last given on the Decide page, in any batch."""
+        with self._database.transaction(writes=False) as sql:
+            row = sql.execute("SELECT value FROM preferences WHERE name = 'decider'").fetchone()
+            return row[0] if row else ""
+
+    def remember_decider(self, name: str) -> None:
+        with self._database.transaction() as sql:
+            sql.execute("INSERT OR REPLACE INTO preferences VALUES ('decider', ?)", [name])
+
     def record(self, decisions: Iterable[Decision]) -> tuple[list[Decision], list[Decision]]:
         """Stores those made in sight of their item's latest. Gives them, and what stands for the others."""
         with self._database.transaction() as sql:

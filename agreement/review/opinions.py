@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+import pandas as pd
+
 from agreement.ingest.values.labels import spelling_key
 from agreement.review.decisions import Decision
 
@@ -33,6 +35,16 @@ def conflicts(decisions: Mapping[str, Decision], opinions: Iterable[Decision]) -
         if len({one.label for one in sides}) > 1:
             found[item] = sides
     return found
+
+
+def conflict_table(found: Mapping[str, list[Decision]], decisions: Mapping[str, Decision]) -> pd.DataFrame:
+    """A row for each side of each conflict."""
+    rows = [
+        (item, one.decided_by, one.label, one.reason, "yes" if one == decisions.get(item) else "")
+        for item, sides in found.items()
+        for one in sides
+    ]
+    return pd.DataFrame(rows, columns=["item", "reviewer", "label", "reason", "stands"], dtype=str)
 
 
 def seconded(decisions: Mapping[str, Decision], opinions: Iterable[Decision]) -> dict[str, Decision]:

@@ -1,163 +1,233 @@
 """The queue in which a lead decides disputed items, one at a time."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import replace
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
-from agreement.core.arrays import Ints
-from agreement.core.kind import NOTHING
-from agreement.core.phrases import count, listing, quote, shortened
-from agreement.ingest.values.answers import label_set
-from agreement.ingest.values.labels import is_number
-from agreement.project.deciding import DecisionQueue
+from agreement.core.phrases import count, listing, quote, shorten
+from agreement.project.deciding import DecisionQueue, Progress
 from agreement.project.view import View
+from agreement.review.decisions import Decision
 from agreement.review.disagreements import ItemVotes
-from agreement.ui.items import cards
+from agreement.ui import final_labels, item_address, item_filters, items, label_buttons
+from agreement.ui.item_content import div
+from agreement.ui.item_filters import EVERYTHING, TIES, UNSETTLED
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-# Without S and U, which skip and undo, and C and R, which are Streamlit's.
-_DIGITS, _LETTERS = "1234567890", "QWETYIOPADFGHJKLZXVB"
+_NAME = "decider"
+_PAGE = "[data-testid=stMainBlockContainer]"
+_ROWS = f"{_PAGE} > [data-testid=stVerticalBlock]"
+_STYLE = f"""
+{_PAGE} {{padding: 3.2rem 2.5rem .8rem}}
+{_PAGE} h1 {{padding: 0}}
+{_ROWS} {{gap: .6rem}}
+{_PAGE} [role=tabpanel] {{display: none}}
+"""
+# The page is as high as the window, and only the item gives way: it scrolls, and the buttons stay in sight.
+_ONE_SCREEN = f"""
+{_ROWS} {{max-height: calc(100vh - 4rem)}}
+{_ROWS} > * {{flex-shrink: 0}}
+{_ROWS} > :has(.item.alone) {{flex: 0 1 auto; min-height: 7rem}}
+{_ROWS} > :has(.item.alone), {_ROWS} > * :has(.item.alone), .item.alone {{display: flex; flex-direction: column}}
+{_ROWS} > * :has(.item.alone), .item.alone {{flex: 1 1 auto; min-height: 0}}
+.item.alone .body {{max-height: none; font-size: 1.05rem}}
+.item.ballot {{max-height: 8rem; overflow-y: auto}}
+{_PAGE} [data-testid=stAlertContainer] {{padding: .45rem .8rem}}
+"""
 
 
-def draw(view: View, items: Ints) -> None:
-    queue, ids = session().decision_queue(view.study.name), view.study.items
-    place, names = queue.place, ids.take(items)
-    undecided = ~names.isin(list(queue.decisions))
-    waiting = items[undecided & ~names.isin(place.skipped)]
-    skipped = int(undecided.sum()) - len(waiting)
-    done = len(items) - int(undecided.sum())
-    st.progress(
-        done / max(len(items), 1),
-        f"{done:,} of {count(len(items), 'item')} decided" + (f", {skipped:,} skipped" if skipped else ""),
-    )
-    if place.shown not in names:  # the filters have changed
-        place.shown = None
-    current = next((item for item in (place.first, place.shown, *ids.take(waiting[:1])) if item in ids), None)
-    place.shown = current
-    with st.container():
-        if current is not None:
-            _item(view, queue, view.disagreements.details(int(ids.get_indexer(pd.Index([current]))[0])))
-        elif skipped:
-            st.button("Go through the skipped items", on_click=place.skipped.clear, type="primary")
-        else:
-            st.success("Nothing here is left to decide. The result is under Final labels.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if last := queue.last:
-            st.button(
-                "Undo",
-                key=f"undo {last.number}",
-                on_click=queue.undo,
-                args=(last,),
-                shortcut="U",
-                icon=":material/undo:",
-            )
-            how = f" as {quote(last.label)}" if view.study.kind.answers_recur else ""
-            st.caption(plain(f"Item {quote(last.item)} was decided{how}."))
-    st.caption(
-        "Decisions change the final labels, and never an agreement figure. "
-        + (
-            "Each is saved at once."
-            if session().store.path
-            else "They are not stored: download them under Final labels."
+def add_style(*, fits_the_screen: bool) -> None:
+    st.html(f"<style>{_STYLE}{_ONE_SCREEN if fits_the_screen else ''}</style>")
+
+
+def ask_name(queue: DecisionQueue) -> None:
+    """Once it is given, the field gives way to a button, so that the next key is a label's and not a letter of it."""
+    if _NAME not in st.session_state:
+        st.session_state[_NAME] = queue.usual_decider()
+
+    def take(name: str) -> None:
+        st.session_state[_NAME] = " ".join(name.split())
+        queue.remember_decider(st.session_state[_NAME])
+
+    if name := st.session_state[_NAME]:
+        caption = plain(f"Deciding as {shorten(name, 24)}")
+        st.button(caption, on_click=take, args=("",), icon=":material/edit:", type="tertiary", key="change name")
+    else:
+        st.text_input(
+            "Your name",
+            placeholder="Your name, for the record",
+            max_chars=100,
+            key="your name",
+            on_change=lambda: take(st.session_state["your name"]),
+            label_visibility="collapsed",
+            icon=":material/person:",
+            width=230,
         )
-    )
+
+
+def chosen_items(view: View, queue: DecisionQueue) -> "pd.Index[str]":
+    """Draws the filters. An unsettled item is in the queue even if nobody disputes it."""
+    number = item_filters.number_set()
+    caption = f"{count(number, 'filter')} set" if number else "Filters"
+    with st.popover(
+        caption, icon=":material/filter_alt:", type="primary" if number else "secondary", key="item filters"
+    ):
+        part = st.radio("Queue", [EVERYTHING, TIES, UNSETTLED], key=item_filters.PART_KEY, persist_state="session")
+        query = item_filters.draw(view, in_a_row=False)
+        st.button("Clear the filters", on_click=item_filters.start_afresh, args=(queue, EVERYTHING), type="tertiary")
+    ids, found = view.study.items, view.disagreements.find(query)
+    consensus = final_labels.chosen(view)
+    if part == TIES:
+        return ids.take(found[consensus.is_unresolved[found]])
+    if consensus.weighs_votes:
+        view.look_ahead(lambda: consensus.is_unresolved)
+    unsettled = ids[:0]
+    if queue.unsettled:
+        wider = ids.take(view.disagreements.find(replace(query, include_agreed=True)))
+        unsettled = wider[wider.isin(queue.unsettled)]
+    return unsettled if part == UNSETTLED else unsettled.append(ids.take(found)).unique()
+
+
+def draw(view: View, queue: DecisionQueue, item: ItemVotes | None, progress: Progress) -> None:
+    if item is not None:
+        _item(view, queue, item)
+        return
+    if progress.skipped:
+        st.button("Go through the skipped items", on_click=queue.place.skipped.clear, type="primary")
+    elif not view.study.n_shared_items:
+        st.info("This page needs items labelled by two or more people, and there are none.")
+    else:
+        rest = " The filters leave out those that still wait." if queue.unsettled else ""
+        st.success(f"Nothing here is left to decide.{rest} The result is under Final labels.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _undo(queue)
 
 
 def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
-    cards(view, [item])
-    earlier = queue.decisions.get(item.item)
-    with st.container():
-        if earlier and queue.place.first != item.item:
-            said = f"Another tab has decided this item as {quote(earlier.label)}. Skip it, or decide it again."
-            st.warning(plain(said))
-        elif earlier:
-            st.caption(plain(f"It stands decided as {quote(earlier.label)}."))
+    is_blind, earlier = queue.place.revealed != item.item, queue.decisions.get(item.item)
+    card = items.Card(view, item, item.blind_order or list(item.votes))
     # With the item in every key, a click that comes late cannot fall on the next one.
-    reason_key = f"reason {queue.batch.id} {view.study.name} {item.item}"
+    own = f"{queue.batch.id} {view.study.name} {item.item}"
     # Nor can it replace a decision that was not yet on screen.
-    key = f"{reason_key} {earlier and earlier.number}"
-    drafted = queue.place.undone if queue.place.undone and queue.place.undone.item == item.item else earlier
-    st.text_input(
-        "Reason",
-        drafted.reason if drafted else "",
-        placeholder="Reason (optional). Then click a label, or press Tab and its key",
-        key=reason_key,
-        label_visibility="collapsed",
-    )
+    key = f"{own} {earlier and earlier.number}"
 
     def decide(label: str) -> None:
-        queue.decide(item.item, label, st.session_state.get(reason_key, ""))
+        queue.decide(item.item, label, st.session_state.get(f"reason {own}", ""), st.session_state[_NAME])
 
-    labels = view.study.labels
-    offered = _keys_for(
-        labels if len(labels) <= len(_LETTERS) and not view.study.kind.has_parts else list(item.votes),
-        by_place=bool(item.marks),
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        captions = shortened([f"As {listing(item.votes[one], 2)}" if item.marks else one for one in offered], 72)
-        for caption, (label, shortcut) in zip(captions, offered.items(), strict=True):
-            st.button(
-                plain(caption),
-                key=f"label {key} {shortcut}",
-                on_click=decide,
-                args=(label,),
-                shortcut=shortcut,
-            )
-        if not item.marks and (view.study.kind.has_parts or len(offered) < len(labels)):
-            _another(view, f"another {key}", decide)
-        st.button("Skip", key=f"skip {key}", on_click=queue.skip, args=(item.item,), shortcut="S", type="tertiary")
+    def keep() -> None:
+        queue.confirm(item.item, st.session_state.get(f"reason {own}", ""), st.session_state[_NAME])
 
-
-def _keys_for(labels: Sequence[str], *, by_place: bool) -> dict[str, str]:
-    """A digit must never give a label that is another number."""
-    if set(labels) <= set(_DIGITS):
-        return {label: label for label in labels}
-    keys = (
-        _LETTERS
-        if not by_place and any(label[:1].isdigit() or is_number(label) for label in labels)
-        else _DIGITS + _LETTERS
-    )
-    return dict(zip(labels, keys, strict=False))
-
-
-def _another(view: View, key: str, decide: Callable[[str], None]) -> None:
-    def chosen() -> None:
-        if (value := st.session_state[key]) is not None:
-            decide(value if isinstance(value, str) else f"{value:.12g}")
-
-    if view.study.kind.has_parts:
-        ticked = st.multiselect(
-            "Another set",
-            view.study.ratings.class_labels,
-            placeholder="Another set",
-            key=key,
+    items.add_style()
+    # A container of its own for each item, so that the next one starts at its top.
+    with st.container(key=f"item {item_address.link_to(queue, item.item)}"):
+        body = card.body(is_blind=is_blind, after=card.differences(is_blind=is_blind, is_open=True))
+        st.html(div("item alone", div("about", escape(card.title)) + body))
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _standing(queue, card)
+            if earlier and item.item in queue.unsettled:
+                st.button("Keep the decision", key=f"keep {key}", on_click=keep, shortcut="K")
+        drafted = queue.place.undone if queue.place.undone and queue.place.undone.item == item.item else earlier
+        st.text_input(
+            "Reason",
+            drafted.reason if drafted else "",
+            placeholder="Reason (optional). Then click a label, or press Tab and its key",
+            key=f"reason {own}",
             label_visibility="collapsed",
-            select_all=False,
-            width=320,
         )
-        label = label_set(ticked) or NOTHING
-        st.button("Take these" if ticked else "No label applies", key=f"take {key}", on_click=decide, args=(label,))
-    elif not view.study.kind.has_classes:
-        st.number_input(
-            "Another score",
-            value=None,
-            placeholder="Another score",
-            format="%g",
-            key=key,
-            on_change=chosen,
-            label_visibility="collapsed",
-            width=220,
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if item.marks:
+                label_buttons.for_marks(card.keys, key, decide)
+            else:
+                label_buttons.for_labels(queue.whole.kind, [] if is_blind else list(item.votes), key, decide)
+        _other_actions(queue, item.item, key)
+        if not is_blind:
+            st.html(div("item ballot", card.votes() + _opinions(queue, card)))
+
+
+def _other_actions(queue: DecisionQueue, item: str, key: str) -> None:
+    is_blind = queue.place.revealed != item
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.button(
+            "Show the votes" if is_blind else "Hide the votes",
+            key=f"votes {key}",
+            on_click=setattr,
+            args=(queue.place, "revealed", item if is_blind else None),
+            shortcut="V",
+            icon=":material/visibility:",
+            type="tertiary",
         )
-    else:
-        st.selectbox(
-            "Another label",
-            view.study.labels,
-            None,
-            placeholder="Another label",
-            key=key,
-            on_change=chosen,
-            label_visibility="collapsed",
-            width=260,
+        st.button(
+            "Skip",
+            key=f"skip {key}",
+            on_click=queue.skip,
+            args=(item,),
+            shortcut="S",
+            icon=":material/skip_next:",
+            type="tertiary",
         )
+        _undo(queue)
+        item_address.offer(queue, item)
+
+
+def _undo(queue: DecisionQueue) -> None:
+    said = "Decisions change the final labels, and never an agreement figure."
+    if last := queue.last:
+        st.button(
+            "Undo",
+            key=f"undo {last.number}",
+            on_click=queue.undo,
+            args=(last,),
+            shortcut="U",
+            icon=":material/undo:",
+            type="tertiary",
+        )
+        how = f" as {quote(last.label)}" if queue.whole.kind.answers_recur else ""
+        said = f"Item {quote(last.item)} was decided{how}{_by(last)}."
+    if not session().store.path:
+        said += " Nothing is stored: download them under Final labels."
+    st.caption(plain(said), width="stretch")
+
+
+def _standing(queue: DecisionQueue, card: items.Card) -> None:
+    """What has been said of this item already, if anything."""
+    item = card.item.item
+    earlier, said = queue.decisions.get(item), []
+    if earlier:
+        said.append(f"It stands decided as {_called(earlier.label, card)}{_by(earlier)}.")
+    if item in queue.changes:
+        said = ["For another look.", *said, f"Since then, {queue.changes[item]}."]
+    if item in queue.conflicts:
+        sides = [_opinion(one, card) for one in queue.conflicts[item] if one is not earlier]
+        said = ["Conflict.", *said, f"{listing(sides)}."]
+    if item in queue.unsettled:
+        st.warning(plain(" ".join(said)))
+    elif earlier and queue.place.first != item:
+        st.warning(
+            plain(f"Another tab has decided this item as {_called(earlier.label, card)}. Skip it, or decide it again.")
+        )
+    elif earlier:
+        st.info(plain(said[0]))
+
+
+def _opinions(queue: DecisionQueue, card: items.Card) -> str:
+    given = [_opinion(one, card) for one in queue.opinions_on(card.item.item)]
+    return div("about", escape(f"Among the reviewers, {listing(given, len(given))}.")) if given else ""
+
+
+def _opinion(opinion: Decision, card: items.Card) -> str:
+    reason = f" ({opinion.reason})" if opinion.reason else ""
+    return f"{opinion.decided_by} chose {_called(opinion.label, card)}{reason}"
+
+
+def _called(label: str, card: items.Card) -> str:
+    if not card.item.marks:
+        return quote(label)
+    return f"answer {card.keys[label]}" if label in card.keys else "an answer that is not drawn here"
+
+
+def _by(decision: Decision) -> str:
+    return f" by {decision.decided_by}" if decision.decided_by else ""

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agreement.core.phrases import count, quote, quoted
+from agreement.core.phrases import count
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 from agreement.project.deciding import DecisionQueue
@@ -10,27 +10,31 @@ from agreement.project.view import View
 from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import Consensus, ConsensusMethod
-from agreement.review.decisions import decision_table, read_decisions, unfamiliar_labels
-from agreement.review.disagreements import ItemQuery
-from agreement.ui import attachments, display, saved_work
-from agreement.ui.items import preset
+from agreement.review.decisions import decision_table, unfamiliar_labels
+from agreement.ui import attachments, display, item_filters, saved_work
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _MOST_ROWS = 200
+_TITLES = {
+    "item": "Item",
+    "label": "Final label",
+    "source": "Source",
+    "votes": "Votes for it",
+    "ratings": "Ratings",
+    "tied": "Tied labels",
+    "reason": "Reason",
+    "question": None,
+    "decided_by": "Decided by",
+}
 _METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
-
-
-def ties_key(view: View) -> str:
-    return f"only ties {view.key}"
 
 
 def chosen(view: View) -> Consensus:
     return view.consensus("majority" if st.session_state.get("votes") == "majority" else None)
 
 
-def draw(view: View) -> None:
-    queue = session().decision_queue(view.study.name)
+def draw(view: View, queue: DecisionQueue) -> None:
     if view.consensus(None).weighs_votes:
         st.radio(
             "Votes",
@@ -47,8 +51,12 @@ def draw(view: View) -> None:
     st.markdown(f"**{sentences.sources_of(labels)}** {consensus.rule} {' '.join(consensus.remarks(labels))}")
     if (labels["source"] == "unresolved").any():
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Decide the unresolved", on_click=_to_the_ties, args=(view,))
+            st.button("Decide the unresolved", on_click=item_filters.start_afresh, args=(queue, item_filters.TIES))
             st.caption("An unresolved item is a tie, and has no label until you decide it.")
+    if queue.unsettled:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(f"{queue.outstanding} A decision that stands is used meanwhile.")
+            st.button("Go through them", on_click=item_filters.start_afresh, args=(queue, item_filters.UNSETTLED))
     if view.study.filters:
         st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(queue.whole.n_items, 'item')}.")
     for sentence in unfamiliar_labels(queue.decisions, queue.whole):
@@ -65,17 +73,15 @@ def draw(view: View) -> None:
         labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
-    confidence = display.share("confidence", "The model's own rough estimate. Use it to choose what to check first.")
-    gold = None if view.study.gold is None else "gold"
-    display.grid(shown, {"question": None, "gold": gold, "confidence": confidence if consensus.weighs_votes else None})
+    confidence = display.share("Confidence", "The model's own rough estimate. Use it to choose what to check first.")
+    columns = {
+        "confidence": confidence if consensus.weighs_votes else None,
+        "gold": None if view.study.gold is None else "Gold label",
+    }
+    display.grid(shown, _TITLES | columns)
     more = f" The download has all {len(labels):,}." if len(labels) > len(shown) else ""
     st.caption(f"The least settled first.{more}")
     _decisions(queue)
-
-
-def _to_the_ties(view: View) -> None:
-    preset(ItemQuery(), "Decide")
-    st.session_state[ties_key(view)] = True
 
 
 def _decisions(queue: DecisionQueue) -> None:
@@ -84,11 +90,8 @@ def _decisions(queue: DecisionQueue) -> None:
     if queue.stored:
         absent = {item: one for item, one in queue.stored.items() if item not in queue.whole.items}
 
-        def written() -> bytes:
-            return csv_bytes(decision_table(absent | queue.decisions_now(), queue.whole))
-
         def reopen() -> None:
-            queue.place.first, st.session_state["items tab"] = st.session_state["again"], "Decide"
+            item_filters.open_item(queue, st.session_state["again"])
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.selectbox(
@@ -100,20 +103,14 @@ def _decisions(queue: DecisionQueue) -> None:
                 on_change=reopen,
                 width=360,
             )
-            display.file_button("Download the decisions", "decisions.csv", written)
+            display.download(
+                lambda: decision_table(absent | queue.decisions_now(), queue.whole),
+                "decisions",
+                "Download the decisions",
+            )
 
     def receive(source: Source) -> None:
-        decisions, notes = read_decisions(Files.of_uploads([source]), queue.batch.reading, queue.whole.name)
-        stored, differing = queue.record(decisions.values())
-        queue.place.uploaded = queue.place.made[len(queue.place.made) - stored :]
-        if same := len(decisions) - stored - len(differing):
-            notes.append(f"Already here: {same:,}.")
-        notes += (
-            [f"Decided otherwise here, and left so: {count(len(differing), 'item')}, {quoted(differing, 4)}."]
-            if differing
-            else []
-        )
-        session().notices.append(" ".join([f"Took {count(stored, 'decision')} from {quote(source.name)}.", *notes]))
+        session().notices.append(queue.take_decisions(Files.of_uploads([source])))
 
     if queue.place.uploaded:
         st.button("Undo the upload", on_click=queue.undo_upload, icon=":material/undo:")

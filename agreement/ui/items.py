@@ -1,41 +1,51 @@
-"""A list of items, each with its content and every vote, a page at a time."""
+"""Items with their content and their votes: one alone, or a list of them a page at a time."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
 
 from agreement.core.arrays import Ints
-from agreement.core.kind import Scale
-from agreement.core.phrases import count, shorten
+from agreement.core.phrases import count, listing
 from agreement.project.view import View
 from agreement.report.colours import GREY
-from agreement.review.disagreements import Disagreements, ItemQuery, ItemVotes
-from agreement.ui import display, marks
+from agreement.review.disagreements import Disagreements, ItemVotes
+from agreement.review.sections import other_fields, sections_of, without_hints
+from agreement.ui import display, item_content, marks
+from agreement.ui.item_content import div
 from agreement.ui.session import session
 
-FILTER_KEYS = {name: f"items {name}" for name in vars(ItemQuery())}
-_LONGEST_IN_SIGHT = 600
 _MOST_PREVIEWS, _MOST_WITH_MARKS = 4, 5
 _MEDIA = re.compile(
     r"""https?://[^\s"'<>?]{1,2000}\.(?:(?P<image>jpe?g|png|gif|webp|bmp)|wav|mp3|ogg|flac|m4a)\b(?:\?[^\s"'<>]*)?""",
     re.IGNORECASE,
 )
 _STYLE = """
-.item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem; margin-bottom: .5rem}
+.item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem}
 .item div {overflow-wrap: anywhere}
-.item .about {opacity: .7; font-size: .85rem}
-.item .content {white-space: pre-wrap; margin: .15rem 0 .4rem}
+.item .about {opacity: .75; font-size: .85rem}
+.item .body {max-height: 30rem; overflow-y: auto}
 .item img {max-height: 14rem; max-width: 100%; margin: 0 .5rem .5rem 0}
-.item summary {cursor: pointer; opacity: .7; font-size: .85rem; margin-bottom: .4rem}
-.item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem}
+.item summary {cursor: pointer; opacity: .75; font-size: .85rem}
+.item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem; margin: .3rem 0 .1rem}
 .item .vote {border-left: 5px solid; padding-left: .45rem; line-height: 1.3}
 """
 
 
-def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disagreements | None = None) -> None:
-    """`key` changes with the list, which returns it to its first page. `among` stands in for the view's items."""
+def item_list(
+    view: View,
+    items: Ints,
+    key: str,
+    per_page: int = 20,
+    among: Disagreements | None = None,
+    decide: Callable[[str], None] | None = None,
+) -> None:
+    """`key` changes with the list, which returns it to its first page. `among` stands in for the view's items.
+
+    With `decide`, each item has a button that calls it.
+    """
     source = among or view.disagreements
     if view.study.scale in marks.DRAWINGS:
         per_page = min(per_page, _MOST_WITH_MARKS)
@@ -46,49 +56,96 @@ def item_list(view: View, items: Ints, key: str, per_page: int = 20, among: Disa
         page = st.pagination(pages, max_visible_pages=5, key=f"page {view.key} {key}") if pages > 1 else 1
         display.download(lambda: source.table(items), "items", f"Download {count(len(items), 'item')}", key)
     shown = items[(page - 1) * per_page : page * per_page]
-    cards(view, [source.details(item) for item in shown])
+    add_style()
+    for item in map(source.details, shown):
+        card = Card(view, item, list(item.votes))
+        about = div("about", escape(" · ".join(filter(None, [card.title, f"split {item.split:.0%}"]))))
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            st.html(div("item", about + card.body(is_blind=False) + card.votes() + card.differences()))
+            if decide and st.button("Decide", key=f"decide {key} {item.item}", type="tertiary"):
+                decide(item.item)
 
 
-def cards(view: View, items: Iterable[ItemVotes]) -> None:
-    colours = display.colours_of(view)
-    st.html(f"<style>{_STYLE}{marks.STYLE}</style>" + "".join(_card(item, colours, view.study.scale) for item in items))
+def add_style() -> None:
+    st.html(f"<style>{_STYLE}{item_content.STYLE}{marks.STYLE}</style>")
 
 
-def _card(item: ItemVotes, colours: Mapping[str, str], scale: Scale) -> str:
-    about = [f"Item {shorten(item.item, 120)}", f"split {item.split:.0%}"]
-    if item.content.split()[:8] == item.item.split()[:8]:  # matched by its text, which follows anyway
-        about = about[1:]
-    about += [f"gold: {item.gold}"] if item.gold and not item.marks else []
-    about += [f"{shorten(name, 30)}: {shorten(value, 40)}" for name, value in list(item.metadata.items())[:6]]
-    content = _div("content", escape(item.content[:_LONGEST_IN_SIGHT]))
-    if rest := item.content[_LONGEST_IN_SIGHT:]:
-        content += f"<details><summary>Show the rest</summary>{_div('content', escape(rest))}</details>"
-    votes = [
-        _vote(label, people, colours.get(label, GREY), named=not item.is_anonymous)
-        for label, people in item.votes.items()
-    ]
-    if item.marks:
-        drawing = marks.DRAWINGS[scale]
-        content = ("" if drawing.shows_the_text else content) + drawing.markup(item, colours)
-        keys = marks.keys_of(item)
-        votes = [
-            _vote(
-                f"{keys.get(label, 'Not drawn')}: {item.captions[label]}",
-                people,
-                marks.colour_of(keys[label]) if label in keys and drawing.colours_answers else GREY,
-                named=not item.is_anonymous,
-            )
-            for label, people in item.votes.items()
-        ]
-    if session().previews:
-        content += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
-    differences = ""
-    if item.differences:
-        lines = _div("content", escape("\n".join(item.differences)))
-        differences = f"<details><summary>{count(len(item.differences), 'difference')}</summary>{lines}</details>"
-    return _div(
-        "item", _div("about", escape(" · ".join(about))) + content + _div("votes", "".join(votes)) + differences
-    )
+@dataclass(frozen=True)
+class Card:
+    """The parts of one item's markup. `answers` is the order in which drawn answers are numbered."""
+
+    view: View
+    item: ItemVotes
+    answers: Sequence[str]
+
+    @property
+    def title(self) -> str:
+        """Empty for an item that is known by its text, which follows anyway."""
+        item = self.item
+        return "" if item.content.split()[:8] == item.item.split()[:8] else f"Item {item.item}"
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return marks.keys_of(self.answers) if self.item.marks else {}
+
+    def body(self, *, is_blind: bool, after: str = "") -> str:
+        """A blind one leaves out the fields that may tell how anyone voted. A long one scrolls."""
+        item, state = self.item, session()
+        columns = state.batch.reading.merged.content_columns if state.batch else ()
+        sections = sections_of(item.content, columns, item.metadata)
+        drawing = marks.DRAWINGS.get(self.view.study.scale) if item.marks else None
+        if drawing and drawing.shows_the_text:
+            sections = []
+        markup = item_content.sections(sections)
+        if drawing:
+            markup += drawing.markup(item, self.keys, display.colours_of(self.view)) or self._in_words()
+        if state.previews:
+            markup += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
+        metadata = other_fields(item.metadata, sections)
+        if is_blind:
+            metadata = without_hints(metadata, self.view.whole.kind.class_labels)
+        return f'<div class="body" tabindex="0">{markup}{item_content.fields(metadata)}{after}</div>'
+
+    def votes(self) -> str:
+        """With the gold label, if there is one."""
+        item, colours = self.item, display.colours_of(self.view)
+        votes = [self._vote(answer, colours) for answer in self.answers]
+        if item.gold and not item.marks:
+            votes.append(div("about", escape(f"gold: {item.gold}")))
+        return div("votes", "".join(votes))
+
+    def differences(self, *, is_blind: bool = False, is_open: bool = False) -> str:
+        """Blind ones name the answers by their numbers."""
+
+        def numbers(answers: Sequence[str]) -> str:
+            keys = sorted((self.keys[answer] for answer in answers if answer in self.keys), key=int)
+            return f"answer{'s' if len(keys) > 1 else ''} {listing(keys, len(keys))}" if keys else "another answer"
+
+        lines = [one.worded(numbers) for one in self.item.contrasts] if is_blind else self.item.differences
+        if not lines:
+            return ""
+        summary = f"<summary>{count(len(lines), 'difference')}</summary>"
+        text = div("content", escape("\n".join(lines)))
+        return f"<details{' open' if is_open else ''}>{summary}{text}</details>"
+
+    def _in_words(self) -> str:
+        """For marks that have nothing to be drawn on."""
+        kind, content = self.view.whole.kind, self.item.content
+        return "".join(
+            div("heading", f"Answer {key}") + div("content", escape(kind.spelled_out(answer, content)))
+            for answer, key in self.keys.items()
+        )
+
+    def _vote(self, answer: str, colours: Mapping[str, str]) -> str:
+        item, people = self.item, self.item.votes[answer]
+        caption, colour = answer, colours.get(answer, GREY)
+        if item.marks:
+            key = self.keys.get(answer)
+            caption = f"{key or 'Not drawn'}: {item.captions[answer]}"
+            colour = marks.colour_of(key) if key and marks.DRAWINGS[self.view.study.scale].colours_answers else GREY
+        label = f'<b dir="auto">{escape(caption)}</b>' + (f" &times;{len(people)}" if people[1:] else "")
+        names = "" if item.is_anonymous else f'<span class="about">{escape(", ".join(people))}</span>'
+        return f'<div class="vote" style="border-color: {colour}">{label} {names}</div>'
 
 
 def _previews(text: str) -> str:
@@ -99,20 +156,3 @@ def _previews(text: str) -> str:
         else f'<audio controls preload="none" src="{escape(address)}"></audio>'
         for address, match in list(found.items())[:_MOST_PREVIEWS]
     )
-
-
-def _vote(label: str, people: list[str], colour: str, *, named: bool = True) -> str:
-    times = f" &times;{len(people)}" if people[1:] else ""
-    names = f'<span class="about">{escape(", ".join(people))}</span>' if named else ""
-    return f'<div class="vote" style="border-color: {colour}"><b dir="auto">{escape(label)}</b>{times} {names}</div>'
-
-
-def _div(kind: str, markup: str) -> str:
-    # Content may run right to left.
-    return f'<div class="{kind}" dir="{"auto" if kind == "content" else "ltr"}">{markup}</div>'
-
-
-def preset(query: ItemQuery, tab: str) -> None:
-    """Sets the Disagreements page's filters and tab, before they are drawn."""
-    wanted = vars(query) | {"labels": list(query.labels), "or_labels": list(query.or_labels)}
-    st.session_state.update({FILTER_KEYS[name]: value for name, value in wanted.items()} | {"items tab": tab})

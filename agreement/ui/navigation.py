@@ -10,6 +10,7 @@ _ICONS = {
     "classes": "label",
     "confusion": "grid_on",
     "disagreements": "forum",
+    "decide": "rule",
     "annotators": "group",
     "gold": "verified",
     "batches": "timeline",

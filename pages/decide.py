@@ -1,0 +1,30 @@
+"""What is the right label?"""
+
+import streamlit as st
+
+from agreement.ui import deciding, display, final_labels, item_address, item_filters, reviewers
+from agreement.ui.guard import current_view
+from agreement.ui.session import session
+
+top = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="medium")
+top.title("Decide", width="content", anchor=False)
+view = current_view(needs_overlap=False)
+queue = session().decision_queue(view.study.name)
+
+with top:
+    status = st.container()
+    deciding.ask_name(queue)
+    items = deciding.chosen_items(view, queue)
+progress = queue.progress(items)
+status.markdown(f"{progress} {queue.outstanding}")
+
+tab = display.open_tab([item_filters.QUEUE, item_filters.REVIEWERS, item_filters.FINAL], item_filters.TAB_KEY)
+item = queue.current(items, progress) if tab == item_filters.QUEUE else None
+item_address.keep(queue, item and item.item)
+deciding.add_style(fits_the_screen=item is not None)
+if tab == item_filters.FINAL:
+    final_labels.draw(view, queue)
+elif tab == item_filters.REVIEWERS:
+    reviewers.draw(queue, items)
+else:
+    deciding.draw(view, queue, item, progress)
