@@ -2,13 +2,16 @@ PYTHON ?= python3
 JOBS ?= 1
 BIN := .venv/bin
 
-.PHONY: run test lint mutate
+.PHONY: run test test-slow lint mutate
 
 run: .venv/.installed
 	$(BIN)/agreement
 
 test: .venv/.installed
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -m 'not slow'
+
+test-slow: .venv/.installed
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -m slow
 
 lint: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[lint]'

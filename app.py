@@ -6,15 +6,16 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from agreement.core.machine import multiply_on_one_core
-from agreement.ui import display, item_address, navigation, saved_work, sidebar
+from agreement.ui import display, export_menu, item_address, look, navigation, saved_work, sidebar
 from agreement.ui.origins import OwnPagesOnly
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", page_icon="🤝")
+    look.apply()
     page = navigation.menu(PAGES)
+    export_menu.reserve()
     item_address.follow()
     with display.working(), saved_work.kept():
         sidebar.draw()

@@ -59,14 +59,16 @@ display.table(
     table,
     "classes",
     {
-        "value": display.decimals(next(word for word in ("kappa", "alpha", "F1") if word in overall.title)),
-        **{name: display.decimals(name) for name in ("low", "high")},
-        "prevalence": display.share("prevalence", "The label's share of all ratings."),
-        "items": st.column_config.NumberColumn(help="Compared items on which anyone gave the label."),
-        "specific_agreement": display.share("specific agreement", "When one person gives it, how often another does."),
-        "confused_with": "most confused with",
+        **display.interval_columns(
+            next(word for word in ("kappa", "alpha", "F1") if word in overall.title),
+            are_plotted=len(plotted) == len(measured),
+        ),
+        "prevalence": display.share("Share of ratings"),
+        "items": display.whole("Items", "Compared items on which anyone gave the label."),
+        "specific_agreement": display.share("Seconded", "When one person gives it, how often another does."),
+        "confused_with": "Most confused with",
         "coefficient": None,
-        "undefined": "undefined because" if len(measured) < len(table) else None,
+        "undefined": "Undefined because" if len(measured) < len(table) else None,
     },
 )
 

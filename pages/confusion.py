@@ -78,10 +78,10 @@ with item_area:
 with item_area if beside and not cell else st.container():
     if len(confusion.ranked_pairs) > 1:
         st.subheader("Class pairs, most confused first")
-        columns = {"first": "label", "second": "other label", "share": display.share("share")}
+        columns = {"first": "Label", "second": "Other label", "share": display.share("Share")}
         display.table(
             confusion.ranked_pairs,
             "class-pairs",
-            columns | {"disagreements": "times"},
+            columns | {"disagreements": "Times"},
             0 if beside and not cell else 640,
         )

@@ -3,15 +3,27 @@
 import streamlit as st
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import listing, quote
+from agreement.core.phrases import count, listing, quote
 from agreement.ingest.clean.scales import NUMBERS_AS_CODES, ORDERED_SCALES
 from agreement.project.view import Selection
-from agreement.ui import data_summary, display, intake, labelling, mapping, navigation, saved_work, tidying
+from agreement.ui import (
+    adding,
+    data_summary,
+    display,
+    examples,
+    intake,
+    labelling,
+    mapping,
+    navigation,
+    project_data,
+    saved_work,
+    tidying,
+)
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 state = session()
-batch = state.on_data_page
+batch, project = state.on_data_page, None if state.draft else state.project
 
 if batch is None:
     st.title("Can these labels be trusted?")
@@ -22,7 +34,9 @@ saved = state.store.batches.listed()
 more = ["Examples"] if batch else []
 if saved:
     more.append("Saved batches" if state.store.path else "Recent batches")
-tabs = st.tabs(["Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}")
+tabs = st.tabs(
+    ["Add an export" if project else "Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}"
+)
 with tabs[0]:
     intake.uploader()
 with tabs[1]:
@@ -36,6 +50,8 @@ with st.container():
         st.error(plain(state.refusal))
     elif state.doubt:
         st.warning(plain(f"{state.doubt} It has not been loaded."))
+    if state.arrival:
+        adding.waiting(state.arrival)
     if state.batch and (state.refusal or state.draft):
         st.caption(f"{plain(quote(state.batch.name))} is still loaded, and the other pages show it.")
     if state.batch and state.draft:
@@ -46,7 +62,7 @@ with st.container():
 with tabs[2] if batch else st.container():
     if batch is None:
         st.header("Or try an example")
-    intake.examples()
+    examples.offer()
 if batch is None:
     display.load_charting()
     st.stop()
@@ -68,7 +84,10 @@ with st.container():
     if not batch.problem:
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             formats = listing(dict.fromkeys(batch.reading.merged.export.formats.values()))
-            st.markdown(f"**{plain(f'Read {quote(batch.name)} as {formats}.')}**")
+            holding = f"The project {quote(batch.name)} has {count(len(project.exports), 'export')}." if project else ""
+            st.markdown(f"**{plain(holding or f'Read {quote(batch.name)} as {formats}.')}**", width="stretch")
+            if view and not (state.draft or project or study.provenance.is_tally):
+                adding.keep_in_a_project(batch)
             if (
                 view
                 and not state.draft
@@ -95,15 +114,21 @@ with st.container():
     if not batch.problem:
         data_summary.unmeasured(batch)
 
+if project:
+    st.header("The project")
+    project_data.settings(project)
+    project_data.exports(project)
+    project_data.archive(project)
 st.header("How it is read")
-mapping.earlier_settings(batch)
-mapping.files(batch)
-with st.container():
-    if not batch.problem:
-        data_summary.files(batch)
-    intake.loaded_files(batch)
-mapping.header(batch)
-mapping.columns(batch)
+if not project:
+    mapping.earlier_settings(batch)
+    mapping.files(batch)
+    with st.container():
+        if not batch.problem:
+            data_summary.files(batch)
+        intake.loaded_files(batch)
+    mapping.header(batch)
+    mapping.columns(batch)
 if batch.questions:
     labelling.scale_and_sampling(batch, selection.question)
     tidying.panel(batch, selection.question)

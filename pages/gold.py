@@ -53,14 +53,16 @@ if tab == PEOPLE:
         view.study.kind.wording.on_gold
         + (f" The {len(plotted)} with most gold items are plotted." if len(plotted) < len(table) else "")
     )
-    display.table(table, "gold-by-annotator", {name: display.share(name) for name in ("accuracy", "low", "high")})
+    if len(plotted) < len(table):
+        display.grid(table, {name: display.share(display.in_words(name)) for name in ("accuracy", "low", "high")})
+    display.download(lambda: table, "gold-by-annotator")
 elif tab == CLASSES:
     meanings = {
         "precision": "When the label is given, how often it is right.",
         "recall": "When it is the gold, how often it is given.",
     }
-    columns = {name: display.share(name.replace("_", " "), meanings.get(name)) for name in gold.per_class.columns}
-    display.table(gold.per_class.reset_index(), "gold-by-class", columns | {"items": "gold items"})
+    columns = {name: display.share(display.in_words(name), meanings.get(name)) for name in gold.per_class.columns}
+    display.table(gold.per_class.reset_index(), "gold-by-class", columns | {"items": "Gold items"})
     labels = [label for label in gold.per_class.index if label in gold.per_class.nlargest(MOST_LABELS, "items").index]
     labels = list(dict.fromkeys([*labels, *([view.study.kind.absent] if view.study.kind.absent else [])]))
     key = f"gold cell {view.key}"

@@ -51,16 +51,18 @@ display.chart(figures.interval_plot(rows, colours), "Each model's agreement with
 st.caption(plain(f"{best.agreement.title}, for each model. {judgements.among_humans(view.headline)}"))
 columns = {
     "winning_rate": display.share(
-        "winning rate", "The share of humans that it is shown to do as well as. It takes half."
+        "Winning rate", "The share of humans that it is shown to do as well as. It takes half."
     ),
     "advantage": display.decimals(
-        "advantage", "How often it matches the other humans at least as well as a human does."
+        "Advantage", "How often it matches the other humans at least as well as a human does."
     ),
     "baseline_advantage": display.decimals(
-        "baseline", f"The advantage of always answering {plain(quote(best.baseline_label))}."
+        "Baseline", f"The advantage of always answering {plain(quote(best.baseline_label))}."
     ),
 }
-display.table(judgements.ranking_table(judged), "judges", display.interval_columns("agreement") | columns)
+display.table(
+    judgements.ranking_table(judged), "judges", display.interval_columns("Agreement", are_plotted=True) | columns
+)
 
 st.header("Recall of the humans' labels")
 recalls = pd.DataFrame({f"{rank}. {one.model}": one.per_class["recall"] for rank, one in enumerate(judged, 1)})
@@ -75,4 +77,4 @@ with st.expander("The test, human by human"):
     by_model = {one.model: one for one in judged}
     chosen = by_model[st.selectbox("Model", list(by_model))]
     st.markdown(plain(judgements.verdict_on(chosen)))
-    display.table(chosen.per_human.reset_index(), "per-human", {"p_value": display.decimals("p")})
+    display.table(chosen.per_human.reset_index(), "per-human", {"p_value": display.decimals("P-value")})

@@ -8,26 +8,23 @@ from agreement.measures.confusion import label_counts
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
-from agreement.ui import data_summary, display, headline, navigation, reports
+from agreement.ui import data_summary, display, headline, navigation
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 MOST_ANNOTATORS = 20
 
-title = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom")
-title.title("Overview", width="content")
+st.title("Overview")
 view = current_view(needs_overlap=False)
-with title:
-    reports.buttons(view)
 study, bands = view.study, session().bands
 
 state = session()
 if state.batch and state.selection and len(state.batch.questions) > 1:
     with st.expander(f"All {len(state.batch.questions)} questions", expanded=True):
-        columns = {name: display.decimals(name) for name in ("value", "low", "high")}
+        columns = display.interval_columns("Agreement")
         table = state.batch.all_questions(state.selection, bands)
-        display.table(table, "questions", columns | {"raw agreement": display.share("raw agreement")})
+        display.table(table, "questions", columns | {"raw agreement": display.share("Raw agreement")})
     st.subheader(plain(f"Question {quote(study.name)}"), anchor=False)
     st.caption("Pick another in the sidebar.")
 
@@ -57,10 +54,12 @@ if not study.ratings.is_anonymous:
         figures.label_mix(mix, display.colours_of(view)), "The share of each label in each annotator's ratings"
     )
     if len(mix) < len(study.annotators):
-        st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The download has everyone.")
+        st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The Export menu has everyone.")
     header = ("annotator", "label", "ratings")
     display.download(
-        lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header), "labels"
+        lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header),
+        "labels",
+        "Each annotator's labels",
     )
 
 if study.n_shared_items:
@@ -76,9 +75,10 @@ if study.n_shared_items:
         colours = [BLUE if one is view.headline else GREY for one in plotted.values()]
         display.chart(figures.interval_plot(plotted, colours), "Every coefficient with its interval")
     with st.expander("Figures and method"):
-        columns = {
-            name: display.decimals(name.replace("_", " "))
-            for name in ("value", "low", "high", "observed", "chance", "standard_error")
+        columns = display.interval_columns("Value", are_plotted=True) | {
+            "observed": display.decimals("Observed"),
+            "chance": display.decimals("By chance"),
+            "standard_error": display.decimals("Standard error"),
         }
         display.table(tables.coefficient_table(study, estimates, bands), "coefficients", columns)
         st.markdown(f"{sentences.method_of(view.options)} {sentences.convention(study, bands)}")

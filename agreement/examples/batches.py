@@ -165,3 +165,14 @@ EXAMPLES = (
         guessing={7: 0.55},
     ),
 )
+
+MODEL_JUDGES = Example(
+    file_name="synthetic-judges.csv",
+    title="A model judge",
+    hint="Four people and two models rate the same reviews. Can either model stand in?",
+    kinds=_SENTIMENT,
+    items=300,
+    annotators=4,
+    ratings_per_item=4,
+    models={"large_model": 0.04, "small_model": 0.4},
+)

@@ -40,6 +40,8 @@ class Example:
     # With days, ratings have times and a few items gold. For an annotator's number, the share that they guess.
     days: int = 0
     guessing: Mapping[int, float] = field(default_factory=dict)
+    # Models rate every item. For each one's name, the share that it guesses.
+    models: Mapping[str, float] = field(default_factory=dict)
 
     def csv(self, seed: int = 0) -> bytes:
         rng = np.random.default_rng(seed)
@@ -67,4 +69,7 @@ class Example:
                 if self.days:
                     about["seconds"] = f"{rng.lognormal(3.1, 0.4) * (1 - self.guessing.get(person, 0)) ** 2:.1f}"
                 rows.append({"item": number, "annotator": f"annotator_{person}", "label": label, **about})
+            for model, guessed in self.models.items():
+                answered = self.kinds[rng.integers(len(self.kinds))] if rng.random() < guessed else kind
+                rows.append({"item": number, "annotator": model, "label": next(iter(answered.votes)), **about})
         return pd.DataFrame(rows).to_csv(index=False).encode()

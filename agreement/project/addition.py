@@ -36,6 +36,14 @@ class UntidyLabelsError(InputError):
 class OtherItemsError(InputError):
     """The export's ids seem to stand for other items than the project's do."""
 
+    may_be_the_same = False
+
+
+class OtherRatingsError(OtherItemsError):
+    """There is no content to go by, and many ratings differ."""
+
+    may_be_the_same = True
+
 
 @dataclass(frozen=True, kw_only=True)
 class Addition:
@@ -83,7 +91,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
     if changed >= _FEWEST_RATINGS_TO_DOUBT and changed > _MOST_CHANGED_RATINGS * (changed + known):
         doubt = f"{percent(changed / (changed + known))} of the ratings that the project already has differ in it."
         if not export.facts.content_columns and not after.options.join:
-            raise OtherItemsError(f"{doubt} {_RESTARTED_IDS} If the same items were rated again, set `join` to id.")
+            raise OtherRatingsError(f"{doubt} {_RESTARTED_IDS} If the same items were rated again, set `join` to id.")
         notices.append(f"{doubt} Check that it is the same task.")
     notices += _new_labels(before, after, new, needs_tidy_labels)
     notices += _new_names(earlier, new)

@@ -1,5 +1,6 @@
 """A project as one file. It is a workspace that holds only that project, and so has a workspace's version."""
 
+import itertools
 import sqlite3
 from contextlib import closing
 
@@ -23,7 +24,9 @@ def archive_of(project: Project) -> bytes:
         return archive.to_bytes()
 
 
-def import_archive(workspace: Database, source: Source, name: str | None = None) -> Project:
+def import_archive(
+    workspace: Database, source: Source, name: str | None = None, *, numbers_taken_names: bool = False
+) -> Project:
     """All of it arrives or none. It gets a new id, so it can stand beside the project that it is a copy of."""
     if not source.data.startswith(_SQLITE):
         raise InputError(f"{source.name} is not an exported project. Those have names that end in {ENDING}.")
@@ -36,8 +39,15 @@ def import_archive(workspace: Database, source: Source, name: str | None = None)
         (project,) = found
         _refuse_damage(project, source.name)
         name = saved_projects.tidy_name(project.name if name is None else name, "project")
+        if numbers_taken_names:
+            name = _free_name(workspace, name)
         _copy(project, workspace, saved_projects.new_id(), name)
     return Project(workspace, name)
+
+
+def _free_name(workspace: Database, name: str) -> str:
+    candidates = itertools.chain([name], (f"{name[:90]} ({number})" for number in itertools.count(2)))
+    return next(one for one in candidates if saved_projects.named(workspace, one) is None)
 
 
 def _refuse_damage(project: Project, file_name: str) -> None:

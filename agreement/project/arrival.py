@@ -1,22 +1,29 @@
 """An export that has been dropped on a project, and waits for the click that adds it."""
 
-from dataclasses import dataclass, field
+import sqlite3
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
-from agreement.ingest.options import ReadOptions
+from agreement.ingest.options import MAPPING, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.sources.source import Source
 from agreement.project import project_options
+from agreement.project.batch import Batch
 from agreement.project.projects import Preview, Project
+from agreement.project.saved_batches import read_setup, write_setup
 
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
-    """`stated` is from a settings file that came along, and `given` is what the visitor has said of this export."""
+    """`stated` is from a settings file that came along, and `given` is what the visitor has said of this export.
+
+    `origin` is the batch that it is, if it was opened alone first. Its decisions come along.
+    """
 
     project: Project
     sources: tuple[Source, ...]
@@ -25,18 +32,70 @@ class Arrival:
     day: date | None = None
     vendor: str = ""
     needs_tidy_labels: bool = True
+    origin: Batch | None = None
+
+    @classmethod
+    def of_batch(cls, project: Project, batch: Batch) -> "Arrival":
+        """A new project is read as the batch is. An existing one tries its own columns first."""
+        plain = cls(project, batch.reading.files.sources, origin=batch)
+        if project.saved is None:
+            return replace(plain, stated=batch.options)
+        if type(plain.outcome) is not InputError:
+            return plain
+        own = {role: getattr(batch.reading.mapping, role) for role in (*MAPPING, "sheets", "encoding")}
+        return replace(plain, given={role: value for role, value in own.items() if value is not None})
 
     @cached_property
     def outcome(self) -> Preview | InputError:
         """What adding it would do, or why it does not fit."""
         try:
-            options = project_options.for_an_export(self.stated or self.project.setup().options, self.given)
+            setup = self.project.setup()
+            options = project_options.for_an_export(self.stated or setup.options, self.given)
+            companions = self.origin.reading.companions if self.origin else {}
             return self.project.preview(
                 Reading(Files.of_uploads(self.sources, options.encoding), options),
                 day=self.day,
                 vendor=self.vendor,
+                companions={role: files for role, files in companions.items() if role not in setup.attachments},
                 is_remapped=project_options.names_columns(self.given),
                 needs_tidy_labels=self.needs_tidy_labels,
             )
         except InputError as error:
             return error
+
+    def commit(self) -> Preview:
+        if isinstance(preview := self.outcome, InputError):
+            raise preview
+        is_new = self.project.saved is None
+
+        def bring_along(sql: sqlite3.Connection) -> None:
+            if self.origin:
+                _copy_decisions(sql, self.origin, preview)
+            if self.origin and is_new:
+                _copy_terms(sql, self.origin.id, self.project.id)
+
+        self.project.commit(preview, bring_along, synthetic=bool(self.origin and self.origin.synthetic))
+        return preview
+
+
+def _copy_decisions(sql: sqlite3.Connection, origin: Batch, preview: Preview) -> None:
+    """Those that are in force, each with its history. An item that the project has decided keeps its own."""
+    if (new := preview.new) is None:
+        return
+    project = preview.after.files.project_id
+    ids = dict[Hashable, str]() if new.new_ids is None else new.new_ids.to_dict()
+    taken = set(sql.execute("SELECT question, item FROM decisions WHERE batch = ?", [project]))
+    rows = sql.execute("SELECT number, question, item, keyed_by FROM decisions WHERE batch = ? ORDER BY 1", [origin.id])
+    for number, question, item, keyed_by in rows.fetchall():
+        place = new.new_questions.get(question, question), ids.get(item, item)
+        if keyed_by in origin.reading.id_columns and place not in taken:
+            sql.execute(
+                """INSERT INTO decisions (batch, question, item, keyed_by, label, reason, time, decided_by, basis)
+                SELECT ?, ?, ?, ?, label, reason, time, decided_by, basis FROM decisions WHERE number = ?""",
+                [project, *place, preview.after.id_columns[0], number],
+            )
+
+
+def _copy_terms(sql: sqlite3.Connection, batch: str, project: str) -> None:
+    old, new = read_setup(sql, batch), read_setup(sql, project)
+    write_setup(sql, project, new, replace(new, attachments={**old.attachments, **new.attachments}, seed=old.seed))

@@ -18,6 +18,7 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.tools import format_of
 from agreement.measures.bands import BandsName
 from agreement.project.contract import Contract
+from agreement.project.project_reading import ProjectReading
 from agreement.project.view import Selection, View
 from agreement.review.summary import question_table
 
@@ -71,6 +72,8 @@ class Batch:
     def tables(self) -> list[Document]:
         """The chosen documents that can be seen as rows and columns."""
         documents, sheets, found = self.reading.files.documents, self.options.sheets, []
+        if isinstance(self.reading, ProjectReading):  # a project keeps ratings, not files
+            return []
         if not self.problem:
             export = self.reading.merged.export
             documents = tuple(export.documents[part] for part in sorted(export.formats))

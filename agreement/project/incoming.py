@@ -48,6 +48,7 @@ class Incoming:
     dated_by: str
     # The items' ids in the project, by their ids in the export, where the two differ.
     new_ids: "pd.Series[str] | None"
+    new_questions: dict[str, str]
 
 
 def incoming(
@@ -62,8 +63,9 @@ def incoming(
     spelled = list(questions) if is_remapped and len(asked) == len(questions) == 1 else respelled(asked, questions)
     if is_remapped and spelled != asked:
         notes.append(f"Its answers in {quoted(asked)} are taken as answers to the project's {quoted(spelled)}.")
+    new_questions = dict(zip(asked, spelled, strict=True))
     if spelled != asked:
-        answers["question"] = answers["question"].replace(dict(zip(asked, spelled, strict=True)))
+        answers["question"] = answers["question"].replace(new_questions)
     times = dates_of(merged.answers["time"], notes, merged.export.typed) if "time" in merged.answers else None
     day, dated_by = (given_date, "") if given_date else _date_of(reading, times)
 
@@ -83,12 +85,10 @@ def incoming(
     numbers = pd.DataFrame({"time": NO_TIME if times is None else np.nan_to_num(times, nan=NO_TIME), "is_gap": is_gap})
     numbers = numbers.assign(is_gap=is_gap.astype(np.int8), turn=_turns(merged, texts))
     pooled = Pool({**texts.columns, **Pool.of_frame(numbers).columns})
-    facts = _facts(
-        reading, shown, joined_by, int(are_ratings(pooled).sum()), dict(zip(asked, spelled, strict=True)), notes
-    )
+    facts = _facts(reading, shown, joined_by, int(are_ratings(pooled).sum()), new_questions, notes)
     files = reading.files
     export = SavedExport(id=files.fingerprint, name=files.name, date=day, vendor=vendor, added=now(), facts=facts)
-    return Incoming(export, pooled, Pool.of_frame(items.fillna("").astype(str)), dated_by, new_ids)
+    return Incoming(export, pooled, Pool.of_frame(items.fillna("").astype(str)), dated_by, new_ids, new_questions)
 
 
 def are_ratings(answers: Pool) -> Mask:

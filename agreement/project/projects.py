@@ -120,6 +120,12 @@ class Project:
     def decisions(self, reading: Reading, question: str) -> dict[str, Decision]:
         return in_force(SavedDecisions(self.database, self.id, question).latest(), reading, question)
 
+    @property
+    def decided_questions(self) -> list[str]:
+        with self.database.transaction(writes=False) as sql:
+            rows = sql.execute("SELECT DISTINCT question FROM decisions WHERE batch = ?", [self.id])
+            return [question for (question,) in rows]
+
     def holdings(self) -> Holdings:
         """They are read again only when they have changed."""
         if self.saved is None:

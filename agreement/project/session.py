@@ -27,7 +27,8 @@ from agreement.project.deciding import DecisionQueue, Place
 from agreement.project.project_reading import ProjectReading
 from agreement.project.projects import Project
 from agreement.project.saved_batches import DeletedError, SavedBatch
-from agreement.project.saved_projects import SavedProject
+from agreement.project.saved_projects import SavedProject, saved_projects
+from agreement.project.status import Status
 from agreement.project.store import Store
 from agreement.project.view import Selection
 from agreement.review.disagreements import ItemQuery
@@ -71,6 +72,9 @@ class Session:
     other: tuple[tuple[str, int], Batch] | None = None
     # Where the visitor is in the queue of decisions, by batch and question.
     places: dict[tuple[str, str], Place] = field(default_factory=dict)
+    starts_on_projects: bool = False
+    # How each project stood when the Projects page last looked.
+    statuses: dict[SavedProject, Status] = field(default_factory=dict)
 
     @property
     def on_data_page(self) -> Batch | None:
@@ -115,7 +119,7 @@ class Session:
         self, sources: Sequence[Source], options: ReadOptions, *, synthetic: bool = False, add: bool = False
     ) -> None:
         """A settings file among the uploads applies to the others or, on its own, to what is loaded."""
-        stored = [source for source in sources if source.name.lower().endswith(".toml") and "/" not in source.name]
+        stored = [source for source in sources if is_toml(source)]
         data, current = [source for source in sources if source not in stored], self.on_data_page
         terms = list(filter(holds_terms, stored))
         saved = [source for source in stored if source not in terms]
@@ -270,6 +274,10 @@ class Session:
         self.batch, self.draft, self.draft_terms = batch, None, None
 
 
+def is_toml(source: Source) -> bool:
+    return source.name.lower().endswith(".toml") and "/" not in source.name
+
+
 def new_session(wanted: str | None = None) -> Session:
     """With what the command asked to open, or else what the address does, or else what was used last."""
     try:
@@ -287,4 +295,5 @@ def new_session(wanted: str | None = None) -> Session:
         startup.fulfil()
     else:
         fresh.resume(wanted)
+    fresh.starts_on_projects = not start and bool(saved_projects(fresh.store.database))
     return fresh

@@ -75,14 +75,11 @@ def files(batch: Batch) -> None:
 
 
 def downloads(batch: Batch) -> None:
-    with st.container(horizontal=True):
-        display.download(lambda: batch.reading.ledger, "ledger", "Download the ledger")
-        display.file_button(
-            "Save these settings", SETTINGS_FILE, lambda: settings_text(batch.reading.mapping), "tertiary"
-        )
+    display.download(lambda: batch.reading.ledger, "ledger", "The ledger")
+    display.export("These settings", SETTINGS_FILE, lambda: settings_text(batch.reading.mapping))
     st.caption(
-        "The ledger lists every row, used or left out, with the reason. Upload the settings with next week's "
-        "export, or give them to `agreement report --settings`."
+        "The Export menu has the ledger, which lists every row, used or left out, with the reason. It also has these "
+        "settings, to upload with another export or to give to the command."
     )
 
 

@@ -3,6 +3,7 @@
 import base64
 import json
 import mimetypes
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -15,27 +16,27 @@ from agreement.project.view import View
 from agreement.report.as_csv import csv_bytes
 from agreement.report.colours import label_colours
 from agreement.report.figures import Figure, heatmap
+from agreement.ui import export_menu
 
 _Emphasis = Literal["primary", "secondary", "tertiary"]
 _ROOM, _NARROWEST, _PIXELS_A_LETTER = 480, 150, 7
+_HEADINGS = {"value": "agreement", "low": "interval from", "high": "interval to"}
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
 
 
-def chart(figure: Figure, description: str) -> None:
-    st.plotly_chart(_themed(figure), config=_CHART_CONFIG, alt=description)
+def chart(figure: Figure, description: str, key: str | None = None) -> None:
+    st.plotly_chart(_themed(figure), config=_CHART_CONFIG, alt=description, key=key)
 
 
 @contextmanager
 def working() -> Iterator[None]:
-    """A spinner after half a second. It floats, since a page that moves under the pointer loses clicks."""
-    st.html("<style>div:has(> .st-key-working) { position: fixed; top: 1rem; z-index: 999991 }</style>")
+    """A spinner after half a second."""
     with st.container(key="working").spinner("Working", show_time=True):
         yield
 
 
 def load_charting() -> None:
     """An unseen chart, so that the browser fetches Plotly while the visitor is still choosing a file."""
-    st.html("<style>div:has(> .st-key-unseen) { position: fixed; visibility: hidden }</style>")
     with st.container(key="unseen", width=200):
         chart(heatmap(pd.DataFrame({"": [0]}, [""]), ("", "")), "Nothing yet")
 
@@ -69,8 +70,8 @@ def grid(frame: pd.DataFrame, columns: Mapping[str, Any] | None = None, room: in
 
 def narrowed(frame: pd.DataFrame, columns: Mapping[str, Any] | None, room: int) -> dict[str, Any]:
     """The columns' settings. Long labels and names share `room` pixels, so that the figures stay in sight."""
-    settings = dict(columns or {})
-    texts = [name for name in frame.columns if frame[name].dtype == "str" and isinstance(settings.get(name, ""), str)]
+    settings: dict[str, Any] = {name: in_words(name) for name in frame.columns} | dict(columns or {})
+    texts = [name for name in frame.columns if frame[name].dtype == "str" and isinstance(settings[name], str)]
     pixels = {name: frame[name].str.len().max() * _PIXELS_A_LETTER for name in texts if name != "reason"}
     long = [name for name, width in pixels.items() if width > _NARROWEST]
     width = max(room // max(len(long), 1), _NARROWEST)
@@ -79,8 +80,25 @@ def narrowed(frame: pd.DataFrame, columns: Mapping[str, Any] | None, room: int) 
     }
 
 
-def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "Download CSV", key: str = "") -> None:
-    file_button(label, f"{name}.csv", lambda: csv_bytes(frame()), "tertiary", key)
+def in_words(name: str) -> str:
+    """A column's or a file's name as a heading."""
+    words = _HEADINGS.get(name) or name.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def download(frame: Callable[[], pd.DataFrame], name: str, label: str = "", key: str = "") -> None:
+    """Puts a table in the Export menu. `label` says what it holds."""
+    export(f"{label or in_words(name)} (CSV)", f"{name}.csv", lambda: csv_bytes(frame()), key)
+
+
+def export(label: str, name: str, content: Callable[[], str | bytes], key: str = "") -> None:
+    with export_menu.section():
+        file_button(label, name, content, "tertiary", key)
+
+
+def file_name(*texts: str) -> str:
+    """Only letters, digits and hyphens, whatever the users' text holds."""
+    return "-".join(word for text in texts for word in re.findall(r"\w+", text[:60])) or "agreement"
 
 
 def file_button(
@@ -122,13 +140,17 @@ def whole(title: str, explanation: str | None = None) -> Any:
     return st.column_config.NumberColumn(title, format="%,.0f", help=explanation)
 
 
-def interval_columns(title: str) -> dict[str, Any]:
-    return {
-        "value": decimals(title),
-        "low": decimals("low"),
-        "high": decimals("high"),
-        "raw_agreement": share("raw agreement"),
-    }
+def interval_columns(title: str, *, are_plotted: bool = False) -> dict[str, Any]:
+    """They are hidden if a chart above gives every row's figure and interval."""
+    titles = {"value": in_words(title), "low": in_words("low"), "high": in_words("high")}
+    columns = {name: None if are_plotted else decimals(words) for name, words in titles.items()}
+    return columns | {"raw_agreement": share("Raw agreement")}
+
+
+def whole_text(title: str, texts: "pd.Series[str]") -> Any:
+    """Wide enough for the longest."""
+    longest = max(len(title), *texts.str.len())
+    return st.column_config.TextColumn(title, width=longest * _PIXELS_A_LETTER + 20)
 
 
 def open_tab(titles: Sequence[str], key: str) -> str:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from agreement.core.errors import InputError
 from agreement.project.view import View
-from agreement.ui import intake, navigation
+from agreement.ui import examples, navigation, reports
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
@@ -19,7 +19,7 @@ def current_view(*, needs_overlap: bool = True, needs_names: bool = False) -> Vi
     if state.batch is None:
         st.info("Nothing is loaded yet. This page needs an annotation export, or one of the examples.")
         navigation.link("data", "Upload an export")
-        intake.examples()
+        examples.offer()
         st.stop()
     if state.selection is None:
         _unreadable(state.batch.problem or str(state.batch.reading.nothing_to_measure()))
@@ -29,6 +29,7 @@ def current_view(*, needs_overlap: bool = True, needs_names: bool = False) -> Vi
         _unreadable(str(error))
     if not view.study.n_ratings:
         needs("No rating matches the period and the filters in the sidebar. Clear one of them.")
+    reports.offer(view)
     for sentence in view.study.filters:
         st.caption(f":material/filter_alt: {plain(sentence)}")
     if needs_names and view.study.ratings.is_anonymous:

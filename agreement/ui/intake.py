@@ -1,15 +1,14 @@
-"""The three ways in: a file, a typed table of counts, and the examples."""
+"""The ways in for data of one's own: files, and a typed table of counts."""
 
 import pandas as pd
 import streamlit as st
 
 from agreement.core.phrases import quoted, shorten
-from agreement.examples import EXAMPLES
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
+from agreement.project.archive import ENDING
 from agreement.project.batch import Batch
-from agreement.ui import navigation
-from agreement.ui.session import session
+from agreement.ui.session import projects, session
 from agreement.ui.text import plain
 from agreement.ui.uploads import taken
 
@@ -23,8 +22,10 @@ def uploader() -> None:
 
     def receive(key: str) -> None:
         if sources := taken(key):
-            with st.spinner("Reading", show_time=True):
-                state.upload(sources, ReadOptions(encoding=encoding or None), add=adding)
+            if state.project and not state.draft and not _is_archive(sources):
+                projects().drop_on(state.project, sources, encoding or None)
+            else:
+                _open(sources, encoding or None, add=adding)
 
     dropping, options = st.columns([5, 1], vertical_alignment="center")
     with options.popover("Options", width="stretch"):
@@ -44,7 +45,8 @@ def uploader() -> None:
         args=(key,),
         label_visibility="collapsed",
     )
-    adding = state.on_data_page is not None and st.checkbox(
+    has_files = state.draft is not None or (state.batch is not None and state.project is None)
+    adding = has_files and st.checkbox(
         "Add to the files below", key=f"add {state.uploads}", help="A file takes the place of one of the same name."
     )
     if state.on_data_page is None:
@@ -54,6 +56,33 @@ def uploader() -> None:
             "CoNLL, INCEpTION, Zooniverse and Rayyan are recognised, and so is any spreadsheet, CSV, JSON or Parquet "
             "table. Saved settings can go in with it."
         )
+
+
+def single_file() -> bool:
+    """Whether files have just been opened through it."""
+    state = session()
+    key = f"alone {state.uploads}"
+
+    def receive() -> None:
+        if sources := taken(key):
+            _open(sources)
+            st.session_state["just opened"] = not state.refusal and not _is_archive(sources)
+
+    label = f"An export, with no project to name, or a project that was exported as a file ({ENDING})"
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=receive)
+    return bool(st.session_state.pop("just opened", False))
+
+
+def _open(sources: list[Source], encoding: str | None = None, *, add: bool = False) -> None:
+    with st.spinner("Reading", show_time=True):
+        if _is_archive(sources):
+            projects().import_project(sources[0])
+        else:
+            session().upload(sources, ReadOptions(encoding=encoding), add=add)
+
+
+def _is_archive(sources: list[Source]) -> bool:
+    return len(sources) == 1 and sources[0].name.lower().endswith(ENDING)
 
 
 def loaded_files(batch: Batch) -> None:
@@ -120,13 +149,3 @@ def typed_counts() -> None:
         session().upload([Source("Typed counts", table)], ReadOptions(layout="table", encoding="utf-8"))
 
     st.button("Use these counts", type="primary", on_click=receive)
-
-
-def examples() -> None:
-    st.caption("Synthetic data with planted problems. See if you can find them.")
-    for column, example in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES, strict=True):
-        if column.button(example.title, width="stretch"):
-            options = ReadOptions(order=example.order, sampling="all")
-            session().upload([Source(example.file_name, example.csv())], options, synthetic=True)
-            navigation.go_to("overview")
-        column.caption(example.hint)

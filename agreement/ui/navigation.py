@@ -1,41 +1,44 @@
 """The pages, and moving between them."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-_ICONS = {
-    "data": "upload_file",
-    "overview": "speed",
-    "classes": "label",
-    "confusion": "grid_on",
-    "disagreements": "forum",
-    "decide": "rule",
-    "annotators": "group",
-    "gold": "verified",
-    "batches": "timeline",
-    "acceptance": "gavel",
-    "judges": "smart_toy",
-    "planner": "calculate",
+from agreement.ui.session import session
+
+# By the user's job. Each name is a page's file and its address, and has an icon.
+_GROUPS = {
+    "Start": {"projects": "folder_open", "data": "upload_file"},
+    "Understand": {"overview": "speed", "classes": "label", "confusion": "grid_on", "disagreements": "forum"},
+    "Team": {"annotators": "group", "gold": "verified", "judges": "smart_toy", "batches": "timeline"},
+    "Act": {"decide": "rule", "planner": "calculate"},
+    "Vendors": {"acceptance": "gavel"},
 }
+_TITLES = {"batches": "Trends"}
 
 
 def menu(folder: Path) -> st.Page:
-    """Each name is a page's file and its address."""
+    # It is fixed for the visit, since the page at the root must not change under the visitor.
+    if "start page" not in st.session_state:
+        st.session_state["start page"] = "projects" if session().starts_on_projects else "data"
+    start = st.session_state["start page"]
     pages = {
         name: st.Page(
             folder / f"{name}.py",
-            title=name.title(),
+            title=_TITLES.get(name, name.title()),
             icon=f":material/{icon}:",
-            url_path="start" if name == "data" else name,
-            default=name == "data",
+            url_path="start" if name == start else name,
+            default=name == start,
         )
-        for name, icon in _ICONS.items()
+        for group in _GROUPS.values()
+        for name, icon in group.items()
     }
     st.session_state["pages"] = pages
-    # The default page answers only at the root, so /data needs a page of its own that leads there.
-    alias = st.Page(lambda: go_to("data"), title="Data", url_path="data", visibility="hidden")
-    return st.navigation([*pages.values(), alias], expanded=True)
+    groups = {title: [pages[name] for name in group] for title, group in _GROUPS.items()}
+    # The default page answers only at the root, so its own address needs a page that leads there.
+    groups["Start"].append(st.Page(partial(go_to, start), title=start.title(), url_path=start, visibility="hidden"))
+    return st.navigation(groups, expanded=True)
 
 
 def link(name: str, label: str) -> None:

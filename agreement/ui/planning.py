@@ -44,7 +44,7 @@ def double_labelling(view: View | None) -> None:
             fresh = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
             st.session_state[f"mix at first {key}"] = st.session_state.get(f"mix as edited {key}", fresh)
         start = st.session_state[f"mix at first {key}"]
-        share = st.column_config.NumberColumn("share (%)", min_value=0, format="%g")
+        share = st.column_config.NumberColumn("Share (%)", min_value=0, format="%g")
         edited = st.data_editor(
             start,
             hide_index=True,
@@ -73,9 +73,9 @@ def double_labelling(view: View | None) -> None:
             st.caption(f"The shares add up to {shares.sum():g}, and were scaled to 100%.")
         st.markdown(plain(plans.rare_class_yield(plan)))
         columns = {
-            "share": display.share("share"),
-            "expected_items": display.whole("expected items"),
-            "items_needed": display.whole("items for its own kappa"),
+            "share": display.share("Share"),
+            "expected_items": display.whole("Expected items"),
+            "items_needed": display.whole("Items for its own kappa"),
         }
         display.table(plan.per_class.reset_index(), "plan", columns, 220)
         st.markdown(f"**If you stratify.** {plans.if_stratified(plan)}")

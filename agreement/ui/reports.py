@@ -1,46 +1,53 @@
-"""Downloading the report on the question in view."""
+"""The report on the question in view, in the Export menu."""
 
 from functools import partial
 
 import streamlit as st
 
+from agreement.project.progress import progress_of
 from agreement.project.view import View
-from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
-from agreement.ui import display
+from agreement.report.as_csv import csv_bytes
+from agreement.report.one_page import one_page
+from agreement.report.reviews import REPORT_WRITERS, Origin, Report, ReportFormat, key_table, report_on
+from agreement.ui import display, export_menu
 from agreement.ui.session import session
 
-_OTHER_FORMATS: dict[ReportFormat, tuple[str, str]] = {
-    "xlsx": ("a workbook", "xlsx"),
-    "text": ("text", "txt"),
+_FORMATS: dict[ReportFormat, tuple[str, str]] = {
+    "html": ("Full report (HTML)", "html"),
+    "xlsx": ("Workbook", "xlsx"),
+    "text": ("Text", "txt"),
     "json": ("JSON", "json"),
 }
 
 
-def buttons(view: View) -> None:
-    batch, bands = session().batch, session().bands
+def offer(view: View) -> None:
+    state = session()
+    batch, bands, store = state.batch, state.bands, state.store
     if batch is None:
         return
 
-    def written(kind: ReportFormat) -> bytes:
-        return REPORT_WRITERS[kind](report_on(Origin.of(batch.reading.files), [view], bands, pseudonymise=hidden))
+    def report() -> Report:
+        return report_on(Origin.of(batch.reading.files), [view], bands, pseudonymise=hidden)
 
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+    def written(kind: ReportFormat) -> bytes:
+        return REPORT_WRITERS[kind](report())
+
+    def summary() -> str:
+        return one_page(report(), progress_of(store, batch, view))
+
+    with export_menu.section(export_menu.REPORT):
+        entries = st.container(gap="xxsmall")
         hidden = st.toggle(
-            "Pseudonymise",
+            "Pseudonymise the report",
             key="pseudonymise",
             bind="query-params",
             persist_state="session",
             help="Numbers the annotators, and leaves out file names and metadata. Items keep their ids and content.",
         )
-        name = "agreement-report" + ("-pseudonymised" if hidden else "")
-        display.file_button("Download the report", f"{name}.html", partial(written, "html"))
-        with st.popover("More"):
-            for kind, (title, ending) in _OTHER_FORMATS.items():
-                display.file_button(
-                    f"Download as {title}",
-                    f"{name}.{ending}",
-                    partial(written, kind),
-                    "tertiary",
-                )
-            if hidden:
-                display.download(lambda: key_table([view.study]), "who-is-who", "Download who is who")
+    ending = "-pseudonymised" if hidden else ""
+    with entries:
+        display.file_button("One-page summary (prints on A4)", f"agreement-summary{ending}.html", summary, "tertiary")
+        for kind, (title, suffix) in _FORMATS.items():
+            display.file_button(title, f"agreement-report{ending}.{suffix}", partial(written, kind), "tertiary")
+        if hidden:
+            display.file_button("Who is who", "who-is-who.csv", lambda: csv_bytes(key_table([view.study])), "tertiary")

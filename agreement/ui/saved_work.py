@@ -65,7 +65,7 @@ def batch_list(batches: list[SavedBatch]) -> None:
 
 def whereabouts() -> str:
     if path := session().store.path:
-        return plain(f"Batches, settings, terms and decisions are saved as you go, in {path}.")
+        return plain(f"Projects, batches and decisions are saved as you go, in {path}.")
     return (
-        "Nothing is stored, so a reload loses this visit's batches and decisions. Download the decisions to keep them."
+        "Nothing is stored, so a reload loses this visit's projects, batches and decisions. Export them to keep them."
     )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from agreement.project.project_actions import ProjectActions
 from agreement.project.session import Session, new_session
 from agreement.ui import address
 
@@ -11,3 +12,7 @@ def session() -> Session:
         st.session_state["session"] = new_session(address.wanted_data())
     current: Session = st.session_state["session"]
     return current
+
+
+def projects() -> ProjectActions:
+    return ProjectActions(session())

@@ -1,7 +1,5 @@
 """The tabs of the Annotators page."""
 
-import re
-
 import streamlit as st
 
 from agreement.core.errors import InputError
@@ -52,18 +50,20 @@ def everyone(view: View) -> None:
     # By the upper limit, since the lowest figures mostly rest on few items.
     ranked = table.assign(plain=table["flags"] == "").sort_values(["plain", "high"], kind="stable")
     shown = ranked[["flags", *table.columns.drop("flags")]].reset_index()
-    columns = display.interval_columns(study.kind.wording.figure) | {
-        "flags": "stands out" if table["flags"].any() else None,
-        "items": display.whole("shared items"),
+    columns = display.interval_columns(
+        study.kind.wording.figure, are_plotted=len(plotted) == table["value"].count()
+    ) | {
+        "flags": display.whole_text("Stands out", table["flags"]) if table["flags"].any() else None,
+        "items": display.whole("Shared items"),
         "team_without": display.decimals(
-            "team without them",
+            "Team without them",
             f"{view.headline.title} without them. With everyone it is {figure(view.headline.value)}.",
         ),
-        **{name: f"{name[:-4]}uses" if table[name].any() else None for name in ("overused", "underused")},
-        "skips": "skips" if study.provenance.skips else None,
+        **{name: f"{name[:-4].title()}uses" if table[name].any() else None for name in ("overused", "underused")},
+        "skips": "Skips" if study.provenance.skips else None,
         "median_seconds": None
         if study.ratings.seconds is None
-        else st.column_config.NumberColumn("median time", format="%.1f s"),
+        else st.column_config.NumberColumn("Median time", format="%.1f s"),
     }
     display.table(shown, "annotators", columns)
 
@@ -84,8 +84,8 @@ def one_annotator(view: View) -> None:
             persist_state="session",
         )
         profile = Profile(view, name)
-        file = "-".join(["coaching", *re.findall(r"\w+", name[:60])]) + ".html"
-        display.file_button("Download the coaching sheet", file, lambda: coaching_sheet(profile, flags.get(name, ())))
+        file = display.file_name("coaching", name) + ".html"
+        display.export("This person's coaching sheet", file, lambda: coaching_sheet(profile, flags.get(name, ())))
     _findings(view, name)
     own, row = profile.estimate, table[table.index == name].iloc[0]
     with st.container(horizontal=True, border=True):
@@ -115,7 +115,7 @@ def _habits(view: View, profile: Profile) -> None:
         use = profile.label_use.sort_values("others", ascending=False, kind="stable").rename_axis("label").reset_index()
         use["lean"] = use["lean"].map({1: "overused", -1: "underused"})
         display.table(
-            use, "label-use", {"own": display.share("they"), "others": display.share("others"), "lean": ""}, 170
+            use, "label-use", {"own": display.share("They"), "others": display.share("Others"), "lean": ""}, 170
         )
     with mixups:
         st.subheader("Where they differ")
@@ -172,7 +172,7 @@ def pairs(view: View) -> None:
         f"{view.team.title} for each pair: blue above 0.5, orange below. Grey cells give their shared items. "
         "Point at a cell for its interval."
         + (
-            f" The {len(names)} busiest are shown; the download has all."
+            f" The {len(names)} busiest are shown; the Export menu has all."
             if len(names) < len(view.study.annotators)
             else ""
         )

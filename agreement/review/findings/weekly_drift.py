@@ -140,7 +140,9 @@ def _about_one(course: _Course, figure_name: str) -> Finding:
             "explains it better than a change in everyone's."
         )
         weaker = "from that week on" if course.change.is_fall else "from before that week"
-        action = f"Ask what changed then, in their work or in the items that they get, and recheck their items {weaker}."
+        action = (
+            f"Ask what changed then, in their work or in the items that they get, and recheck their items {weaker}."
+        )
     return Finding(
         code="annotator_drift",
         title=f"{title} since the week of {course.since}",

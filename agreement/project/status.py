@@ -1,0 +1,81 @@
+"""How a project stands: its latest figure, its weeks, and what needs attention."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from agreement.core.errors import InputError
+from agreement.core.phrases import count, displayed, figure
+from agreement.project.batch import Batch
+from agreement.project.projects import Project
+from agreement.project.view import Selection, View
+from agreement.review.basis import needing_another_look
+from agreement.review.findings.people import drift_findings
+from agreement.review.trends.timeline import timeline_of
+
+Topic = Literal["reading", "target", "trend", "findings", "decisions", "deliveries"]
+
+
+@dataclass(frozen=True)
+class Matter:
+    """Something that needs attention."""
+
+    topic: Topic
+    words: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Status:
+    """`weeks` holds those that have a figure, with start, items, value, low and high."""
+
+    matters: tuple[Matter, ...]
+    weeks: pd.DataFrame = field(default_factory=pd.DataFrame)
+    coefficient: str = ""
+    # Set if the project has several questions: the one that the figures are for.
+    question: str = ""
+
+
+def status_of(project: Project, batch: Batch | None = None) -> Status:
+    """For the question that was looked at last. `batch` is the project, if it is at hand."""
+    try:
+        batch, saved = batch or Batch(project.reading()), project.saved
+        if not batch.questions:
+            raise InputError(batch.problem or str(batch.reading.nothing_to_measure()))
+        question = saved.question if saved and saved.question in batch.questions else batch.questions[0]
+        view = batch.view(Selection(question))
+    except InputError as error:
+        return Status(matters=(Matter("reading", str(error)),))
+    timeline = timeline_of(view)
+    weeks = timeline.periods.dropna(subset="value")
+    matters = [*_below_target(weeks, view.target), *_findings(view), *_decisions(project, batch)]
+    shown = question if batch.questions[1:] else ""
+    return Status(matters=tuple(matters), weeks=weeks, coefficient=timeline.title, question=shown)
+
+
+def _below_target(weeks: pd.DataFrame, target: float | None) -> list[Matter]:
+    if target is None or weeks.empty or displayed(weeks["value"].iloc[-1]) >= target:
+        return []
+    doubt = ", though that is not settled" if displayed(weeks["high"].iloc[-1]) >= target else ""
+    return [Matter("target", f"The latest week is below the target of {figure(target)}{doubt}.")]
+
+
+def _findings(view: View) -> list[Matter]:
+    """Every change, and the most pressing of the rest."""
+    if not view.study.n_shared_items:
+        return [Matter("findings", f"{view.findings[0].title}.")]
+    changes = drift_findings(view)
+    matters = [Matter("trend", f"{one.title}.") for one in changes]
+    if others := [one for one in view.findings if one not in changes]:
+        more = f", and {count(len(others) - 1, 'more finding')}" if others[1:] else ""
+        matters.append(Matter("findings", f"{others[0].title}{more}."))
+    return matters
+
+
+def _decisions(project: Project, batch: Batch) -> list[Matter]:
+    waiting = sum(
+        len(needing_another_look(batch.reading, question, project.decisions(batch.reading, question)))
+        for question in project.decided_questions
+        if question in batch.questions and batch.can_read(question)
+    )
+    return [Matter("decisions", f"For another look: {count(waiting, 'decision')}.")] if waiting else []

@@ -1,0 +1,118 @@
+"""Adding an export to a project: the drop, what it would do, and the click."""
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+import streamlit as st
+
+from agreement.core.errors import InputError
+from agreement.core.phrases import quote
+from agreement.ingest.clean.joining import BY_ID, NOT_JOINED
+from agreement.project.addition import OtherItemsError, UntidyLabelsError
+from agreement.project.arrival import Arrival
+from agreement.project.batch import Batch
+from agreement.project.projects import Preview, Project
+from agreement.project.saved_projects import saved_projects
+from agreement.ui import navigation
+from agreement.ui.controls import bound
+from agreement.ui.session import projects, session
+from agreement.ui.text import plain
+from agreement.ui.uploads import taken
+
+
+def drop_zone(project: Project) -> None:
+    state = session()
+    key = f"export for {project.id} {state.uploads}"
+
+    def receive() -> None:
+        if sources := taken(key):
+            projects().drop_on(project, sources)
+
+    st.file_uploader("Add the next export", accept_multiple_files=True, key=key, on_change=receive)
+
+
+def waiting(arrival: Arrival) -> None:
+    state, outcome = session(), arrival.outcome
+    with st.container(border=True):
+        if isinstance(outcome, InputError):
+            st.error(plain(f"{outcome} The project is as it was."))
+        else:
+            _preview(arrival, outcome)
+        with st.container(horizontal=True):
+            if isinstance(outcome, InputError):
+                _remedies(outcome)
+            elif outcome.new:
+                action = "Add it to" if arrival.project.saved else "Start the project"
+                st.button(
+                    plain(f"{action} {quote(arrival.project.name)}"), on_click=projects().add_arrival, type="primary"
+                )
+            if arrival.origin is None and st.button("Open it on its own", help="It is then measured alone."):
+                projects().open_alone(arrival)
+                navigation.go_to("data")
+            st.button("Cancel", on_click=state.dismiss, type="tertiary")
+
+
+def _preview(arrival: Arrival, preview: Preview) -> None:
+    st.markdown(f"**{plain(str(preview.addition))}**")
+    if preview.new is None:
+        return
+    if notices := preview.addition.notices:
+        st.warning("\n".join(f"- {plain(notice)}" for notice in notices), icon=":material/help:")
+    vendors = sorted({one.vendor for one in arrival.project.exports} | {arrival.vendor}, key=str.casefold)
+    with st.container(horizontal=True):
+        st.date_input(
+            "Date of the export",
+            min_value="1990-01-01",
+            max_value="2100-01-01",
+            format="YYYY-MM-DD",
+            help="It dates the new ratings that have no time of their own. Of two exports, the later one counts.",
+            width=200,
+            **bound("export date", preview.addition.date, lambda day: _amend(day=day)),
+        )
+        st.selectbox(
+            "Vendor",
+            [name for name in vendors if name],
+            None,
+            placeholder="None: our own team",
+            accept_new_options=True,
+            help="A vendor's delivery is judged under that vendor's terms. Type a name to add one.",
+            width=280,
+            **bound("export vendor", arrival.vendor or None, lambda name: _amend(vendor=name or "")),
+        )
+
+
+def _remedies(error: InputError) -> None:
+    if isinstance(error, UntidyLabelsError):
+        st.button("Go on, and rename the labels afterwards", on_click=_amend, kwargs={"needs_tidy_labels": False})
+    elif isinstance(error, OtherItemsError):
+        st.button("Its items are all new", on_click=_join_by, args=(NOT_JOINED,))
+        if error.may_be_the_same:
+            st.button("The same items were rated again", on_click=_join_by, args=(BY_ID,))
+
+
+def _join_by(key: str) -> None:
+    if arrival := session().arrival:
+        _amend(given=arrival.given | {"join": [key]})
+
+
+def _amend(**changes: Any) -> None:
+    if arrival := session().arrival:
+        session().arrival = replace(arrival, **changes)
+
+
+def keep_in_a_project(batch: Batch) -> None:
+    state = session()
+    names, key = [one.name for one in saved_projects(state.store.database)], f"project name {batch.upload_id}"
+
+    def start(name: str | None) -> None:
+        if name:
+            projects().keep_in(name)
+
+    # A new key closes it once it has been used.
+    with st.popover("Keep in a project", icon=":material/create_new_folder:", key=f"keeping {state.uploads}"):
+        st.caption("A project keeps the mapping, gold, decisions and terms for next week's export.")
+        st.text_input("A new project", PurePosixPath(batch.name).stem[:60], key=key)
+        st.button("Continue", on_click=lambda: start(st.session_state[key]), type="primary")
+        if names:
+            st.selectbox("Or one that you have", names, None, **bound("existing project", None, start))
