@@ -30,6 +30,8 @@ if state.batch and state.selection and len(state.batch.questions) > 1:
 
 with meanwhile(lambda: view.coefficients):
     headline.advice(view)
+if state.project:
+    headline.latest_week(view)
 data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the files were read")

@@ -5,8 +5,10 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
 
-def start():
-    return AppTest.from_file(Path(__file__).parent / "run_app.py", default_timeout=60).run()
+def start(**address):
+    app = AppTest.from_file(Path(__file__).parent / "run_app.py", default_timeout=60)
+    app.query_params.update(address)
+    return app.run()
 
 
 def upload(app, content, name="export.csv"):

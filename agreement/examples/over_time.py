@@ -10,7 +10,7 @@ import pandas as pd
 from agreement.core.markers import Marker
 from agreement.examples.batches import EXAMPLES
 
-NAME, TARGET = "Example: support team", 0.75
+NAME, TARGET = "Example: support team", 0.8
 _FIRST_MONDAY, _WEEKS, _ITEMS = date(2026, 3, 2), 8, 200
 _NEW_GUIDELINE, _SLIP = 2, 5
 MARKER = Marker(_FIRST_MONDAY + timedelta(weeks=_NEW_GUIDELINE), "Guideline v2")

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.caching import cached_property, once
+from agreement.core.estimate import Estimate
 from agreement.core.machine import in_background
-from agreement.core.period import Period, during
+from agreement.core.period import Period, days_of, during, latest_weeks
 from agreement.core.study import Study
+from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.analysis import Analysis
 from agreement.review.annotators import pair_table
@@ -55,6 +57,18 @@ class View(Analysis):
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         return findings_of(self)
+
+    @cached_property
+    def latest_week(self) -> tuple[Period, Estimate] | None:
+        """Its headline, if there are earlier weeks too. A long average can hide how things stand now."""
+        days = days_of(self.study)
+        if days.start is None or days.end is None:
+            return None
+        week = latest_weeks(days.end, 1)
+        if week.start and week.start <= days.start:
+            return None
+        part = during(self.study, week)
+        return week, Estimator(part, self.options).estimate(part.headline_choice.name)
 
     def overview(self) -> object:
         return self.findings, self.coefficients

@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from agreement.core.phrases import figure, percent, span
+from agreement.core.phrases import displayed, figure, percent, span
 from agreement.measures.bands import BandsName, band_in, bands_for
 from agreement.measures.catalogue import lookup
 from agreement.project.view import View
@@ -37,6 +37,16 @@ def advice(view: View) -> None:
     # Green is kept for a result that the interval backs and no finding qualifies.
     box = box or (st.info if given.doubt or view.findings else st.success)
     box(f"**{given.title}.** {plain(given.reason)}" + (f"\n\n{plain(given.doubt)}" if given.doubt else ""))
+
+
+def latest_week(view: View) -> None:
+    if view.latest_week is None or view.latest_week[1].undefined:
+        return
+    week, estimate = view.latest_week
+    standing = ", which is below the target" if view.target and displayed(estimate.value) < view.target else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"The latest week alone, from {week.start}, has {estimate.with_interval}{standing}.")
+        navigation.link("batches", "See the trend")
 
 
 def figures_row(view: View, bands: BandsName) -> None:

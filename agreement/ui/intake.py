@@ -49,7 +49,9 @@ def uploader() -> None:
     adding = has_files and st.checkbox(
         "Add to the files below", key=f"add {state.uploads}", help="A file takes the place of one of the same name."
     )
-    if state.on_data_page is None:
+    if state.project and not state.draft:
+        st.caption("Drop the next export, whole or only its new part. You see what it changes before it is added.")
+    elif state.on_data_page is None:
         st.caption(
             "Drop the export as it is: one file, a file per annotator, or a zip. Label Studio, MTurk, Prodigy, "
             "doccano, Argilla, Labelbox, SageMaker, Toloka, Appen, Potato, CVAT, COCO, Pascal VOC, YOLO, brat, "
