@@ -20,6 +20,7 @@ from agreement.project.holdings import Holdings
 from agreement.project.incoming import ITEM_ID, NO_TIME, Incoming, are_ratings
 from agreement.project.pool import combinations
 from agreement.project.project_reading import ProjectReading
+from agreement.project.refusals import OtherItemsError, OtherRatingsError, UntidyLabelsError
 
 # Past these shares of what the project already has, the ids cannot stand for the same items.
 _MOST_CHANGED_CONTENT, _MOST_CHANGED_RATINGS = 0.2, 0.3
@@ -27,22 +28,6 @@ _FEWEST_TO_REFUSE, _FEWEST_RATINGS_TO_DOUBT = 5, 20
 # An export that repeats this share of the project's ratings is meant to hold them all.
 _NEARLY_ALL = 0.9
 _RESTARTED_IDS = f"If each export numbers its items afresh, set `join` to {NOT_JOINED}."
-
-
-class UntidyLabelsError(InputError):
-    """The export would fit once the project's labels were renamed or reordered."""
-
-
-class OtherItemsError(InputError):
-    """The export's ids seem to stand for other items than the project's do."""
-
-    may_be_the_same = False
-
-
-class OtherRatingsError(OtherItemsError):
-    """There is no content to go by, and many ratings differ."""
-
-    may_be_the_same = True
 
 
 @dataclass(frozen=True, kw_only=True)

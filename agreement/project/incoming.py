@@ -16,12 +16,14 @@ from agreement.core.phrases import quoted
 from agreement.ingest.clean.joining import BY_TEXT, NOT_JOINED
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import PREDICTION
+from agreement.ingest.layouts import raters_in_rows
 from agreement.ingest.options import ROW_NUMBER
 from agreement.ingest.reading import Reading
 from agreement.ingest.values.labels import respelled
 from agreement.ingest.values.times import dates_of, readings_of
 from agreement.project.exports import Facts, SavedExport
 from agreement.project.pool import Pool, combinations
+from agreement.project.refusals import OtherItemsError
 from agreement.project.saved_batches import now
 
 ANSWER_TEXTS = ("question", "item", "annotator", "answer", "left_out", "seconds", "gold")
@@ -113,8 +115,10 @@ def _new_ids(reading: Reading) -> tuple["pd.Series[str] | None", tuple[str, ...]
         return ids + f" ({reading.files.fingerprint[:8]})", (NOT_JOINED,)
     if options.item or options.join or ROW_NUMBER not in reading.id_columns or BY_TEXT in merged.joined_by:
         return None, merged.joined_by
+    if all(one.layout == raters_in_rows.NAME and one.annotator for one in merged.export.mappings):
+        return None, merged.joined_by  # its items are its columns, which have names
     if merged.content is None or merged.content.str.strip().eq("").any():
-        raise InputError(
+        raise OtherItemsError(
             f"{reading.files.name}: Its items have no ids or texts, by which a project tells what it already has. "
             f"Add an id column. If every export holds only new items, set `join` to {NOT_JOINED}."
         )

@@ -205,8 +205,9 @@ class Project:
             after = replace(before, files=self._files(holdings.adding(new)), options=options)
             return Preview(addition_of(before, after, new, needs_tidy_labels=needs_tidy_labels), after, setup, new)
         except InputError as error:
+            verdict = "does not fit the project" if holdings.exports else "cannot start a project"
             # Its type tells the dashboard which remedy to offer.
-            raise type(error)(f"{reading.files.name} does not fit the project: {error}") from error
+            raise type(error)(f"{reading.files.name} {verdict}: {error}") from error
 
     def commit(
         self,

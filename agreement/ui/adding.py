@@ -9,10 +9,10 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.clean.joining import BY_ID, NOT_JOINED
-from agreement.project.addition import OtherItemsError, UntidyLabelsError
 from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
 from agreement.project.projects import Preview, Project
+from agreement.project.refusals import OtherItemsError, UntidyLabelsError
 from agreement.project.saved_projects import saved_projects
 from agreement.ui import navigation
 from agreement.ui.controls import bound

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import synthetic_spans
+from helpers import SHARED, needs_shared, shared_entries, synthetic_spans
 from weekly import export_of, held, triples, weekly_ratings
 
 import agreement
@@ -231,3 +231,27 @@ def test_a_change_made_elsewhere_in_the_meantime_is_not_overwritten(project, add
     with pytest.raises(InputError, match="changed elsewhere"):
         project.commit(preview)
     assert held(project.study()) == triples(RATINGS[RATINGS["week"].isin([0, 2])])
+
+
+def test_items_without_ids_go_by_their_text_and_items_in_columns_by_their_header(project, add, tmp_path, save):
+    rows = [
+        f"The synthetic message number {number} of this sheet,{first},{second}\n"
+        for number, (first, second) in enumerate(["xx", "xy", "yy", "yy"])
+    ]
+    add("text,rater1,rater2\n" + "".join(rows[:3]))
+    assert add("text,rater1,rater2\n" + "".join(rows[:0:-1])).known == 4
+    assert project.study().n_items == 4
+
+    units = agreement.open_project("Units", tmp_path)
+    options = {"layout": "raters-in-rows", "annotator": "coder"}
+    units.add(save("coder,u1,u2,u3\nann,x,y,x\nbob,x,y,y\n"), **options)
+    assert units.add(save("coder,u3,u4,u5\nbob,y,x,x\nann,x,x,y\n")).known == 2
+
+
+@needs_shared
+@pytest.mark.parametrize("path", [entry["path"] for entry in shared_entries("exports") if entry.get("questions")][::3])
+def test_a_real_export_gives_a_project_the_ratings_that_it_has_alone(project, path):
+    project.add(SHARED / "exports" / path)
+    kept, _ = reopened(project).reading().outcome
+    alone = agreement.read_questions(SHARED / "exports" / path)
+    assert {name: held(study) for name, study in kept.items()} == {name: held(study) for name, study in alone.items()}
