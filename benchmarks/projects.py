@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 import agreement
+from agreement.core.machine import meanwhile, multiply_on_one_core
 from agreement.core.period import Period
 from agreement.project.session import Session
 from agreement.project.store import Store
@@ -32,7 +33,9 @@ def year_of_ratings() -> tuple[pd.DataFrame, "pd.Series[int]"]:
 def overview(state: Session, period: Period) -> None:
     """All that the Overview works out."""
     assert state.batch
-    state.batch.view(Selection("label", period=period)).overview()
+    view = state.batch.view(Selection("label", period=period))
+    with meanwhile(lambda: view.coefficients):
+        _ = view.findings, view.latest_week
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -79,5 +82,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    multiply_on_one_core()
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

@@ -16,9 +16,8 @@ from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import content
 from agreement.ingest.values.labels import label_key, natural_order, spelling_key
 from agreement.project.exports import SavedExport
-from agreement.project.holdings import Holdings
+from agreement.project.holdings import Holdings, among
 from agreement.project.incoming import ITEM_ID, NO_TIME, Incoming, are_ratings
-from agreement.project.pool import combinations
 from agreement.project.project_reading import ProjectReading
 from agreement.project.refusals import OtherItemsError, OtherRatingsError, UntidyLabelsError
 
@@ -95,11 +94,9 @@ def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, is_own
     stood = np.zeros(len(keys), dtype=bool)
     stood[before.standing(options).rows] = True
     stood &= is_rating
-    own, versions = is_own & is_rating, combinations([keys, holdings.verdicts])
-    has_key = np.bincount(keys[stood], minlength=len(keys))[keys] > 0
-    has_version = np.bincount(versions[stood], minlength=len(keys))[versions] > 0
-    is_held = np.bincount(keys[own], minlength=len(keys))[keys] > 0
-    counts = (own & ~has_key, own & has_key & ~has_version, own & has_version, stood & ~is_held)
+    own = is_own & is_rating
+    was_rated, is_known = among(keys, stood), holdings.says_the_same(keys, own, stood)
+    counts = (own & ~was_rated, own & was_rated & ~is_known, is_known, stood & ~among(keys, own))
     fresh, changed, known, absent = (int(rows.sum()) for rows in counts)
     return fresh, changed, known, absent
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import Floats, Ints, Mask
-from agreement.core.caching import cached_property
+from agreement.core.caching import cached_property, once
 from agreement.core.period import seconds_at
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.labels import label_key, spelling_key, whole_number
@@ -36,6 +36,7 @@ class Holdings:
     answers: Pool = field(default_factory=Pool)
     items: Pool = field(default_factory=Pool)
     edition: int = 0
+    _keys: dict[bool, Ints] = field(default_factory=dict, init=False)
 
     @property
     def questions(self) -> list[str]:
@@ -67,15 +68,25 @@ class Holdings:
 
     def keys(self, options: ReadOptions) -> Ints:
         """For each row, the rating that it is a version of. Unnamed votes on an item are replaced all together."""
+        return once(self._keys, options.merge_spellings, lambda: self._keyed(options.merge_spellings))
+
+    def _keyed(self, merges_spellings: bool) -> Ints:
         columns = [self.answers.codes("question"), self.answers.codes("item")]
         if self.exports[0].facts.names_annotators:
-            columns.append(self._spelled("annotator", spelling_key if options.merge_spellings else whole_number))
+            columns.append(self._spelled("annotator", spelling_key if merges_spellings else whole_number))
         return combinations(columns)
 
-    @cached_property
-    def verdicts(self) -> Ints:
-        """For each row, its answer whatever the spelling, and whether the tool has left it out."""
-        return combinations([self._spelled("answer", label_key), self.answers.codes("left_out")])
+    def says_the_same(self, keys: Ints, rows: Mask, others: Mask) -> Mask:
+        """Which of `rows` give a rating the answer that one of `others` gives it, whatever the spelling."""
+        same, in_doubt = rows & others, rows & ~others
+        # Nearly all rows are their own match or have none, so only the rest are compared.
+        in_doubt &= among(keys, others)
+        if in_doubt.any():
+            compared = np.flatnonzero(in_doubt | (others & among(keys, in_doubt)))
+            columns = (keys, self._spelled("answer", label_key), self.answers.codes("left_out"))
+            versions = combinations([column[compared] for column in columns])
+            same[compared] |= in_doubt[compared] & among(versions, others[compared])
+        return np.asarray(same)
 
     def standing(self, options: ReadOptions) -> Standing:
         """Each rating is as the latest export that has it says. A gap there does not replace an answer."""
@@ -95,12 +106,10 @@ class Holdings:
         return Standing(rows, last[rows], times, int((is_undated & is_rating[rows]).sum()), self._changed(keys, rows))
 
     def _changed(self, keys: Ints, rows: Ints) -> int:
-        is_replaced = are_ratings(self.answers)
-        is_replaced[rows] = False
-        if not is_replaced.any():
-            return 0
-        versions = combinations([keys, self.verdicts])
-        return len(np.unique(keys[is_replaced & ~np.isin(versions, versions[rows])]))
+        stands = np.zeros(len(keys), dtype=bool)
+        stands[rows] = True
+        is_replaced = are_ratings(self.answers) & ~stands
+        return len(np.unique(keys[is_replaced & ~self.says_the_same(keys, is_replaced, stands)]))
 
     def item_fields(self) -> pd.DataFrame:
         """By id, what the latest export says of each item. Where that is blank, an earlier one fills it in."""
@@ -121,6 +130,13 @@ class Holdings:
     def _spelled(self, name: str, key: Callable[[str], str]) -> Ints:
         codes, _ = pd.factorize(np.array([key(text) for text in self.answers.distinct(name)], dtype=object))
         return np.asarray(codes[self.answers.codes(name)])
+
+
+def among(keys: Ints, rows: Mask) -> Mask:
+    """For each row, whether one of `rows` has its key."""
+    is_held = np.zeros(len(keys), dtype=bool)
+    is_held[keys[rows]] = True
+    return is_held[keys]
 
 
 def _first_and_last(memberships: list[bytes], size: int) -> tuple[Ints, Ints]:

@@ -97,7 +97,8 @@ def combinations(columns: list[Ints]) -> Ints:
     """A number for each distinct combination of codes, from 0 in the order in which they appear."""
     combined, size = np.zeros(len(columns[0]), dtype=np.int64), 1
     for codes in columns:
-        width = int(codes.max(initial=0)) + 1
+        if (width := int(codes.max(initial=0)) + 1) == 1:
+            continue
         if size * width >= 2**62:
             combined, distinct = pd.factorize(combined)
             size = len(distinct)

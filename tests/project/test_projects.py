@@ -255,3 +255,20 @@ def test_a_real_export_gives_a_project_the_ratings_that_it_has_alone(project, pa
     kept, _ = reopened(project).reading().outcome
     alone = agreement.read_questions(SHARED / "exports" / path)
     assert {name: held(study) for name, study in kept.items()} == {name: held(study) for name, study in alone.items()}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_exports_match_a_dictionary_that_is_updated_in_order_of_date(project, add, seed):
+    rng, exports = np.random.default_rng(seed), {}
+    for day in rng.permutation(5) + 1:
+        rows = week(0).drop(columns="created_at").sample(frac=rng.uniform(0.3, 1), random_state=rng)
+        rows["label"] = rows["label"].mask(rng.random(len(rows)) < 0.1, "bug")
+        rows["label"] = rows["label"].mask(rng.random(len(rows)) < 0.1, rows["label"].str.upper())
+        before = {key: label for _, own in sorted(exports.items()) for key, label in own.items()}
+        own = exports[day] = {(item, who): label.lower() for item, who, label in triples(rows)}
+        addition = add(rows, f"{day}.csv", date=date(2025, 1, day))
+        known = sum(before.get(key) == label for key, label in own.items())
+        assert (addition.new, addition.known) == (len(own.keys() - before.keys()), known)
+    project.remove(f"{(gone := rng.integers(1, 6))}.csv")
+    latest = {key: label for day, own in sorted(exports.items()) if day != gone for key, label in own.items()}
+    assert {(item, who): label.lower() for item, who, label in held(reopened(project).study())} == latest

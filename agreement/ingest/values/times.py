@@ -23,8 +23,9 @@ def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Float
         return [cells.to_numpy("datetime64[us]").astype(np.int64) / 1e6]
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(distinct, dtype=str)
-    if not np.isnan(numbers := as_numbers(distinct))[texts != ""].any():
-        return [_of_numbers(numbers)[codes]]
+    filled = distinct[distinct != ""]
+    if not np.isnan(as_numbers(filled[:1])).any() and not np.isnan(as_numbers(filled)).any():
+        return [_of_numbers(as_numbers(distinct))[codes]]
     iso = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")
     if iso[texts != ""].notna().mean() > 0.99:
         return [_seconds(iso)[codes]]
