@@ -14,7 +14,8 @@ from playwright.sync_api import Page, sync_playwright
 _CLICKS = {
     "Classes": (),
     "Confusion": (),
-    "Disagreements": ("Decide", "Final labels"),
+    "Disagreements": (),
+    "Decide": ("Final labels",),
     "Annotators": ("One annotator", "Pairs"),
     **dict.fromkeys(("Gold", "Batches", "Acceptance", "Judges", "Planner", "Data", "Overview"), ()),
 }

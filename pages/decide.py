@@ -20,7 +20,7 @@ status.markdown(f"{progress} {queue.outstanding}")
 
 tab = display.open_tab([item_filters.QUEUE, item_filters.REVIEWERS, item_filters.FINAL], item_filters.TAB_KEY)
 item = queue.current(items, progress) if tab == item_filters.QUEUE else None
-item_address.keep(queue, item and item.item)
+item_address.keep(queue, item.item if item else None)
 deciding.add_style(fits_the_screen=item is not None)
 if tab == item_filters.FINAL:
     final_labels.draw(view, queue)

@@ -96,9 +96,9 @@ def content_digests(items: list[str], study: Study, columns: tuple[str, ...]) ->
     names, digests = list(part.metadata.columns), {}
     for item, content, values in zip(items, contents, part.metadata.to_numpy(), strict=True):
         sections = sections_of(content, columns, dict(zip(names, values, strict=True)))
-        texts = sorted("".join(one.text.split()) for one in sections if not one.is_rival)
+        texts = sorted("".join(one.readable.split()) for one in sections if not one.is_rival)
         # Columns may change places between exports, but answer A must not become answer B.
-        rivals = ["".join(one.text.split()) for one in sections if one.is_rival]
+        rivals = ["".join(one.readable.split()) for one in sections if one.is_rival]
         digests[item] = digest(*texts, *rivals) if sections else ""
     return digests
 

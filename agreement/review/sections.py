@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from agreement.ingest.values import headers
+from agreement.ingest.values.answers import SET_SEPARATOR
 
 _ANSWER = "response|answer|output|completion|reply|summary|conversation|generation|translation|candidate|option"
 _SIDE = "[abc0-3]|left|right|first|second"
@@ -115,8 +116,8 @@ def _listed_turns(text: str) -> list[Turn]:
     if not re.match(r"\s*(\[\s*\{|\{\s*[\"'])", text):
         return []
     messages = _parsed(text)
-    if isinstance(messages, dict) and len(messages) == 1:
-        (messages,) = messages.values()
+    if isinstance(messages, dict):  # a list under one key, or a lone message
+        messages = next(iter(messages.values())) if len(messages) == 1 else [messages]
     if not isinstance(messages, list):
         return []
     turns = [turn for turn in map(_turn, messages) if turn]
@@ -124,14 +125,25 @@ def _listed_turns(text: str) -> list[Turn]:
 
 
 def _parsed(text: str) -> object:
-    """JSON, or a list as pandas writes one into a CSV."""
-    for parse in (json.loads, ast.literal_eval):
+    """JSON, a list as pandas writes one into a CSV, or a JSON file's list as it stands in a cell."""
+    for parse in (json.loads, ast.literal_eval, _between_bars):
         try:
             with warnings.catch_warnings(action="ignore"):  # Python remarks on unknown escapes
                 return parse(text.strip())
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             continue
     return None
+
+
+def _between_bars(text: str) -> list[object]:
+    decoder, members, start = json.JSONDecoder(), [], 0
+    while start < len(text):
+        member, end = decoder.raw_decode(text, start)
+        if text[end : end + 1] not in ("", SET_SEPARATOR):
+            raise ValueError(text)
+        members.append(member)
+        start = end + 1
+    return members
 
 
 def _turn(message: object) -> Turn | None:

@@ -49,7 +49,7 @@ def draw(view: View, *, in_a_row: bool) -> ItemQuery:
 def number_set() -> int:
     """Known before the filters are drawn."""
     is_part = st.session_state.get(PART_KEY, EVERYTHING) != EVERYTHING
-    return is_part + sum(bool(st.session_state.get(key)) for key in _KEYS.values())
+    return int(is_part) + sum(bool(st.session_state.get(key)) for key in _KEYS.values())
 
 
 def preset(query: ItemQuery, part: str = EVERYTHING) -> None:

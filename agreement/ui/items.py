@@ -26,7 +26,11 @@ _STYLE = """
 .item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem}
 .item div {overflow-wrap: anywhere}
 .item .about {opacity: .75; font-size: .85rem}
-.item .body {max-height: 30rem; overflow-y: auto}
+.item .body {max-height: 30rem; overflow-y: auto; scrollbar-color: #888 transparent}
+/* The text fades at the foot while there is more to scroll to. */
+.item .body {animation: more-below linear; animation-timeline: scroll(self)}
+@keyframes more-below {0%, 99% {mask-image: linear-gradient(to top, transparent, #000 2.5rem)}}
+.item details .content {font-size: .95rem}
 .item img {max-height: 14rem; max-width: 100%; margin: 0 .5rem .5rem 0}
 .item summary {cursor: pointer; opacity: .75; font-size: .85rem}
 .item .votes {display: flex; flex-wrap: wrap; gap: .3rem 1.2rem; margin: .3rem 0 .1rem}

@@ -20,8 +20,8 @@ _PEOPLE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#A
 STYLE = """
 .item .spans {margin: .2rem 0 .4rem; white-space: pre-wrap}
 .item .word {display: inline-block; vertical-align: top; max-width: 100%; margin-bottom: .2rem}
-.item .word i {display: block; min-height: 1rem; margin-top: 1px; font: normal 600 .7rem/1rem sans-serif}
-.item .word i b {font-weight: inherit; padding: 0 3px 0 5px}
+.item .word i {display: block; min-height: 1rem; margin-top: 1px; font-size: .72rem; line-height: 1rem}
+.item .word i b {font-style: normal; font-weight: 600; padding: 0 3px 0 5px}
 .item .scene {position: relative; margin: .3rem 0 .5rem; background: #8881; outline: 1px solid #8884; overflow: hidden}
 .item .scene img {position: absolute; width: 100%; height: 100%; max-height: none; margin: 0}
 .item .scene div {position: absolute; box-sizing: border-box; border-width: 2px; font-size: .65rem; line-height: 1}

@@ -32,7 +32,7 @@ def two_tabs(visitor, serve, save, tmp_path, browser):
     with serve(export(save), "--workspace", tmp_path / "workspace.sqlite") as address:
         other = type(visitor)(browser.new_page(viewport={"width": 1366, "height": 1100}))
         for tab in (visitor, other):
-            press(tab.open(f"{address}/disagreements"), "tab", "Decide")
+            tab.open(f"{address}/decide")
         yield visitor, other
         other.page.close()
 
@@ -61,7 +61,7 @@ def test_the_final_labels_hold_every_decision_so_far(two_tabs):
         assert len(decided(downloading)) == number
         press(deciding, "tab", "Final labels")
         assert len(decided(deciding)) == number
-        press(deciding, "tab", "Decide")
+        press(deciding, "tab", "Queue")
 
 
 def field(visitor, name):

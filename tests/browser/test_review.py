@@ -18,7 +18,7 @@ def test_the_week_outlasts_the_server(visitor, serve, save, tmp_path):
         press(visitor, "button", "See their work")
         assert "Coaching sheet" in visitor.download("coaching sheet").read_text(encoding="utf-8")
         visitor.visit("Disagreements")
-        press(visitor, "tab", "Decide")
+        press(visitor, "button", "Decide these items")
         visitor.page.get_by_role("textbox", name="Reason").fill("rule 2 says so")
         press(visitor, "button", "billing")
         visitor.sees("1 of ")
@@ -26,7 +26,7 @@ def test_the_week_outlasts_the_server(visitor, serve, save, tmp_path):
             visitor.page.keyboard.press(key)
             visitor.sees(then)
     with serve(*workspace) as address:
-        press(visitor.open(f"{address}/disagreements"), "tab", "Final labels")
+        press(visitor.open(f"{address}/decide"), "tab", "Final labels")
         labels = pd.read_csv(visitor.download("Download the final labels"), keep_default_na=False).query(
             "source == 'decided'"
         )

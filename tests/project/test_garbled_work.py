@@ -34,8 +34,8 @@ def test_decisions_in_a_workspace(save, tmp_path, monkeypatch, mark, question):
         (batch,) = sql.execute("SELECT max(id) FROM batches").fetchone()
         stored = [batch, *map(garbled, (question, "→0", "✗", "", "", f"{mark}item"))]
         sql.execute("INSERT INTO decisions VALUES (1, ?, ?, ?, ?, ?, ?, ?, '', '')", stored)
-    app = visit(start(), "disagreements")
-    app.session_state["items tab"] = "Final labels"
+    app = visit(start(), "decide")
+    app.session_state["decide tab"] = "Final labels"
     labels = app.run().dataframe[0].value
     assert labels.query("source == 'decided'")[["item", "label"]].to_numpy().tolist() == [["→0", "✗"]]
 

@@ -56,10 +56,11 @@ def test_two_who_guess_do_not_outvote_the_reliable():
     "decisions",
     [
         (ROOT / "tests" / "stored" / "decisions-1.csv").read_bytes(),
+        (ROOT / "tests" / "stored" / "decisions-1-with-names.csv").read_bytes(),
         "My decisions\n\nItem;Label;Reason\n7;YES;see rule 2\n\n'=1+1; no ;\n",
         "item,label,source,reason\n007,yes,decided,see rule 2\n=1+1,no,decided,\nx,no,vote,\n",
     ],
-    ids=["version 1", "from a spreadsheet", "final labels"],
+    ids=["version 1", "version 1 with names", "from a spreadsheet", "final labels"],
 )
 def test_decisions_overrule_the_votes(decisions, command, save):
     status, output, _ = command("consensus", save(EXPORT), "--decisions", save(decisions, "decisions.csv"))
@@ -87,6 +88,12 @@ def test_doubtful_decisions_are_counted_or_refused(decisions, status, said, comm
     result = command("consensus", save(EXPORT), "--decisions", save(decisions, "decisions.csv"))
     assert result[0] == status
     assert said in result[2]
+
+
+def test_who_decided_reaches_the_final_labels(command, save):
+    stored = ROOT / "tests" / "stored" / "decisions-1-with-names.csv"
+    _, output, _ = command("consensus", save(EXPORT), "--decisions", stored)
+    assert labels_in(output)["decided_by"].tolist() == ["", "", "Ana", "Bo"]
 
 
 def test_decisions_follow_a_rename(command, save):

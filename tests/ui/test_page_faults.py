@@ -62,8 +62,7 @@ def test_a_corrected_file_replaces_the_old_and_a_file_can_be_removed():
 def test_a_corrected_file_keeps_the_terms_and_the_decisions():
     app = add(upload(start(), "id,label\na,x\nb,y\n", "ana.csv"), "id,label\na,y\nb,x\n", "bo.csv")
     upload(app, "[agreement]\nat_least = 0.5\n", "terms.toml")
-    visit(app, "disagreements").session_state["items tab"] = "Decide"
-    labelled(app.run().button, "x").click().run()
+    labelled(visit(app, "decide").button, "x").click().run()
     state = add(visit(app, "data"), "id,label\na,y\nb,y\n", "bo.csv").session_state["session"]
     assert state.contract.terms.agreement.at_least == 0.5
     assert list(state.store.decisions(state.batch, "label").latest()) == ["a"]

@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT, synthetic_ratings, synthetic_spans
 from pages_driver import labelled, start, upload, visit, words
 
-PAGES = ["overview", "classes", "confusion", "disagreements", "annotators", "gold", "batches", "judges"]
+PAGES = ["overview", "classes", "confusion", "disagreements", "decide", "annotators", "gold", "batches", "judges"]
 WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
 
 
@@ -156,7 +156,14 @@ def test_every_tab_copes(scores):
     app = upload(upload(start(), WIDE), frame.to_csv(index=False))
     tabs = {
         "annotators": ("annotators tab", {"One annotator": "with them", "Pairs": "for each pair"}),
-        "disagreements": ("items tab", {"Decide": "never an agreement figure", "Final labels": "from a single rating"}),
+        "decide": (
+            "decide tab",
+            {
+                "Queue": "never an agreement figure",
+                "Reviewers": "show no votes",
+                "Final labels": "from a single rating",
+            },
+        ),
         "batches": (
             "batches tab True",
             {
@@ -174,9 +181,9 @@ def test_every_tab_copes(scores):
 def test_uploaded_decisions_change_the_labels_and_no_figure():
     app = upload(start(), WIDE)
     before = [one.value for one in visit(app, "overview").metric]
-    tab(visit(app, "disagreements"), "items tab", "Final labels")
+    tab(visit(app, "decide"), "decide tab", "Final labels")
     app.file_uploader[0].upload("decisions.csv", b"item,label\n2,MID\n9,low\n")
-    assert "Took 1 decision" in words(tab(app, "items tab", "Final labels"))
+    assert "Took 1 decision" in words(tab(app, "decide tab", "Final labels"))
     assert app.dataframe[0].value.set_index("item").loc["2", ["label", "source"]].tolist() == ["mid", "decided"]
     assert [one.value for one in visit(app, "overview").metric] == before
 
@@ -202,9 +209,9 @@ def test_every_page_takes_sets_and_spans(kind):
     for page, key, titles in (
         ("annotators", "annotators tab", ["One annotator", "Pairs"]),
         ("gold", "gold tab", ["By class"]),
-        ("disagreements", "items tab", ["Final labels", "Decide"]),
+        ("decide", "decide tab", ["Final labels", "Reviewers", "Queue"]),
     ):
         for title in titles:
             tab(visit(app, page), key, title)
-    next(button for button in app.button if str(button.key).startswith("label")).click()
-    assert "1 decided" in words(tab(app, "items tab", "Final labels"))
+    labelled(app.button, "Answer 1" if kind == "spans" else "No label applies").click()
+    assert "1 decided" in words(tab(app, "decide tab", "Final labels"))
