@@ -6,7 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from agreement.core.machine import multiply_on_one_core
-from agreement.ui import display, export_menu, item_address, look, navigation, saved_work, sidebar
+from agreement.ui import display, export_menu, look, navigation, saved_work, sidebar
 from agreement.ui.origins import OwnPagesOnly
 
 PAGES = Path(__file__).resolve().parent / "pages"
@@ -16,7 +16,6 @@ def main() -> None:
     look.apply()
     page = navigation.menu(PAGES)
     export_menu.reserve()
-    item_address.follow()
     with display.working(), saved_work.kept():
         sidebar.draw()
         page.run()

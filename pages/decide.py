@@ -10,6 +10,9 @@ top = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap
 top.title("Decide", width="content", anchor=False)
 view = current_view(needs_overlap=False)
 queue = session().decision_queue(view.study.name)
+# One container, with or without a warning, keeps the page below in place between runs.
+with st.container():
+    item_address.follow(queue)
 
 with top:
     status = st.container()

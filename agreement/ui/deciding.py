@@ -122,7 +122,7 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
 
     items.add_style()
     # A container of its own for each item, so that the next one starts at its top.
-    with st.container(key=f"item {item_address.link_to(queue, item.item)}"):
+    with st.container(key=f"item {item_address.code_of(queue, item.item)}"):
         body = card.body(is_blind=is_blind, after=card.differences(is_blind=is_blind, is_open=True))
         st.html(div("item alone", div("about", escape(card.title)) + body))
     with st.container(gap="xsmall"):
@@ -170,7 +170,7 @@ def _other_actions(queue: DecisionQueue, item: str, key: str) -> None:
             type="tertiary",
         )
         _undo(queue)
-        item_address.offer(queue, item)
+        item_address.offer()
 
 
 def _undo(queue: DecisionQueue) -> None:
