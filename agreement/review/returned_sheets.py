@@ -65,6 +65,8 @@ class _Sheet:
     def __init__(self, document: Document, reading: Reading, question: str) -> None:
         self._study = study = reading.study(question)
         self._table = table = _table(document)
+        if table.empty:
+            raise InputError("It has a header and no rows. Ask for the file again.")
         if other := [name for name in table["question"].unique() if name and not _is_same(name, study.name)]:
             raise InputError(f"It is on the question {quote(other[0])}. Choose that one in the sidebar first.")
         self._checks = {row: check for row, cell in table["check"].items() if (check := RowCheck.parse(cell))}

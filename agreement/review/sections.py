@@ -25,6 +25,8 @@ _NAME_PREFIX = re.compile(r"(?m)^([^\W\d][\w .]{0,19}):\s")
 _SPEAKER_KEYS = ("role", "from", "speaker", "author")
 _TEXT_KEYS = ("content", "value", "text", "message")
 _MOST_SPEAKERS = 4
+# Unless it holds a label, a field such as `model answer` is what the annotators were asked about.
+_UNDER_JUDGEMENT = ("answer", "response", "output", "reference")
 
 
 @dataclass(frozen=True)
@@ -79,14 +81,18 @@ def shared_turns(rivals: Sequence[Section]) -> list[Turn]:
 def without_hints(metadata: Mapping[str, str], labels: Collection[str]) -> dict[str, str]:
     """Without the fields that may tell how anyone voted, such as `majority`, `notes` or one that holds a label."""
     known = {label.casefold() for label in labels}
+    return {name: value for name, value in metadata.items() if not _is_hint(name, value, known)}
 
-    def hints(name: str, value: str) -> bool:
-        singular = " ".join(word.removesuffix("s") for word in headers.words(name))
-        is_about_votes = any(headers.mentions(role, f"{name} {singular}") for role in ("label", "annotator"))
-        names_a_label = not known.isdisjoint([value.casefold(), *value.casefold().split("|"), *headers.words(name)])
-        return is_about_votes or names_a_label or headers.is_no_rating(name)
 
-    return {name: value for name, value in metadata.items() if not hints(name, value)}
+def _is_hint(name: str, value: str, labels: set[str]) -> bool:
+    words = headers.words(name)
+    if not labels.isdisjoint([value.casefold(), *value.casefold().split(SET_SEPARATOR), *words]):
+        return True
+    if words and words[-1] in _UNDER_JUDGEMENT:
+        return False
+    singular = " ".join(word.removesuffix("s") for word in words)
+    is_about_votes = any(headers.mentions(role, f"{name} {singular}") for role in ("label", "annotator"))
+    return is_about_votes or headers.is_no_rating(name)
 
 
 def _is_rival(name: str) -> bool:

@@ -103,6 +103,8 @@ def draw(view: View, queue: DecisionQueue, item: ItemVotes | None, progress: Pro
         rest = " The filters leave out those that still wait." if queue.unsettled else ""
         st.success(f"Nothing here is left to decide.{rest} The result is under Final labels.")
     with st.container(horizontal=True, vertical_alignment="center"):
+        if item_filters.number_set():
+            st.button("Go on with the whole queue", on_click=item_filters.start_afresh, args=(queue, EVERYTHING))
         _undo(queue)
 
 
@@ -188,7 +190,7 @@ def _undo(queue: DecisionQueue) -> None:
         how = f" as {quote(last.label)}" if queue.whole.kind.answers_recur else ""
         said = f"Item {quote(last.item)} was decided{how}{_by(last)}."
     if not session().store.path:
-        said += " Nothing is stored: download them under Final labels."
+        said += " Nothing is stored: download the decisions under Final labels."
     st.caption(plain(said), width="stretch")
 
 

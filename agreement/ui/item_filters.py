@@ -10,7 +10,7 @@ from agreement.review.disagreements import ItemQuery
 # The Decide page's tabs, and the parts of the queue that it can be kept to.
 TAB_KEY, PART_KEY = "decide tab", "decide part"
 QUEUE, REVIEWERS, FINAL = "Queue", "Reviewers", "Final labels"
-EVERYTHING, TIES, UNSETTLED = "All disputed items", "Only ties", "Only conflicts and other looks"
+EVERYTHING, TIES, UNSETTLED = "All disputed items", "Only ties", "Only conflicts, and decisions for another look"
 _KEYS = {name: f"items {name}" for name in vars(ItemQuery())}
 
 

@@ -106,9 +106,11 @@ class Card:
         if state.previews:
             markup += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
         metadata = other_fields(item.metadata, sections)
-        if is_blind:
-            metadata = without_hints(metadata, self.view.whole.kind.class_labels)
-        return f'<div class="body" tabindex="0">{markup}{item_content.fields(metadata)}{after}</div>'
+        shown = without_hints(metadata, self.view.whole.kind.class_labels) if is_blind else metadata
+        markup += item_content.fields(shown)
+        if held_back := len(metadata) - len(shown):
+            markup += div("about", f"{count(held_back, 'more field')} will be shown with the votes.")
+        return f'<div class="body" tabindex="0">{markup}{after}</div>'
 
     def votes(self) -> str:
         """With the gold label, if there is one."""

@@ -20,18 +20,23 @@ _TITLES = {"item": "Item", "reviewer": "Who", "label": "Label", "reason": "Reaso
 
 
 def draw(queue: DecisionQueue, items: "pd.Index[str]") -> None:
+    with st.container():
+        if queue.conflicts:
+            _conflicts(queue)
     out, back = st.columns(2, gap="large")
     with out:
         _hand_out(queue, items[~items.isin([*queue.decisions, *queue.conflicts])].tolist())
     with back:
         _take_back(queue)
-    if queue.conflicts:
-        st.subheader("Conflicts")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Settle them", on_click=item_filters.start_afresh, args=(queue, item_filters.UNSETTLED), type="primary"
-            )
-            st.markdown(f"Different labels were given to {count(len(queue.conflicts), 'item')}.")
+
+
+def _conflicts(queue: DecisionQueue) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(f"Different labels were given to {count(len(queue.conflicts), 'item')}.")
+        st.button(
+            "Settle them", on_click=item_filters.start_afresh, args=(queue, item_filters.UNSETTLED), type="primary"
+        )
+    with st.expander("Who gave which"):
         display.table(conflict_table(queue.conflicts, queue.decisions), "conflicts", _TITLES)
 
 
@@ -62,7 +67,7 @@ def _hand_out(queue: DecisionQueue, items: list[str]) -> None:
         return
     loads = listing((f"{name} gets {len(pile):,}" for name, pile in piles.items()), 12)
     shared = sum(map(len, piles.values())) - len(items)
-    st.markdown(plain(f"{loads}." + (f" Two of them see {count(shared, 'item')}." if shared else "")))
+    st.markdown(plain(f"{loads}." + (f" The overlap is {count(shared, 'item')}." if shared else "")))
     reading, question, batch_id = queue.batch.reading, queue.whole.name, queue.batch.id
     display.file_button(
         "Download the workbooks",
@@ -91,7 +96,7 @@ def _take_back(queue: DecisionQueue) -> None:
         st.error(plain(f"Nothing was taken. {outcome}"))
     elif outcome:
         st.success(plain(outcome[0]))
-        for note in outcome[1:]:
-            st.warning(plain(note))
+        if notes := outcome[1:]:
+            st.warning("\n".join(f"- {plain(note)}" for note in notes))
     if queue.place.uploaded:
         st.button("Undo the upload", on_click=queue.undo_upload, icon=":material/undo:")

@@ -159,6 +159,7 @@ def test_rows_that_cannot_be_used_are_named():
         (lambda sheet: sheet.assign(workbook_version="2"), "upgrade"),
         (lambda sheet: sheet.assign(question="tone"), "on the question “tone”"),
         (lambda sheet: sheet.drop(columns="reviewer"), "names nobody"),
+        (lambda sheet: sheet[:0], "no rows"),
         (lambda sheet: sheet.drop(columns="label"), "columns item and label"),
     ],
 )

@@ -77,3 +77,4 @@ def test_rival_conversations_share_their_opening():
 def test_fields_that_tell_of_the_votes_are_held_back():
     metadata = {"majority": "x", "guess": "Spam", "spam_share": "0.7", "annotator_notes": "hm", "channel": "chat"}
     assert without_hints(metadata, ["spam", "ham"]) == {"channel": "chat"}
+    assert without_hints({"answer": "ham", "model_answer": "Paris"}, ["spam", "ham"]) == {"model_answer": "Paris"}
