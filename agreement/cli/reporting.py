@@ -21,6 +21,7 @@ from agreement.cli.output import (
 )
 from agreement.core.errors import InputError
 from agreement.core.machine import release_memory
+from agreement.core.phrases import count
 from agreement.ingest.api import only_study
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.settings import settings_text
@@ -30,6 +31,7 @@ from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
 from agreement.review.analysis import Analysis
+from agreement.review.basis import needing_another_look
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import read_decisions
 
@@ -107,6 +109,10 @@ def consensus(
         made, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
         if source.project:
             made = source.project.decisions(opened, study.name) | made
+        if stale := needing_another_look(opened, study.name, made):
+            notes.append(
+                f"Used, though the item has changed since: {count(len(stale), 'decision')}. See the Decide page."
+            )
         chosen = Consensus(study, method)
         labels = chosen.table(made)
     write(table_bytes(labels, "labels", output), output)

@@ -106,7 +106,6 @@ def _decisions(queue: DecisionQueue) -> None:
             display.download(
                 lambda: decision_table(absent | queue.decisions_now(), queue.whole),
                 "decisions",
-                "Download the decisions",
             )
 
     def receive(source: Source) -> None:

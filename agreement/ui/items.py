@@ -58,7 +58,7 @@ def item_list(
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         pages = -(-len(items) // per_page)
         page = st.pagination(pages, max_visible_pages=5, key=f"page {view.key} {key}") if pages > 1 else 1
-        display.download(lambda: source.table(items), "items", f"Download {count(len(items), 'item')}", key)
+        display.download(lambda: source.table(items), "items", f"The list of {count(len(items), 'item')}", key)
     shown = items[(page - 1) * per_page : page * per_page]
     add_style()
     for item in map(source.details, shown):
