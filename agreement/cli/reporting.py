@@ -111,7 +111,7 @@ def consensus(
             made = source.project.decisions(opened, study.name) | made
         if stale := needing_another_look(opened, study.name, made):
             notes.append(
-                f"Used, though the item has changed since: {count(len(stale), 'decision')}. See the Decide page."
+                f"Used, though the item has changed since: {count(len(stale), 'decision')}."
             )
         chosen = Consensus(study, method)
         labels = chosen.table(made)
