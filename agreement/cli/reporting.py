@@ -110,9 +110,7 @@ def consensus(
         if source.project:
             made = source.project.decisions(opened, study.name) | made
         if stale := needing_another_look(opened, study.name, made):
-            notes.append(
-                f"Used, though the item has changed since: {count(len(stale), 'decision')}."
-            )
+            notes.append(f"Used, though the item has changed since: {count(len(stale), 'decision')}.")
         chosen = Consensus(study, method)
         labels = chosen.table(made)
     write(table_bytes(labels, "labels", output), output)

@@ -57,7 +57,10 @@ class ItemVotes:
 
         def whose(answers: Sequence[str]) -> str:
             people = self._giving(answers)
-            return count(len(people), "annotator") if self.is_anonymous else listing(sorted(people, key=natural_key))
+            if self.is_anonymous:
+                return count(len(people), "annotator")
+            # The answers are numbered too.
+            return listing(f"annotator {name}" if name.isdigit() else name for name in sorted(people, key=natural_key))
 
         return [one.worded(whose) for one in self.contrasts]
 

@@ -21,14 +21,15 @@ _NAME = "decider"
 _PAGE = "[data-testid=stMainBlockContainer]"
 _ROWS = f"{_PAGE} > [data-testid=stVerticalBlock]"
 _STYLE = f"""
-{_PAGE} {{padding: 3.2rem 2.5rem .8rem}}
+{_PAGE} {{padding: 3.6rem 2.5rem .6rem}}
+[data-testid=stMain] div:has(> .st-key-export) {{right: 2.5rem}}
 {_PAGE} h1 {{padding: 0}}
 {_ROWS} {{gap: .6rem}}
 {_PAGE} [role=tabpanel] {{display: none}}
 """
 # The page is as high as the window, and only the item gives way: it scrolls, and the buttons stay in sight.
 _ONE_SCREEN = f"""
-{_ROWS} {{max-height: calc(100vh - 4rem)}}
+{_ROWS} {{max-height: calc(100vh - 4.2rem)}}
 {_ROWS} > * {{flex-shrink: 0}}
 {_ROWS} > :has(.item.alone) {{flex: 0 1 auto; min-height: 7rem}}
 {_ROWS} > :has(.item.alone), {_ROWS} > * :has(.item.alone), .item.alone {{display: flex; flex-direction: column}}

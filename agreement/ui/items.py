@@ -147,7 +147,7 @@ class Card:
         caption, colour = answer, colours.get(answer, GREY)
         if item.marks:
             key = self.keys.get(answer)
-            caption = f"{key or 'Not drawn'}: {item.captions[answer]}"
+            caption = (f"Answer {key}" if key else "Not drawn") + f": {item.captions[answer]}"
             colour = marks.colour_of(key) if key and marks.DRAWINGS[self.view.study.scale].colours_answers else GREY
         label = f'<b dir="auto">{escape(caption)}</b>' + (f" &times;{len(people)}" if people[1:] else "")
         names = "" if item.is_anonymous else f'<span class="about">{escape(", ".join(people))}</span>'

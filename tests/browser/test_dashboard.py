@@ -31,7 +31,7 @@ def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
         shown = visitor.page.locator(".item .content").all_inner_texts()
         assert len(shown) == min(len(expected), 5)
         assert set(shown) <= set(expected)
-        assert set(pd.read_csv(visitor.download(f"Download {len(expected)} items"))["content"]) == set(expected)
+        assert set(pd.read_csv(visitor.download(f"The list of {len(expected)} items"))["content"]) == set(expected)
     visitor.visit("Disagreements")
     visitor.sees(f"differ on {(wide['r0'] != wide['r1']).sum()} of 120")
 

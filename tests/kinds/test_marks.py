@@ -10,6 +10,7 @@ from helpers import SHARED, needs_shared, shared_entries, synthetic_spans
 from sklearn.metrics import cohen_kappa_score
 
 import agreement
+from agreement.review.disagreements import Disagreements
 
 HEADER = "item,annotator,label,start,end\n"
 
@@ -186,3 +187,11 @@ def test_marking_nothing_together_earns_no_credit(save):
 def test_a_place_that_all_marked_differently_is_unresolved(save):
     rows = "1,a,x,0,7\n1,b,x,0,3\n1,c,x,4,7\n2,a,x,0,7\n2,b,x,0,7\n2,c,x,4,7\n2,c,x,10,12\n"
     assert agreement.consensus(agreement.read(save(HEADER + rows)))["label"].tolist() == ["", '[[0,7,"x"]]']
+
+
+def test_differences_say_whose_they_are_and_name_nobody_to_an_annotator():
+    rows = [("a", "ana", "P", 0, 4), ("a", "7", "P", 0, 4), ("a", "cy", "P", 9, 11)]
+    frame = pd.DataFrame(rows, columns=["item", "annotator", "label", "start", "end"]).assign(text="Anna met Bo")
+    item = Disagreements(agreement.read(frame)).details(0)
+    assert item.differences[0] == "missed: “Anna” as P by annotator 7 and ana, not by cy"
+    assert item.differences_for("ana")[0] == "missed: “Anna” as P by you and 1 other, not by 1 other"
