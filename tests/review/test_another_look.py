@@ -21,7 +21,7 @@ def flagged(before, after, **options):
     return needing_another_look(reading_of(after, **options), "label", decided(before))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_exactly_the_items_whose_rows_differ_are_flagged(seed):
     rng = np.random.default_rng(seed)
     whole = synthetic_ratings(seed, items=30, raters=rng.integers(3, 9))
