@@ -54,8 +54,8 @@ class WeeklyTeam:
         knows = expit(odds + _level(odds, who))
 
         length = GRADUAL_WEEKS if decline == "gradual" else 1
-        latest = min(self.weeks * 3 // 4 - 1, self.weeks - length)
-        onset = int(rng.integers(self.weeks * 3 // 8, latest + 1))
+        # At least two weeks come before it, and two from it on.
+        onset = int(rng.integers(2, self.weeks - max(length, 2) + 1)) if decline else 0
         left = 1 - (1 - AFTER / BEFORE) * ((week[:, None] - onset + 1) / length).clip(0, 1)
         if decline == "team":
             knows = knows * np.sqrt(left)

@@ -1,18 +1,23 @@
-"""Is it getting better, and where is agreement lowest?"""
+"""Is it getting better, since when, and where is agreement lowest?"""
 
 import streamlit as st
 
 from agreement.ingest.values.times import OPEN_DATES
-from agreement.ui import display, trends
+from agreement.ui import display, trends, trends_slices
 from agreement.ui.guard import current_view
+from agreement.ui.session import session
 
-SLICES, LOWEST, SAVED = "Slices of this batch", "Lowest slices", "Against another batch"
-
-st.title("Batches")
+st.title("Trends")
 view = current_view()
-tab = display.open_tab([SLICES, LOWEST, SAVED] if view.slices else [SAVED], f"batches tab {bool(view.slices)}")
-{SLICES: trends.slices, LOWEST: trends.lowest, SAVED: trends.against_saved}[tab](view)
+is_in_time = bool(session().project) or trends.spans_days(view)
+tabs = {"Over time": trends.over_time} if is_in_time else {}
+if view.slices:
+    tabs |= {"Slices": trends_slices.slices, "Lowest slices": trends_slices.lowest}
+tabs["Against another batch"] = trends_slices.against_saved
+
 if OPEN_DATES in view.study.notes:
     st.caption(OPEN_DATES)
-elif not view.slices:
-    st.caption("With dates, several files or a column such as source, this page also slices the batch itself.")
+elif not is_in_time:
+    st.caption("A line over time needs ratings from more than one day, or a project with an export for each week.")
+key = f"batches tab {'in time ' if is_in_time else ''}{bool(view.slices)}"
+tabs[display.open_tab(list(tabs), key)](view)

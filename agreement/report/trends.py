@@ -18,6 +18,7 @@ def trend_json(trend: Trend, analysis: Analysis) -> str:
             "answer": trend.answer,
             "periods": periods.to_dict("records"),
             "findings": [finding_keys(one) for one in trend.findings],
+            "target": analysis.study.provenance.target,
             "undated_items": timeline_of(analysis, trend.by).undated_items,
             "notes": trend.notes,
             "question": study_keys(analysis.study),

@@ -49,7 +49,8 @@ def team_line(
             yref="paper",
             yanchor="top",
             # Neighbours take turns on three lines, so that their names do not collide.
-            yshift=-18 * (place % 3),
+            yshift=-8 - 18 * (place % 3),
+            borderpad=4,
             text=safe(", ".join(names), 32),
             showarrow=False,
         )

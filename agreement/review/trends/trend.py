@@ -1,12 +1,14 @@
 """Is agreement getting better, and since when?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Unpack
 
 import pandas as pd
 
+from agreement.core.arrays import ratio
 from agreement.core.errors import InputError
-from agreement.core.phrases import count, figure, span
+from agreement.core.phrases import count, displayed, figure, span
 from agreement.core.study import Study
 from agreement.ingest.values.times import OPEN_DATES
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
@@ -17,7 +19,8 @@ from agreement.review.findings.weekly_drift import weekly_drift_of
 from agreement.review.trends.periods import By, period_name
 from agreement.review.trends.timeline import Timeline, timeline_of
 
-NEEDS_DATES = (
+_ENOUGH_ITEMS_EACH = 600
+_NEEDS_DATES = (
     "A trend needs dates, and these ratings have none. Export them with a column such as created_at, "
     "or add the exports to a project, which gives ratings without a time the date of their export."
 )
@@ -67,13 +70,12 @@ def trend_of(analysis: Analysis, by: By = "week") -> Trend:
         raise InputError(why_undated(analysis.study))
     findings = drift_findings(analysis)
     answer = " ".join(filter(None, [_what_changed(analysis, timeline, findings), _latest(timeline)]))
-    return Trend(
-        by=by, periods=timeline.periods, findings=findings, answer=answer, notes=timeline.notes, _timeline=timeline
-    )
+    notes = (*timeline.notes, *_on_few_items(analysis, findings))
+    return Trend(by=by, periods=timeline.periods, findings=findings, answer=answer, notes=notes, _timeline=timeline)
 
 
 def why_undated(study: Study) -> str:
-    return f"A trend needs dates. {OPEN_DATES}" if OPEN_DATES in study.notes else NEEDS_DATES
+    return f"A trend needs dates. {OPEN_DATES}" if OPEN_DATES in study.notes else _NEEDS_DATES
 
 
 def _what_changed(analysis: Analysis, timeline: Timeline, findings: tuple[Finding, ...]) -> str:
@@ -95,5 +97,30 @@ def _latest(timeline: Timeline) -> str:
     when = f"{'on' if timeline.by == 'day' else 'in'} {period_name(last['start'], timeline.by)}"
     return (
         f"The team's latest figure, {when}, is {figure(last['value'])} ({span(last['low'], last['high'])}) "
-        f"on {count(last['items'], 'shared item')}."
+        f"on {count(last['items'], 'shared item')}.{_beside_the_target(last, timeline.study.provenance.target)}"
     )
+
+
+def _beside_the_target(figures: "pd.Series[float]", target: float | None) -> str:
+    if target is None:
+        return ""
+    if displayed(figures["high"]) < target:
+        return f" That is below the target of {figure(target)}."
+    if displayed(figures["low"]) >= target:
+        return f" That meets the target of {figure(target)}."
+    return f" The target of {figure(target)} lies within that interval."
+
+
+def _on_few_items(analysis: Analysis, findings: tuple[Finding, ...]) -> Iterator[str]:
+    """Finding nothing must not pass for proof that nobody changed."""
+    ratings = analysis.study.ratings
+    if ratings.is_anonymous or len(ratings.annotators) < 3 or any(finding.annotators for finding in findings):
+        return
+    shared = analysis.team.comparisons.sizes
+    # Weighted by work, so that someone who tried a few items and left does not count as typical.
+    typical = round(float(ratio(shared @ shared, shared.sum())))
+    if 0 < typical < _ENOUGH_ITEMS_EACH:
+        yield (
+            f"A typical person has {count(typical, 'shared item')} here. With under {_ENOUGH_ITEMS_EACH}, "
+            "even a large change in one person's work can go unseen."
+        )

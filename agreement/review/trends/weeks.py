@@ -152,7 +152,7 @@ class Weeks:
 
     @cached_property
     def _stratum_cell(self) -> Ints:
-        return self.person * len(self._stratum_weight) + self._stratum[self.item]
+        return np.asarray(self.person * len(self._stratum_weight) + self._stratum[self.item])
 
     @cached_property
     def usual(self) -> Floats:

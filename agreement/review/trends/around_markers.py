@@ -1,0 +1,54 @@
+"""Agreement before a marker and after it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from agreement.core.caching import once
+from agreement.core.markers import Marker
+from agreement.core.period import Period, days_of
+from agreement.measures.estimates import Estimator
+from agreement.review.analysis import Analysis
+from agreement.review.comparison import Comparison, comparison_of
+from agreement.review.trends.periods import split
+
+
+@dataclass(frozen=True)
+class AroundMarker:
+    """`before` and `after` are the first and last days that have items, and are empty if there are none."""
+
+    before: Period
+    after: Period
+    # None unless both sides have shared items.
+    comparison: Comparison | None
+
+    def __str__(self) -> str:
+        if self.comparison:
+            return str(self.comparison)
+        return f"There are no shared items {'since' if self.before else 'before'} this marker to compare."
+
+
+def around(analysis: Analysis, marker: Marker, markers: Collection[Marker]) -> AroundMarker:
+    """Each side stops at the neighbouring marker, so that one's effect is not credited to another.
+
+    The marker's own day counts as after it.
+    """
+    previous = max((one.date for one in markers if one.date < marker.date), default=None)
+    following = min((one.date for one in markers if one.date > marker.date), default=None)
+    days = (previous, marker.date, following)
+    result: AroundMarker = once(analysis.over_time, days, lambda: _compared(analysis, *days))
+    return result
+
+
+def _compared(analysis: Analysis, previous: date | None, day: date, following: date | None) -> AroundMarker:
+    study, times = analysis.study, analysis.study.ratings.item_times
+    is_in_reach = Period(previous, following and following - timedelta(1)).holds(times)
+    side = np.where(is_in_reach, Period(day).holds(times), 2)
+    before, after = split(study, side, 2)
+    days = [days_of(part) if part.n_shared_items else Period() for part in (before, after)]
+    if not all(days):
+        return AroundMarker(days[0], days[1], None)
+    sides = Estimator(before, analysis.options), Estimator(after, analysis.options)
+    return AroundMarker(days[0], days[1], comparison_of(*sides, study))
