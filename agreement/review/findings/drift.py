@@ -28,7 +28,10 @@ _INDEPENDENT_TURNS = 5
 _PERIODS, _OTHER_MIX = 16, 0.15
 
 
-def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) -> Iterator[Finding]:
+def annotator_drift(
+    analysis: Analysis, peers: Peers, flagged: Collection[str], among: Collection[str] | None = None
+) -> Iterator[Finding]:
+    """With `among`, only those people can be named."""
     ratings = peers.ratings
     if len(ratings.annotators) < 3 or not len(peers.person):
         return
@@ -41,6 +44,8 @@ def annotator_drift(analysis: Analysis, peers: Peers, flagged: Collection[str]) 
     shift = changes["after"] - changes["before"]
     # Items that get harder for everyone are nobody's drift.
     own = (changes["others"] / shift < 0.5) & (shift.abs() >= _SMALLEST_CHANGE * peers.chance)
+    if among is not None:
+        own &= np.isin(ratings.annotators, list(among))[changes.index]
     changes = changes[own & (changes["p_value"] < risks[changes.index])].sort_values("p_value", kind="stable")
     if changes.empty:
         return

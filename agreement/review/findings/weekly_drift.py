@@ -1,7 +1,9 @@
 """The lasting changes in work that spans weeks, as findings that say who, from what to what, and since when."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import compress
 
 import numpy as np
 
@@ -13,12 +15,16 @@ from agreement.measures.comparisons import Comparisons
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import FEWEST_RESAMPLES, IntervalOptions
 from agreement.review.analysis import Analysis
+from agreement.review.findings.drift import annotator_drift
 from agreement.review.findings.finding import Finding, same_for
+from agreement.review.findings.peers import Peers
 from agreement.review.trends.changes import Change, changes_in
 from agreement.review.trends.periods import split
+from agreement.review.trends.turns import FEWEST_ITEMS_A_SIDE
 from agreement.review.trends.weeks import Calendar, Weeks
 
 _SMALLEST_CHANGE_SHOWN, _MOST_CARDS = 0.05, 5
+_NEARLY_ALL = 0.9
 _BEFORE, _AFTER, _NEITHER = range(3)
 _CAUSES = {
     "people": "That comes from a change in who did the work: those who stayed agree much as before.",
@@ -64,13 +70,14 @@ class WeeklyDrift:
         courses = [course for course in map(self._course, changes_in(weeks)) if course.is_visible]
         self._people = [course for course in courses if course.change.annotators]
         self.findings = self._about_people()
+        self.findings += self._within_one_week(analysis, weeks)
         self.remark: str | None = None
         title = lookup(study.headline_choice.name).title
         for course in courses[len(self._people) :]:
             if course.change.due_to:
                 self.remark = f"In the week of {course.since}, {title} {course} {_CAUSES[course.change.due_to]}"
             else:
-                self.findings.append(_about_the_team(course, title))
+                self.findings.append(_about_the_team(course, title, _in_every_pair(weeks)))
 
     def in_weaker_stretch(self) -> Mask:
         """The ratings that a finding about one person already accounts for."""
@@ -82,6 +89,16 @@ class WeeklyDrift:
             for name in course.change.annotators:
                 is_weaker |= in_stretch & ratings.given_by(name)
         return is_weaker
+
+    def _within_one_week(self, analysis: Analysis, weeks: Weeks) -> Iterator[Finding]:
+        """Someone who did nearly all their work in one week, as in a crowd, is searched item by item instead."""
+        study, ratings = self._study, self._study.ratings
+        items = weeks.items.sum(axis=1)
+        is_brief = (items >= 2 * FEWEST_ITEMS_A_SIDE) & (items - weeks.items.max(axis=1) < FEWEST_ITEMS_A_SIDE)
+        is_brief &= ~np.isin(ratings.annotators, [name for one in self.findings for name in one.annotators])
+        if is_brief.any() and not ratings.is_anonymous:
+            theirs = study.keep_ratings(ratings.items_holding(is_brief[ratings.annotator_codes])[ratings.item_codes])
+            yield from annotator_drift(analysis, Peers(theirs), (), list(compress(ratings.annotators, is_brief)))
 
     def _stretches(self, change: Change) -> Ints:
         week = self._calendar.of_items
@@ -153,11 +170,22 @@ def _about_one(course: _Course, figure_name: str) -> Finding:
     )
 
 
-def _about_the_team(course: _Course, title: str) -> Finding:
+def _in_every_pair(weeks: Weeks) -> list[str]:
+    """Such as a lead who checks a sample of everyone's work. Their change cannot be told from the team's."""
+    if weeks.ratings.is_anonymous:
+        return []
+    share_of_pairs = 2 * weeks.items.sum(axis=1) / len(weeks.person)
+    return list(compress(weeks.ratings.annotators, share_of_pairs >= _NEARLY_ALL))
+
+
+def _about_the_team(course: _Course, title: str, central: list[str]) -> Finding:
+    evidence = f"{title} {course} That is more than the weeks otherwise differ."
+    if central:
+        evidence += f" Nearly every comparison involves {quoted(central)}, so it may be one person's change."
     return Finding(
         code="team_drift",
         title=f"The team's agreement has been {course.direction} since the week of {course.since}",
-        evidence=f"{title} {course} That is more than the weeks otherwise differ.",
-        action="Look for a change then in the guideline, the tool or the kind of item.",
+        evidence=evidence,
+        action="Look for a change then in the guideline, the tool or the kind of item, and see whether everyone moved.",
         since=course.since,
     )

@@ -104,7 +104,7 @@ def _gaps(weeks: Weeks) -> tuple[Weekly, Floats]:
     gaps = Weekly(
         values=ratio(weeks.scores, information),
         weights=ratio(information, (person_noise * week_noise).round(12)),
-        items=weeks.by_person(np.ones(len(weeks.person))),
+        items=weeks.items,
     )
     weights = ratio(gaps.weights, 1 + gaps.weights * _wobble(gaps))
     return replace(gaps, weights=weights), ratio(person_skew * week_noise**1.5, information**2)

@@ -7,7 +7,7 @@ from scipy.special import ndtri, owens_t
 
 from agreement.core.arrays import Floats, Ints, ratio
 
-_FEWEST_ITEMS_A_SIDE = 20
+FEWEST_ITEMS_A_SIDE = 20
 # The numbers of weeks that a change may take, when it is dated. Half the prior weight is on a change at once.
 _RAMPS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 36, 52])
 _RAMP_PRIOR = np.where(_RAMPS == 1, len(_RAMPS) - 1, 1)
@@ -122,4 +122,4 @@ def _has_two_sides(weekly: Weekly) -> np.ndarray:
     """Rows by weeks: whether there are items enough before this week, and from it on."""
     items = weekly.items * (weekly.weights > 0)
     before = items.cumsum(axis=1) - items
-    return np.asarray(np.minimum(before, items.sum(axis=1, keepdims=True) - before) >= _FEWEST_ITEMS_A_SIDE)
+    return np.asarray(np.minimum(before, items.sum(axis=1, keepdims=True) - before) >= FEWEST_ITEMS_A_SIDE)

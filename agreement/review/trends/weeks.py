@@ -35,7 +35,10 @@ class Calendar:
             return None
         starts, codes = periods_of(ratings, "week")
         *sizes, undated = np.bincount(codes[ratings.items_holding(ratings.informative)], minlength=len(starts) + 1)
-        if 2 * max(undated, *sizes, 0) > undated + sum(sizes):
+        if undated >= sum(sizes):
+            return None
+        # Work done mostly in one week is better searched item by item, unless that is a backlog with a single date.
+        if 2 * max(sizes) > sum(sizes) and np.ptp(ratings.item_times[codes == np.argmax(sizes)]) > 0:
             return None
         firsts, held = [], FEWEST_ITEMS_A_WEEK
         for week, size in enumerate(sizes):
@@ -91,6 +94,11 @@ class Weeks:
 
     def week_means(self, amounts: Floats) -> Floats:
         return ratio(sums(self.week, amounts, self.n_weeks), self.by_week.sizes)
+
+    @cached_property
+    def items(self) -> Floats:
+        """People by weeks."""
+        return self.by_person(np.ones(len(self.person)))
 
     @cached_property
     def team_items(self) -> Floats:
