@@ -98,11 +98,6 @@ def timeline_of(analysis: Analysis, by: By = "week") -> Timeline:
     return timeline
 
 
-def weekly_figures(study: Study, options: IntervalOptions | None = None) -> pd.DataFrame:
-    """The headline in each week, as `Timeline.periods`, with no search for changes. It is empty without dates."""
-    return Timeline(study, options or IntervalOptions(), "week").periods
-
-
 def _row(estimate: Estimate) -> dict[str, object]:
     figures = {name: getattr(estimate, name) for name in _FIGURES}
     return {**figures, "coefficient": estimate.name, "undefined": estimate.undefined}
