@@ -88,15 +88,22 @@ def test_a_fall_in_whoever_checks_everyone_is_not_simply_put_on_the_team():
     ("skills", "options", "remark"),
     [
         (team(), {"ease": [1, 0.8, 1.1, 0.9, 1.1, 0.8, 1, 0.9]}, "No lasting change"),
+        (team(), {"ease": [1.1, 0.95, 1.1, 1, 0.8, 0.95, 0.75, 0.9]}, "Weeks differ too much"),
         (team(bo=[0.35] * 8), {}, "No lasting change"),
         (team(bo=[0.8] * 4 + [None] * 4, ed=[None] * 4 + [0.2] * 4), {}, "who did the work"),
     ],
-    ids=["uneven weeks", "always weak", "a weak newcomer"],
+    ids=["uneven weeks", "a doubtful fall", "always weak", "a weak newcomer"],
 )
 def test_what_is_no_change_in_anyones_work_is_no_finding(skills, options, remark):
     result = trend_in(weekly_ratings(skills, items=600, **options))
     assert result.findings == ()
     assert remark in result.answer
+
+
+@pytest.mark.parametrize(("ease", "expected"), [(0.87, []), (0.6, [("team_drift", (), week(2))])])
+def test_of_three_weeks_one_may_be_somewhat_harder(ease, expected):
+    frame = weekly_ratings(dict.fromkeys("abcd", [0.8] * 3), items=[1500, 1500, 1000], ease=[1, 1, ease])
+    assert changes_in(frame) == expected
 
 
 def test_someone_who_is_moved_to_harder_items_has_not_declined():

@@ -7,9 +7,10 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 from agreement.core.arrays import Floats, Ints, Mask, ratio, sums, tally
-from agreement.core.period import day_of
+from agreement.core.period import DAY, day_of
 from agreement.core.phrases import count, figure, quote
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.mixes import mix_shift
@@ -17,6 +18,7 @@ from agreement.measures.tail_probability import moments_of_a_draw, upper_tail_pr
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding, same_for
 from agreement.review.findings.peers import Peers
+from agreement.review.trends.changes import USUAL_WOBBLE
 
 _PARTS, _FEWEST_ITEMS, _SMALLEST_CHANGE, _SMALLEST_TEAM_CHANGE = 8, 40, 0.2, 0.15
 _SMALLEST_CHANGE_SHOWN = 0.1
@@ -80,8 +82,11 @@ def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
         return
     apart = sums(peers.item, peers.apart / peers.size, ratings.n_items)[shared]
     for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart, apart).iterrows():
-        is_large = abs(change["after"] - change["before"]) >= _SMALLEST_TEAM_CHANGE * peers.chance
-        if change["p_value"] >= PER_CHECK_RISK or not is_large:
+        shift = abs(change["after"] - change["before"])
+        if change["p_value"] >= PER_CHECK_RISK or shift < _SMALLEST_TEAM_CHANGE * peers.chance:
+            continue
+        spans_weeks = np.nanmax(times) - np.nanmin(times) >= 7 * DAY
+        if spans_weeks and _among_uneven_weeks(change["p_value"], shift / peers.chance) >= PER_CHECK_RISK:
             continue
         course = _team_course(analysis, times[int(change["turn"])])
         if course.shows(change):
@@ -92,6 +97,12 @@ def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
                 action="Look for a change then in the guideline, the tool, the team or the kind of item.",
                 since=course.since,
             )
+
+
+def _among_uneven_weeks(p_value: float, change: float) -> float:
+    """The p-value of a change in kappa, once each side may also have had an easier or a harder week."""
+    standard_error = change / -ndtri(p_value / (2 * _INDEPENDENT_TURNS))
+    return float(2 * _INDEPENDENT_TURNS * ndtr(-change / np.sqrt(standard_error**2 + 2 * USUAL_WOBBLE**2)))
 
 
 @dataclass(frozen=True)

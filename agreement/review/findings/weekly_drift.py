@@ -27,8 +27,9 @@ _SMALLEST_CHANGE_SHOWN, _MOST_CARDS = 0.05, 5
 _NEARLY_ALL = 0.9
 _BEFORE, _AFTER, _NEITHER = range(3)
 _CAUSES = {
-    "people": "That comes from a change in who did the work: those who stayed agree much as before.",
+    "people": "Much of that comes from a change in who did the work.",
     "mix": "That comes from a change in the label mix: raw agreement did not move with it.",
+    "luck": "Weeks differ too much anyway to call that a lasting change yet.",
 }
 
 
@@ -61,7 +62,7 @@ class _Course:
 
 
 class WeeklyDrift:
-    """`remark` explains a change in the team's figure that is no change in anyone's work, and so is no finding."""
+    """`remark` is on a move in the team's figure that need be no change in anyone's work, and so is no finding."""
 
     def __init__(self, analysis: Analysis, calendar: Calendar) -> None:
         study = self._study = analysis.study
@@ -75,7 +76,7 @@ class WeeklyDrift:
         title = lookup(study.headline_choice.name).title
         for course in courses[len(self._people) :]:
             if course.change.due_to:
-                self.remark = f"In the week of {course.since}, {title} {course} {_CAUSES[course.change.due_to]}"
+                self.remark = f"Around the week of {course.since}, {title} {course} {_CAUSES[course.change.due_to]}"
             else:
                 self.findings.append(_about_the_team(course, title, _in_every_pair(weeks)))
 

@@ -17,9 +17,11 @@ from agreement.review.trends.weeks import FEWEST_WEEKS, Weeks
 _FALL_RISK, _RISE_RISK, _TEAM_RISK = 0.025, 0.003, 0.012
 # The risk of a further test of a change that the search has already found.
 _FOLLOW_UP_RISK = 0.01
-SMALLEST_CHANGE = 0.1
+# A change in the team that falls short of its test, but not of this one, is plain on the chart and earns a remark.
+_REMARK_RISK = 0.1
+_SMALLEST_CHANGE = 0.1
 # Before its weeks are seen, a team's kappa is taken to move by this much between them, a guess worth so many weeks.
-_USUAL_WOBBLE, _WOBBLE_WEEKS = 0.04, 3
+USUAL_WOBBLE, _WOBBLE_WEEKS = 0.04, 3
 # Twice the log of the odds by which one person must fit better than the whole team, for its level to count.
 _MARGIN = 2
 # A week's own noise counts for as much as that of all weeks once it has this much information.
@@ -40,8 +42,8 @@ class Change:
     is_fall: bool
     # Nobody for the team, and two for partners who cannot be told apart.
     annotators: tuple[str, ...] = ()
-    # What accounts for a change in the team's figure, where it is not their work.
-    due_to: Literal["people", "mix"] | None = None
+    # What accounts, or may, for a change in the team's figure, where it is not their work.
+    due_to: Literal["people", "mix", "luck"] | None = None
 
 
 def changes_in(weeks: Weeks) -> list[Change]:
@@ -90,7 +92,7 @@ def _is_their_own(weeks: Weeks, gaps: Weekly, turns: Turns) -> Mask:
     share_within = ratio(weeks.information_within.sum(axis=1), weeks.information.sum(axis=1))
     on_the_same_items = direction * turns.change_in(ratio(weeks.scores_within, weeks.information))
     is_not_the_items = (share_within < 1 / 3) | (on_the_same_items >= share_within * relative / 2)
-    return np.asarray((relative >= SMALLEST_CHANGE) & (own >= relative / 2) & (relative >= own / 2) & is_not_the_items)
+    return np.asarray((relative >= _SMALLEST_CHANGE) & (own >= relative / 2) & (relative >= own / 2) & is_not_the_items)
 
 
 def _gaps(weeks: Weeks) -> tuple[Weekly, Floats]:
@@ -148,7 +150,7 @@ def _person_p_values(turns: Turns, gaps: Weekly, third_moments: Floats) -> Float
 
 def _team(weeks: Weeks, misses: Floats) -> Weekly:
     has_figure = weeks.by_week.chance.round(12) > 0
-    weights = has_figure / (weeks.team_variances + _USUAL_WOBBLE**2)
+    weights = has_figure / (weeks.team_variances + USUAL_WOBBLE**2)
     return Weekly(weeks.week_means(misses)[None], weights[None], weeks.team_items[None])
 
 
@@ -158,7 +160,8 @@ def _team_change(weeks: Weeks) -> list[Change]:
         return []
     turns = Turns(team)
     size = turns.change_in(team.values)[0]
-    if _team_p_values(turns, team)[0] >= _TEAM_RISK or abs(size) < SMALLEST_CHANGE:
+    p_value = _team_p_values(turns, team)[0]
+    if p_value >= _REMARK_RISK or abs(size) < _SMALLEST_CHANGE:
         return []
     # Dating needs the weeks' real spread, which the weights only guess.
     change = _latest(replace(team, weights=team.weights / _dispersion(turns, team)[0]), _team_p_values)
@@ -170,7 +173,7 @@ def _team_change(weeks: Weeks) -> list[Change]:
     chance = team.mean_of(weeks.by_week.chance)
     if turns.change_in(weeks.by_week.observed / chance)[0] / size < 1 / 3:
         return [replace(change, due_to="mix")]
-    return [change]
+    return [change if p_value < _TEAM_RISK else replace(change, due_to="luck")]
 
 
 def _freedom(team: Weekly) -> Ints:
@@ -194,7 +197,7 @@ def _latest(weekly: Weekly, p_values: Callable[[Turns, Weekly], Floats]) -> Chan
     while True:
         later = weekly.since(int(turns.step[0]))
         reversal = Turns(later)
-        is_large = abs(reversal.change_in(later.values)[0]) >= SMALLEST_CHANGE
+        is_large = abs(reversal.change_in(later.values)[0]) >= _SMALLEST_CHANGE
         if reversal.z[0] * turns.z[0] >= 0 or not is_large or p_values(reversal, later)[0] >= _FOLLOW_UP_RISK:
             return Change(first, onset(weekly, np.sign(turns.z[0])), is_fall=bool(turns.z[0] > 0))
         first, weekly, turns = int(turns.step[0]), later, reversal
