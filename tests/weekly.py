@@ -1,38 +1,42 @@
-"""Weeks of a team's work, with each person's skill given week by week."""
-
-from datetime import date, timedelta
+"""Synthetic weekly exports, and what a project that holds them should contain."""
 
 import numpy as np
 import pandas as pd
 
-MONDAY = date(2026, 1, 5)
-MIX = [0.5, 0.3, 0.2]
-STEADY = [0.8] * 8
-DECLINING = [0.8] * 4 + [0.35] * 4
+FIRST_MONDAY = pd.Timestamp("2025-01-06")
 
 
-def week(number):
-    return MONDAY + timedelta(weeks=number)
-
-
-def weekly_ratings(skills, *, seed=0, items=150, per_item=3, ease=None):
-    """A skill is the chance of knowing an item, or None for a week away. `ease` scales everyone's in each week."""
-    rng, frames = np.random.default_rng(seed), []
-    for number, known in enumerate(zip(*skills.values(), strict=True)):
-        present = {name: skill for name, skill in zip(skills, known, strict=True) if skill is not None}
-        size = items[number] if isinstance(items, list) else items
-        who = rng.random((size, len(present))).argsort(axis=1)[:, :per_item]
-        knows = rng.random(who.shape) < np.array(list(present.values()))[who] * (ease[number] if ease else 1)
-        labels = np.where(knows, rng.choice(3, (size, 1), p=MIX), rng.choice(3, who.shape, p=MIX))
-        columns = {
-            "item": np.repeat([f"w{number}-{item}" for item in range(size)], who.shape[1]),
-            "annotator": np.array(list(present))[who.ravel()],
-            "label": np.array(["allow", "review", "remove"])[labels.ravel()],
-            "created_at": str(week(number)),
+def weekly_ratings(seed=0, *, weeks=4, items=30):
+    """A long table. Three of four people rate each item, all within its week."""
+    rng, size = np.random.default_rng(seed), weeks * items
+    item = np.repeat(np.arange(size), 3)
+    people = rng.permuted(np.tile(np.arange(4), (size, 1)), axis=1)[:, :3].ravel()
+    labels = np.where(rng.random(3 * size) < 0.75, rng.integers(3, size=size)[item], rng.integers(3, size=3 * size))
+    seconds = item // items * 7 * 86_400 + rng.integers(5 * 86_400, size=3 * size)
+    return pd.DataFrame(
+        {
+            "item": [f"t{number}" for number in item],
+            "annotator": [f"annotator {number}" for number in people],
+            "label": np.array(["billing", "bug", "praise"])[labels],
+            "created_at": (FIRST_MONDAY + pd.to_timedelta(seconds, "s")).astype(str),
+            "text": [f"The synthetic message with the number {number}." for number in item],
+            "week": item // items,
         }
-        frames.append(pd.DataFrame(columns))
-    return pd.concat(frames, ignore_index=True)
+    )
 
 
-def team(**others):
-    return {"ana": STEADY, "bo": STEADY, "cy": STEADY, "di": STEADY} | others
+def export_of(ratings, weeks, *, timed=True):
+    """The CSV of these weeks."""
+    return (
+        ratings[ratings["week"].isin(weeks)]
+        .drop(columns=["week"] + ([] if timed else ["created_at"]))
+        .to_csv(index=False)
+    )
+
+
+def triples(ratings):
+    return sorted(ratings[["item", "annotator", "label"]].itertuples(index=False, name=None))
+
+
+def held(study):
+    return triples(study.to_frame())

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from helpers import synthetic_ratings, synthetic_spans
 from sklearn.metrics import cohen_kappa_score
-from weekly import DECLINING, team, week, weekly_ratings
+from weekly_skills import DECLINING, team, week, weekly_ratings
 
 import agreement
 from agreement.core.markers import Marker

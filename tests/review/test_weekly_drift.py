@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import ndtr
 from sklearn.metrics import cohen_kappa_score
-from weekly import DECLINING, STEADY, team, week, weekly_ratings
+from weekly_skills import DECLINING, STEADY, team, week, weekly_ratings
 
 import agreement
 from agreement.review.trends import weeks

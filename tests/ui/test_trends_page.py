@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import synthetic_ratings, synthetic_spans
 from pages_driver import labelled, start, upload, visit, words
-from weekly import DECLINING, team, week, weekly_ratings
+from weekly_skills import DECLINING, team, week, weekly_ratings
 
 import agreement
 from agreement.core.markers import Marker

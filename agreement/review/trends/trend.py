@@ -85,8 +85,10 @@ def _what_changed(analysis: Analysis, timeline: Timeline, findings: tuple[Findin
     measured = int(timeline.periods["value"].count())
     if measured < 2:
         return f"{'Only one' if measured else 'No'} {timeline.by} has a figure, so there is no trend to show yet."
-    weekly = weekly_drift_of(analysis)
-    return (weekly and weekly.remark) or f"No lasting change shows over these {count(measured, timeline.by)}."
+    periods = count(measured, timeline.by)
+    if weekly := weekly_drift_of(analysis):
+        return weekly.remark or f"No lasting change shows over these {periods}."
+    return f"No clear change shows over these {periods}, though it takes about a month of steady overlap to tell."
 
 
 def _latest(timeline: Timeline) -> str:
