@@ -9,11 +9,13 @@ from agreement.ui.session import session
 
 st.title("Trends")
 view = current_view()
-is_in_time = bool(session().project) or trends.spans_days(view)
+is_a_project = bool(session().project)
+is_in_time = is_a_project or trends.spans_days(view)
 tabs = {"Over time": trends.over_time} if is_in_time else {}
 if view.slices:
     tabs |= {"Slices": trends_slices.slices, "Lowest slices": trends_slices.lowest}
-tabs["Against another batch"] = trends_slices.against_saved
+if not is_a_project or session().store.batches.listed():
+    tabs["Against another batch"] = trends_slices.against_saved
 
 if OPEN_DATES in view.study.notes:
     st.caption(OPEN_DATES)

@@ -28,8 +28,8 @@ Lasting changes are searched for week by week, whichever period the charts show.
 changing label mix, people who join or leave, and the many people and weeks that it tries. With under four weeks of
 work, it goes through the items in order instead.
 
-Each side of a marker stops at the neighbouring marker. The comparison cannot tell a marker's effect from anything else
-that changed at the time, such as harder items.
+Each side of a marker has its nearest four weeks of work, and stops at the neighbouring marker. The comparison cannot
+tell a marker's effect from anything else that changed at the time, such as harder items.
 """
 
 

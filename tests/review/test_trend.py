@@ -137,6 +137,13 @@ def test_each_side_of_a_marker_stops_at_the_next():
     assert change.comparison.difference.with_interval == expected.with_interval
 
 
+def test_a_marker_is_not_credited_with_an_older_change():
+    study = agreement.read(weekly_ratings(dict.fromkeys("abc", [0.9] * 3 + [0.6] * 9)))
+    change = around(Analysis(study, agreement.IntervalOptions()), Marker(week(7), "new tool"), [])
+    assert (change.before.start, change.after.end) == (week(3), week(10))
+    assert "within luck" in str(change)
+
+
 @pytest.mark.parametrize(("day", "side"), [(week(0), "before"), (date(2030, 1, 1), "since")])
 def test_a_marker_outside_the_work_says_so(day, side):
     analysis = Analysis(agreement.read(FRAME), agreement.IntervalOptions())

@@ -16,7 +16,7 @@ from agreement.report.figures.canvas import Figure, canvas, safe, ticks
 from agreement.report.figures.heatmaps import write_in_cells
 from agreement.review.trends.periods import By, last_day, period_name
 
-_MOST_TICKS, _MOST_DOTS, _MOST_COLUMNS_WITH_NUMBERS = 12, 60, 27
+_MOST_TICKS, _MOST_DOTS, _MOST_COLUMNS_WITH_NUMBERS = 12, 27, 27
 _PANEL_HEIGHT, _PANEL_GAP = 150, 66
 # How far from the team's usual figure a cell of the grid has its full colour.
 _FULL_COLOUR = 0.35
@@ -116,8 +116,8 @@ def person_grid(
     chart.add_heatmap(z=np.where(is_thin, 0, np.nan), colorscale=grey, **common)
     scale = [
         [0, translucent(ORANGE, 0.8)],
-        [0.5, translucent(ORANGE, 0.04)],
-        [0.501, translucent(BLUE, 0.04)],
+        [0.5, translucent(ORANGE, 0.1)],
+        [0.501, translucent(BLUE, 0.1)],
         [1, translucent(BLUE, 0.7)],
     ]
     chart.add_heatmap(z=values, zmin=usual - _FULL_COLOUR, zmax=usual + _FULL_COLOUR, colorscale=scale, **common)

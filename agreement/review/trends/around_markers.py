@@ -8,11 +8,13 @@ import numpy as np
 
 from agreement.core.caching import once
 from agreement.core.markers import Marker
-from agreement.core.period import Period, days_of
+from agreement.core.period import DAY, Period, days_of, seconds_at
 from agreement.measures.estimates import Estimator
 from agreement.review.analysis import Analysis
 from agreement.review.comparison import Comparison, comparison_of
 from agreement.review.trends.periods import split
+
+_DAYS_A_SIDE = 28
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,9 @@ class AroundMarker:
 
 
 def around(analysis: Analysis, marker: Marker, markers: Collection[Marker]) -> AroundMarker:
-    """Each side stops at the neighbouring marker, so that one's effect is not credited to another.
+    """Each side has its nearest four weeks of work, so that the marker is not credited with an older change.
 
-    The marker's own day counts as after it.
+    It also stops at the neighbouring marker. The marker's own day counts as after it.
     """
     previous = max((one.date for one in markers if one.date < marker.date), default=None)
     following = min((one.date for one in markers if one.date > marker.date), default=None)
@@ -45,8 +47,12 @@ def around(analysis: Analysis, marker: Marker, markers: Collection[Marker]) -> A
 def _compared(analysis: Analysis, previous: date | None, day: date, following: date | None) -> AroundMarker:
     study, times = analysis.study, analysis.study.ratings.item_times
     is_in_reach = Period(previous, following and following - timedelta(1)).holds(times)
-    side = np.where(is_in_reach, Period(day).holds(times), 2)
-    before, after = split(study, side, 2)
+    is_before, is_after = is_in_reach & (times < seconds_at(day)), is_in_reach & (times >= seconds_at(day))
+    # Counted from the nearest work, since exports may be a month apart.
+    item_days = np.floor(times / DAY)
+    is_before &= item_days > item_days[is_before].max(initial=-np.inf) - _DAYS_A_SIDE
+    is_after &= item_days < item_days[is_after].min(initial=np.inf) + _DAYS_A_SIDE
+    before, after = split(study, np.select([is_before, is_after], [0, 1], 2), 2)
     days = [days_of(part) if part.n_shared_items else Period() for part in (before, after)]
     if not all(days):
         return AroundMarker(days[0], days[1], None)
