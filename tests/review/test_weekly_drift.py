@@ -62,6 +62,15 @@ def test_two_people_who_decline_each_get_their_own_date():
     assert sorted(changes_in(frame)) == [("annotator_drift", ("bo",), week(4)), ("annotator_drift", ("ed",), week(6))]
 
 
+def test_close_partners_are_not_blamed_with_the_one_who_declined():
+    """Each of eight works with only their two neighbours, so half of their comparisons may be with that person."""
+    frames = []
+    for seed, pair in enumerate(zip("abcdefgh", "bcdefgha", strict=True)):
+        frame = weekly_ratings({name: DECLINING if name == "b" else STEADY for name in pair}, seed=seed, items=200)
+        frames.append(frame.assign(item=pair[0] + frame["item"]))
+    assert changes_in(pd.concat(frames)) == [("annotator_drift", ("b",), week(4))]
+
+
 def test_a_recovery_replaces_the_fall_before_it():
     skills = {name: [0.8] * 12 for name in ("ana", "cy", "di")} | {"bo": [0.8] * 2 + [0.3] * 6 + [0.8] * 4}
     (finding,) = trend_in(weekly_ratings(skills, items=400)).findings
@@ -107,8 +116,9 @@ def test_of_three_weeks_one_may_be_somewhat_harder(ease, expected):
 
 
 def test_someone_who_is_moved_to_harder_items_has_not_declined():
-    usual = weekly_ratings(team(bo=[0.8] * 4 + [None] * 4, ed=STEADY), items=900)
-    hard = weekly_ratings(team(ed=STEADY), seed=1, items=200, ease=[0.6] * 8)
+    others = dict.fromkeys("efghijklmnopqrstuvwxyz", STEADY)
+    usual = weekly_ratings(team(bo=[0.8] * 4 + [None] * 4, **others), items=2000)
+    hard = weekly_ratings(team(**others), seed=1, items=2000, ease=[0.6] * 8)
     theirs = hard["item"].isin(hard.loc[hard["annotator"] == "bo", "item"]) & (hard["created_at"] >= str(week(4)))
     frame = pd.concat([usual, hard[theirs].assign(item="hard " + hard["item"])])
     assert [change for change in changes_in(frame) if change[1]] == []
