@@ -17,7 +17,7 @@ _CLICKS = {
     "Disagreements": (),
     "Decide": ("Final labels",),
     "Annotators": ("One annotator", "Pairs"),
-    **dict.fromkeys(("Gold", "Batches", "Acceptance", "Judges", "Planner", "Data", "Overview"), ()),
+    **dict.fromkeys(("Gold", "Trends", "Acceptance", "Judges", "Planner", "Data", "Overview"), ()),
 }
 # Counts the runs that have ended, so that a wait cannot slip through before the next has begun.
 _WATCH = """() => {

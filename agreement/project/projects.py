@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from agreement.core.errors import InputError
 from agreement.core.markers import Marker
 from agreement.core.period import Period, as_date
-from agreement.core.phrases import count, displayed, quote, quoted
+from agreement.core.phrases import displayed, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.api import Readable, companions_in, files_of, only_question, only_study, stated_options
 from agreement.ingest.layouts.selection import Role
@@ -22,6 +22,7 @@ from agreement.ingest.values.labels import respelled
 from agreement.project import project_options, saved_projects
 from agreement.project.addition import Addition, addition_of, duplicate
 from agreement.project.database import Database, workspace_path
+from agreement.project.decision_files import to_record
 from agreement.project.exports import SavedExport
 from agreement.project.holdings import Holdings
 from agreement.project.incoming import Incoming, incoming
@@ -31,8 +32,7 @@ from agreement.project.saved_batches import Batches, DeletedError, read_setup, w
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.saved_projects import SavedProject, tidy_name
 from agreement.project.setup import Setup, companions_of
-from agreement.review.basis import with_basis
-from agreement.review.decisions import Decision, as_stored, in_force, read_decisions
+from agreement.review.decisions import Decision, in_force
 
 
 class OvertakenError(InputError):
@@ -163,15 +163,16 @@ class Project:
             companions=companions_in(options, chosen.encoding),
             is_remapped=project_options.names_columns(given),
         )
-        made: dict[str, Decision] = {}
-        if decisions:
-            question = only_question(preview.after)
-            made, notes = read_decisions(Files.of_paths([decisions], None), preview.after, question)
-            notices = (*preview.addition.notices, f"{count(len(made), 'decision')} read.", *notes)
-            preview = replace(preview, addition=replace(preview.addition, notices=notices))
+        if decisions is None:
+            if not dry_run:
+                self.commit(preview)
+            return preview.addition
+        question = only_question(preview.after)
+        saved = SavedDecisions(self.database, self.id, question)
+        made, notes = to_record(Files.of_paths([decisions], None), preview.after, question, saved.latest())
         if not dry_run:
-            self.commit(preview, lambda _: self._record(made, preview.after))
-        return preview.addition
+            self.commit(preview, lambda _: saved.record(made))
+        return replace(preview.addition, notices=(*preview.addition.notices, *notes))
 
     def preview(
         self,
@@ -212,7 +213,7 @@ class Project:
     def commit(
         self,
         preview: Preview,
-        also: Callable[[sqlite3.Connection], None] = lambda _: None,
+        also: Callable[[sqlite3.Connection], object] = lambda _: None,
         *,
         synthetic: bool = False,
     ) -> None:
@@ -280,19 +281,6 @@ class Project:
         self.require()
         with self.database.transaction() as sql:
             sql.execute(statement, [self.id, *values])
-
-    def _record(self, made: dict[str, Decision], reading: Reading) -> None:
-        """A decision that the project has already is not recorded again."""
-        if not made:
-            return
-        question = only_question(reading)
-        saved = SavedDecisions(self.database, self.id, question)
-        latest = saved.latest()
-        saved.record(
-            replace(one, replaces=latest[one.item].number if one.item in latest else 0)
-            for one in as_stored(with_basis(made.values(), reading, question), reading, question)
-            if one.item not in latest or latest[one.item].label != one.label
-        )
 
     def _files(self, holdings: Holdings) -> ProjectFiles:
         return ProjectFiles.of(self.id, self.name, holdings)

@@ -8,7 +8,9 @@ import pandas as pd
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, displayed, figure
 from agreement.project.batch import Batch
+from agreement.project.deciding import DecisionQueue
 from agreement.project.projects import Project
+from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.view import Selection, View
 from agreement.review.basis import needing_another_look
 from agreement.review.findings.people import drift_findings
@@ -73,9 +75,15 @@ def _findings(view: View) -> list[Matter]:
 
 
 def _decisions(project: Project, batch: Batch) -> list[Matter]:
-    waiting = sum(
-        len(needing_another_look(batch.reading, question, project.decisions(batch.reading, question)))
-        for question in project.decided_questions
-        if question in batch.questions and batch.can_read(question)
-    )
-    return [Matter("decisions", f"For another look: {count(waiting, 'decision')}.")] if waiting else []
+    changed = conflicts = 0
+    for question in project.decided_questions:
+        if question in batch.questions and batch.can_read(question):
+            queue = DecisionQueue(batch, question, SavedDecisions(project.database, project.id, question), None, [])
+            changed += len(needing_another_look(batch.reading, question, queue.decisions))
+            conflicts += len(queue.conflicts)
+    matters = []
+    if changed:
+        matters.append(Matter("decisions", f"For another look: {count(changed, 'decision')}."))
+    if conflicts:
+        matters.append(Matter("decisions", f"Reviewers are in conflict on {count(conflicts, 'item')}."))
+    return matters

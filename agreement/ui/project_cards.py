@@ -36,7 +36,9 @@ def card(project: Project, status: Status) -> None:
             with number:
                 _latest(project, status)
             with line:
-                chart = figures.team_line(status.weeks, target=project.target, markers=project.markers, height=190)
+                chart = figures.team_line(
+                    status.weeks, target=project.target, markers=project.markers, height=190, most_ticks=3
+                )
                 display.chart(chart, "Agreement in each week, with its interval", key=f"weeks {project.id}")
         with matters:
             _matters(project, status)

@@ -114,6 +114,13 @@ class Visitor:
             self.page.get_by_role("button", name=label).first.click()
         return started.value.path()
 
+    def export(self, label):
+        self.page.locator(".st-key-export").get_by_role("button").first.click()
+        path = self.download(label)
+        self.page.keyboard.press("Escape")
+        self.settle()
+        return path
+
 
 @pytest.fixture
 def visitor(browser):

@@ -9,7 +9,19 @@ from sklearn.metrics import cohen_kappa_score
 import agreement
 
 PAGES = ["Overview", "Classes", "Confusion", "Disagreements"]
-MENU = ["Data", *PAGES, "Annotators", "Gold", "Batches", "Acceptance", "Judges", "Planner"]
+MENU = [
+    "Projects",
+    "Data",
+    *PAGES,
+    "Annotators",
+    "Gold",
+    "Judges",
+    "Trends",
+    "Decide",
+    "Planner",
+    "Acceptance",
+    "Scorecard",
+]
 
 
 def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
@@ -31,12 +43,13 @@ def test_from_upload_to_the_items_behind_a_cell(visitor, address, save):
         shown = visitor.page.locator(".item .content").all_inner_texts()
         assert len(shown) == min(len(expected), 5)
         assert set(shown) <= set(expected)
-        assert set(pd.read_csv(visitor.download(f"The list of {len(expected)} items"))["content"]) == set(expected)
+        assert set(pd.read_csv(visitor.export(f"The list of {len(expected)} items"))["content"]) == set(expected)
     visitor.visit("Disagreements")
     visitor.sees(f"differ on {(wide['r0'] != wide['r1']).sum()} of 120")
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_real_export(visitor, address):
     export = SHARED / "exports" / "label_studio_json" / "enterprise_spans_taxonomy_team2.json"
     visitor.open(address).upload(export, then="Label Studio export")
@@ -55,6 +68,7 @@ def test_a_page_address_on_a_cold_server(visitor, serve, save):
         expect(visitor.page.get_by_role("dialog")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_one_changed_label_in_100_000_rows_changes_the_result(visitor, address, save):
     frame = synthetic_ratings(0, items=50_000, raters=2, skill=1)
     visitor.open(address)
@@ -64,9 +78,7 @@ def test_one_changed_label_in_100_000_rows_changes_the_result(visitor, address, 
         visitor.visit("Disagreements")
         visitor.sees(f"differ on {disputed} of 50,000")
         visitor.visit("Overview")
-        visitor.page.get_by_role("button", name="More").click()
-        report = json.loads(visitor.download("Download as JSON").read_text())
-        visitor.page.keyboard.press("Escape")
+        report = json.loads(visitor.export("JSON").read_text())
         assert (report["questions"][0]["coefficients"]["cohen_kappa"]["value"] == 1) == (not disputed)
         visitor.visit("Data")
 
@@ -89,6 +101,7 @@ def test_markdown_and_html_show_as_typed(visitor, address, save):
         expect(visitor.main.locator("img, .katex, a[href*='a.test']")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_filters_survive_page_changes(visitor, address):
     visitor.open(address).page.get_by_role("button", name="Support tickets").click()
     visitor.sees("Fleiss' kappa")
@@ -103,6 +116,7 @@ def test_filters_survive_page_changes(visitor, address):
 @pytest.mark.parametrize(
     ("cells", "outcome"), [(["20", "5", "10", "15"], "Ratings100"), ([".4", ".1", ".2", ".3"], "Proportions")]
 )
+@pytest.mark.slow
 def test_typed_counts(visitor, address, cells, outcome):
     page = visitor.open(address).page
     page.get_by_role("tab", name="Type a table of counts").click()
@@ -121,6 +135,7 @@ def test_typed_counts(visitor, address, cells, outcome):
     visitor.sees(outcome)
 
 
+@pytest.mark.slow
 def test_files_are_joined_tidied_and_their_settings_reused(visitor, address, save):
     labels = {"ana": ["positive", "negative"] * 3, "bo": ["postive", "negative"] + ["positive", "negative"] * 2}
     paths = [
@@ -134,14 +149,15 @@ def test_files_are_joined_tidied_and_their_settings_reused(visitor, address, sav
     visitor.choose("New label", "positive")
     page.get_by_role("button", name="Rename", exact=True).first.click()
     visitor.sees("Renamed “postive” to “positive”, in 1 rating")
-    assert (pd.read_csv(visitor.download("Download the ledger"))["status"] == "used").sum() == 12
-    settings = save(visitor.download("Save these settings").read_bytes(), "saved.toml")
+    assert (pd.read_csv(visitor.export("The ledger"))["status"] == "used").sum() == 12
+    settings = save(visitor.export("These settings").read_bytes(), "saved.toml")
 
     visitor.open(address).upload(*paths, settings, then="Renamed “postive” to “positive”")
     visitor.visit("Overview")
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("1.00")
 
 
+@pytest.mark.slow
 def test_addresses_are_fetched_only_with_previews_on(visitor, address, save):
     picture = f"{address}/favicon.png?from=export"
     visitor.open(address).upload(save(f"id,image,rater1,rater2\n1,{picture},x,y\n"), then="wide table")
@@ -154,6 +170,7 @@ def test_addresses_are_fetched_only_with_previews_on(visitor, address, save):
     expect(visitor.page.locator(".item img")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_five_visitors_at_once_each_get_their_own(browser, visitor, address, save):
     visitors = [visitor, *(type(visitor)(browser.new_page()) for _ in range(4))]
     for one in visitors:

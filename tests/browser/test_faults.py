@@ -8,6 +8,8 @@ import pytest
 from helpers import synthetic_ratings
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 
 def export(save, seed=0, name="export.csv", **options):
     return save(synthetic_ratings(seed, **options).to_csv(index=False), name)

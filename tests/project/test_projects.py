@@ -272,3 +272,15 @@ def test_random_exports_match_a_dictionary_that_is_updated_in_order_of_date(proj
     project.remove(f"{(gone := rng.integers(1, 6))}.csv")
     latest = {key: label for day, own in sorted(exports.items()) if day != gone for key, label in own.items()}
     assert {(item, who): label.lower() for item, who, label in held(reopened(project).study())} == latest
+
+
+def test_a_file_of_decisions_replaces_earlier_ones_and_says_so_but_undoes_no_later_one(project, add, save):
+    add(week(0), decisions=save("item,label,time\nt1,bug,2025-02-01T00:00:00Z\nt2,bug,2025-02-01T00:00:00Z\n", "a.csv"))
+    again = "item,label,time\nt1,praise,2025-01-01T00:00:00Z\nt2,praise,2025-03-01T00:00:00Z\nt31,bug,\n"
+    notices = add(week(1), decisions=save(again, "b.csv")).notices
+    assert notices == (
+        "b.csv replaces 1 earlier decision: “t2”.",
+        "The project keeps 1 decision that it made later: “t1”.",
+    )
+    decided = project.decisions(project.reading(), "label")
+    assert {item: one.label for item, one in decided.items()} == {"t1": "bug", "t2": "praise", "t31": "bug"}

@@ -29,10 +29,11 @@ def team_line(
     target: float | None = None,
     markers: Iterable[Marker] = (),
     height: int = 320,
+    most_ticks: int = _MOST_TICKS,
 ) -> Figure:
     """From a table with start, items, value, low and high. Markers outside its periods are left off."""
     starts = list(periods["start"])
-    chart = canvas(height, hovermode="x", xaxis=_time_axis(starts, by, _MOST_TICKS), yaxis=_value_axis(periods))
+    chart = canvas(height, hovermode="x", xaxis=_time_axis(starts, by, most_ticks), yaxis=_value_axis(periods))
     _add_line(chart, periods, by, BLUE)
     if target is not None:
         chart.add_hline(target, line={"color": GREY, "dash": "dash", "width": 1.5})
