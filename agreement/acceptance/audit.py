@@ -1,6 +1,7 @@
 """Counts the delivery's defects on an audited sample, and judges them by the plan."""
 
-from dataclasses import dataclass, field, replace
+import math
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,10 @@ import pandas as pd
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.filled_sheet import read_filled_sheet
 from agreement.acceptance.plans import AuditPlan, error_rate_limits
-from agreement.acceptance.sample import audit_plan
+from agreement.acceptance.sample import Sample, audit_plan
+from agreement.acceptance.stopping import ErrorRate, is_certain, stopped_error_rate
 from agreement.acceptance.terms import Terms
 from agreement.core.errors import InputError
-from agreement.core.kind import NO_LABEL
 from agreement.core.phrases import count, level
 from agreement.core.study import Study
 from agreement.ingest.parsers.files import Files
@@ -25,6 +26,9 @@ class Audit:
 
     An item whose annotators tie has no label, so it is a defect. `ties` counts those where the
     auditor chose one of the tied labels. Until a sheet is given, `stamp` is None.
+
+    An audit that `stops_early` ends as soon as its outcome is certain. Until then it `is_under_way`, and its
+    defects and ties are withheld, so that the auditor stays blind.
     """
 
     plan: AuditPlan
@@ -34,6 +38,8 @@ class Audit:
     defects: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_DEFECT_COLUMNS))
     # The delivered labels are no longer those from which the sheet was drawn.
     relabelled: bool = False
+    stops_early: bool = False
+    is_under_way: bool = False
     notes: tuple[str, ...] = ()
 
     @property
@@ -48,41 +54,44 @@ def audited(study: Study, terms: Terms, sheet: Files | None, seed: int) -> tuple
         if sheet:
             raise
         return Clause(name="audit", title="Audit", requirement="no plan").left_open(str(error)), None
+    rate = ErrorRate()
     if sheet:
-        audit = _counted(audit.plan, study, terms, sheet, seed)
-    return _clause(audit, terms), audit
+        audit, rate = _counted(audit.plan, study, terms, sheet, seed)
+    return _judged(_measured(audit, rate), audit), audit
 
 
-def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, seed: int) -> Audit:
-    filled, kind = read_filled_sheet(sheet, study, terms, seed), study.kind
-    delivered = kind.final_labels(study.ratings).take(filled.items)
-    answers = [study.ratings.answers_to(item) for item in filled.items]
-    ties = ("tie: " + " / ".join(kind.contenders(given)) for given in answers)
-    rows = pd.DataFrame(
-        {
-            "row": np.arange(1, plan.sample_size + 1),
-            "item": study.items.take(filled.items),
-            "delivered": [label or tie for label, tie in zip(delivered, ties, strict=True)],
-            "audited": filled.labels,
-            "content": "" if study.content is None else study.content.take(filled.items).to_numpy(),
-        }
-    )
-    answered = rows["audited"] != ""
-    tied = delivered == NO_LABEL
-    leading = np.array(list(map(kind.could_merge_into, answers, filled.labels))) & answered
-    return Audit(
+def _counted(plan: AuditPlan, study: Study, terms: Terms, sheet: Files, seed: int) -> tuple[Audit, ErrorRate]:
+    filled, tail = read_filled_sheet(sheet, study, terms, seed), (1 - terms.confidence) / 2
+    sample = Sample(study, filled.draw, filled.items)
+    is_defect, is_tie = sample.compared_with(filled.labels)
+    is_blank = np.array(filled.labels, dtype=object) == ""
+    defects, ties, checked = int(is_defect.sum()), int(is_tie.sum()), int((~is_blank).sum())
+    audit = Audit(
         plan=plan,
         stamp=filled.draw.stamp,
-        checked=int(answered.sum()),
-        ties=int((tied & leading).sum()),
-        defects=rows.loc[answered & (tied | ~leading), _DEFECT_COLUMNS].reset_index(drop=True),
+        checked=checked,
         relabelled=filled.relabelled,
+        stops_early=filled.stops_early,
         notes=filled.notes,
     )
+    if filled.stops_early and not is_certain(plan, defects, ties, audit.blank):
+        return replace(audit, is_under_way=True), ErrorRate()
+    audit = replace(audit, ties=ties, defects=_rows(sample, filled.labels)[is_defect].reset_index(drop=True))
+    if filled.stops_early:
+        return audit, stopped_error_rate(plan, is_defect, is_blank, tail)
+    if not checked:
+        return audit, ErrorRate()
+    return audit, ErrorRate(defects / checked, *error_rate_limits(defects, checked, plan.lot, tail))
 
 
-def _clause(audit: Audit, terms: Terms) -> Clause:
-    plan, defects = audit.plan, len(audit.defects)
+def _rows(sample: Sample, labels: list[str]) -> pd.DataFrame:
+    ties = ("tie: " + " / ".join(sample.study.kind.contenders(given)) for given in sample.answers)
+    delivered = [label or tie for label, tie in zip(sample.delivered, ties, strict=True)]
+    return sample.sheet().assign(delivered=delivered, audited=labels).reindex(columns=_DEFECT_COLUMNS, fill_value="")
+
+
+def _measured(audit: Audit, rate: ErrorRate) -> Clause:
+    plan, defects = audit.plan, count(len(audit.defects), "defect")
     clause = Clause(
         name="audit",
         title="Audit",
@@ -90,22 +99,34 @@ def _clause(audit: Audit, terms: Terms) -> Clause:
         limit=plan.accept_up_to / plan.sample_size,
         items=audit.checked,
     )
+    if math.isnan(rate.low):
+        return clause
+    estimated = "about " if audit.stops_early else ""
+    figure = defects if math.isnan(rate.value) else f"{defects} ({estimated}{rate.value:.1%})"
+    return replace(clause, **asdict(rate), figure=figure, bounds=f"{rate.low:.1%} to {rate.high:.1%}")
+
+
+def _judged(clause: Clause, audit: Audit) -> Clause:
+    plan, defects = audit.plan, len(audit.defects)
     if audit.stamp is None:
         reason = f"No filled sheet was given. Draw the sample of {count(plan.sample_size, 'item')} and check it."
         return replace(clause, reason=reason, more_items=plan.sample_size)
-    if audit.checked:
-        low, high = error_rate_limits(defects, audit.checked, plan.lot, (1 - terms.confidence) / 2)
-        rate = defects / audit.checked
-        figure = f"{count(defects, 'defect')} ({rate:.1%})"
-        clause = replace(clause, value=rate, low=low, high=high, figure=figure, bounds=f"{low:.1%} to {high:.1%}")
+    if audit.is_under_way:
+        reason = (
+            f"The audit is under way, with {audit.checked:,} of at most {count(plan.sample_size, 'item')} checked. "
+            "Its defects stay hidden until it ends."
+        )
+        return replace(clause, reason=reason, more_items=audit.blank)
     too_many = defects - audit.ties > plan.accept_up_to
-    if audit.blank:
+    if audit.blank and not audit.stops_early:
         doomed = " The defects so far are already too many, so it can only fail." if too_many else ""
         reason = f"The sheet has {count(audit.blank, 'blank row')}. Fill in every row.{doomed}"
         return replace(clause, reason=reason, more_items=audit.blank)
+    stopped = f" It stopped after {count(audit.checked, 'item')}, as the rest could not change that."
+    stopped = stopped if audit.blank else ""
     if too_many:
         chance = f"A delivery with {level(plan.acceptable_error)} wrong would fail {plan.vendor_risk:.1%} of the time."
-        return replace(clause, outcome="fail", reason=f"There are too many defects. {chance}")
+        return replace(clause, outcome="fail", reason=f"There are too many defects.{stopped} {chance}")
     if defects > plan.accept_up_to:
         return clause.left_open(
             f"It would pass but for {count(audit.ties, 'item')} on which the annotators tie, with the auditor's "
@@ -117,4 +138,4 @@ def _clause(audit: Audit, terms: Terms) -> Clause:
             "Use the files and reading options that it was drawn with, or draw a new sheet."
         )
     chance = f"A delivery with {level(plan.rejectable_error)} wrong would pass {plan.buyer_risk:.1%} of the time."
-    return replace(clause, outcome="pass", reason=f"The defects are within the limit. {chance}")
+    return replace(clause, outcome="pass", reason=f"The defects are within the limit.{stopped} {chance}")

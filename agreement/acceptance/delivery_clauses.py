@@ -1,6 +1,6 @@
 """The clauses that are settled by counting: size, overlap, labels and their mix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,10 +43,7 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             items=size,
         )
     if terms.labels is not None:
-        classes = study.ratings.by_class
-        agreed = respelled([*terms.labels, *([study.kind.absent] if study.kind.absent else [])], classes.labels)
-        uses = pd.Series(classes.per_label, classes.labels).drop(agreed, errors="ignore")
-        strays = uses[uses > 0].sort_values(ascending=False, kind="stable")
+        strays = stray_labels(study, terms.labels)
         found = listing(f"{quote(str(label))} ({number:,})" for label, number in strays.items())
         yield Clause(
             name="labels",
@@ -59,6 +56,14 @@ def delivery_clauses(study: Study, terms: DeliveryTerms) -> Iterator[Clause]:
             value=int(strays.sum()),
             items=size,
         )
+
+
+def stray_labels(study: Study, allowed: Sequence[str]) -> "pd.Series[int]":
+    """How often each label that is not allowed was given, the commonest first."""
+    classes = study.ratings.by_class
+    agreed = respelled([*allowed, *([study.kind.absent] if study.kind.absent else [])], classes.labels)
+    uses = pd.Series(classes.per_label, classes.labels).drop(agreed, errors="ignore")
+    return uses[uses > 0].sort_values(ascending=False, kind="stable")
 
 
 def label_mix(study: Study, terms: Terms) -> pd.DataFrame:

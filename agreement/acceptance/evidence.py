@@ -1,10 +1,10 @@
 """What someone else needs to reach the same verdict: the files, by their digests, and the command."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from agreement.acceptance.agreement_clauses import bound_options
+from agreement.acceptance.shells import SHELL_TITLES, Shell, command_line
 from agreement.acceptance.verdict import Verdict
 from agreement.core.caching import cached_property
 from agreement.ingest.reading import Reading
@@ -28,8 +28,15 @@ class Evidence:
         """With the bounds that the clauses use."""
         return Analysis(self.verdict.study, bound_options(self.verdict.terms, self.verdict.seed))
 
-    def command(self, output_format: str) -> str:
-        return shlex.join(["agreement", "accept", *self.arguments, "--format", output_format])
+    def command(self, output_format: str, shell: Shell = "posix") -> str:
+        return command_line(["agreement", "accept", *self.arguments, "--format", output_format], shell)
+
+    def commands(self, output_format: str) -> dict[str, str]:
+        """Each way to write the command, by the shells that take it. The key is "" if one way suits them all."""
+        shells: dict[str, list[str]] = {}
+        for shell, title in SHELL_TITLES.items():
+            shells.setdefault(self.command(output_format, shell), []).append(title)
+        return {", ".join(titles) if len(shells) > 1 else "": line for line, titles in shells.items()}
 
 
 def digests_of(reading: Reading, others: Mapping[str, Sequence[Digest]]) -> tuple[tuple[str, Digest], ...]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pandas as pd
 
-from agreement.acceptance.sample import Draw, audit_plan, labels_on_offer
+from agreement.acceptance.sample import NONE_OF_THESE, STOP_COLUMN, STOP_RULE, Draw, audit_plan, labels_on_offer
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.core.arrays import Ints
 from agreement.core.errors import InputError, naming
@@ -41,6 +41,7 @@ class FilledSheet:
     labels: list[str]
     # The delivered labels are no longer those from which the sheet was drawn.
     relabelled: bool
+    stops_early: bool
     notes: tuple[str, ...]
 
 
@@ -53,11 +54,17 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> Fi
             study = replace(study, item_details=replace(study.item_details, ids=study.items.map(garbled)))
         expected = Draw.valid_for(study, seed)
         draw = _draw_of(table, study, size, expected)
-        items = draw.items(study, size)
-        places = _places(table, list(study.items.take(items)), study, notes)
-        labels = _labels(_renamed(table["label"], study), study, terms, notes)
+        stops_early = bool(table[STOP_COLUMN].map(spelling_key).eq(STOP_RULE).any())
+        # A smaller sample is the start of a larger one, so an audit in the order drawn outlasts a change of terms.
+        rows = min(len(table), study.n_items) if stops_early else size
+        items = draw.items(study, max(rows, size))
+        places = _places(table, list(study.items.take(items[:rows])), study, notes)
+        labels = _labels(_renamed(table["label"], study), study, terms, notes).set_axis(places).sort_index()
+        if unused := int(labels.iloc[size:].ne("").sum()):
+            notes.append(f"These terms call for {count(size, 'row')}, which leaves {count(unused, 'answer')} unused.")
         relabelled = draw.fingerprint not in {one.fingerprint for one in expected}
-        return FilledSheet(draw, items, list(labels.set_axis(places).sort_index()), relabelled, tuple(notes))
+        answers = list(labels.reindex(range(size), fill_value=""))
+        return FilledSheet(draw, items[:size], answers, relabelled, stops_early, tuple(notes))
 
 
 def _draw_of(table: pd.DataFrame, study: Study, size: int, expected: Sequence[Draw]) -> Draw:
@@ -78,7 +85,8 @@ def _table(files: Files) -> pd.DataFrame:
         found = f"it has {len(sheets)}" if sheets else "it has none"
         raise InputError(f"An audit sheet has one table with the columns item and label, and {found}.")
     table = sheets[0].table.rename(columns=str.lower)
-    return table.loc[:, ~table.columns.duplicated()].reindex(columns=["row", "item", "label", "sample"], fill_value="")
+    columns = ["row", "item", "label", "sample", STOP_COLUMN]
+    return table.loc[:, ~table.columns.duplicated()].reindex(columns=columns, fill_value="")
 
 
 def _places(table: pd.DataFrame, drawn: list[str], study: Study, notes: list[str]) -> list[int]:
@@ -156,11 +164,12 @@ def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str
         known = list(dict.fromkeys([*classes, *respelled(agreed_labels(terms), classes)]))
         sets = (respelled(map(str.strip, cell.split(SET_SEPARATOR)), known) for cell in cells.unique())
         offered = list(dict.fromkeys([*offered, *(label_set(one) for one in sets if set(one) <= set(known))]))
-    labels = pd.Series(respelled(cells, offered), index=cells.index, dtype=str)
+    valid = [*offered, NONE_OF_THESE, *filter(None, [study.kind.absent])]
+    labels = pd.Series(respelled(cells, valid), index=cells.index, dtype=str)
     labels = labels.mask(~labels.isin(offered) & labels.map(spelling_key).isin(_NO_ANSWER), "")
     if unsure := list(cells[(labels == "") & (cells != "")].unique()):
         notes.append(f"On the sheet, {quoted(unsure)} counted as blank.")
-    new = labels[~labels.isin(["", *offered])]
+    new = labels[~labels.isin(["", *valid])]
     # The vendor may never have used a real label. But a slip must not count against the vendor.
     only_agreed = bool(agreed_labels(terms)) or not labels.isin(offered).any()
     for row, label in new.drop_duplicates().items():

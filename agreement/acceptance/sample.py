@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +11,20 @@ import pandas as pd
 
 from agreement.acceptance.plans import AuditPlan, plan_for
 from agreement.acceptance.terms import Terms, agreed_labels
-from agreement.core.arrays import Ints
+from agreement.core.arrays import Ints, Mask
+from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
+from agreement.core.kind import NO_LABEL
 from agreement.core.study import Study
 from agreement.ingest.values.labels import respelled
 from agreement.kinds.majority import majority
 from agreement.measures.intervals import IntervalOptions
 
 FORMAT_VERSION = 1
+# A sheet with this column was filled in the order of its rows, and may end as soon as its verdict is certain.
+STOP_COLUMN, STOP_RULE = "stop", "when certain"
+# The auditor's answer when the right label is not on offer.
+NONE_OF_THESE = "(none of these)"
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,40 @@ class Draw:
             order[place], order[other] = order[other], order[place]
         return np.asarray(order[:size])
 
+    def sample(self, study: Study, size: int) -> "Sample":
+        return Sample(study, self, self.items(study, size))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """`items` are places in the study, in the order in which they were drawn."""
+
+    study: Study
+    draw: Draw
+    items: Ints
+
+    @cached_property
+    def delivered(self) -> "pd.Index[str]":
+        return self.study.kind.final_labels(self.study.ratings).take(self.items)
+
+    @cached_property
+    def answers(self) -> list[Sequence[int]]:
+        return [self.study.ratings.answers_to(item) for item in self.items]
+
+    def compared_with(self, labels: Sequence[str]) -> tuple[Mask, Mask]:
+        """Which rows are defects by the auditor's labels, and which are so only because the annotators tie."""
+        is_answered = np.array(labels, dtype=object) != ""
+        is_tied = np.asarray(self.delivered == NO_LABEL)
+        is_leading = np.array(list(map(self.study.kind.could_merge_into, self.answers, labels)))
+        return is_answered & (is_tied | ~is_leading), is_answered & is_tied & is_leading
+
+    def sheet(self) -> pd.DataFrame:
+        study, items = self.study, self.items
+        # Metadata stays off the sheet, since it may give the label away.
+        content = {} if study.content is None else {"content": study.content.take(items).to_numpy()}
+        front = {"row": np.arange(1, len(items) + 1), "item": study.items.take(items)}
+        return pd.DataFrame({**front, **content, "label": "", "sample": self.draw.stamp})
+
 
 def audit_plan(study: Study, terms: Terms) -> AuditPlan:
     if terms.audit is None:
@@ -87,12 +128,7 @@ def audit_sheet(study: Study, terms: Terms, *, seed: int = 0) -> pd.DataFrame:
 
     The columns are row, item, content (where the items have any), label and sample.
     """
-    draw = Draw.of(study, seed)
-    items = draw.items(study, audit_plan(study, terms).sample_size)
-    # Metadata stays off the sheet, since it may give the label away.
-    content = {} if study.content is None else {"content": study.content.take(items).to_numpy()}
-    front = {"row": np.arange(1, len(items) + 1), "item": study.items.take(items)}
-    return pd.DataFrame({**front, **content, "label": "", "sample": draw.stamp})
+    return Draw.of(study, seed).sample(study, audit_plan(study, terms).sample_size).sheet()
 
 
 def labels_on_offer(study: Study, terms: Terms) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from agreement.acceptance.audit import Audit
 from agreement.acceptance.evidence import Evidence
+from agreement.acceptance.shells import SHELL_TITLES
 from agreement.acceptance.terms import Terms, terms_table, terms_text
 from agreement.acceptance.verdict import VerdictName
 from agreement.core.phrases import count, figure, level, percent, shorten, span
@@ -66,9 +67,14 @@ def _text(evidence: Evidence) -> str:
         ]
     )
     # These lines are for copying, so they are not wrapped.
-    lines = [evidence.command("text"), *(f"{digest.sha256}  {digest.name}" for _, digest in evidence.files)]
+    lines = [*command_lines(evidence), *(f"{digest.sha256}  {digest.name}" for _, digest in evidence.files)]
     heading = f"To reproduce it with Agreement {__version__}, seed {verdict.seed}, and the files' SHA-256"
     return body + printable("\n  ".join([f"\n{heading}", *lines])) + "\n"
+
+
+def command_lines(evidence: Evidence) -> list[str]:
+    headed = ((f"{shells}:" if shells else "", line) for shells, line in evidence.commands("text").items())
+    return [text for pair in headed for text in pair if text]
 
 
 def _json(evidence: Evidence) -> str:
@@ -96,13 +102,15 @@ def _json(evidence: Evidence) -> str:
             "seed": verdict.seed,
             "version": __version__,
             "command": evidence.command("json"),
+            "commands": {shell: evidence.command("json", shell) for shell in SHELL_TITLES},
         }
     )
 
 
 def _audit(audit: Audit) -> dict[str, object]:
-    counts = {name: getattr(audit, name) for name in ("stamp", "checked", "blank", "ties", "relabelled")}
-    return {**asdict(audit.plan), **counts, "defects": audit.defects.to_dict("records")}
+    counts = {name: getattr(audit, name) for name in ("stamp", "checked", "blank", "ties", "relabelled", "stops_early")}
+    found = {"ties": None, "defects": None} if audit.is_under_way else {"defects": audit.defects.to_dict("records")}
+    return {**asdict(audit.plan), **counts, **found}
 
 
 def _html(evidence: Evidence) -> str:
