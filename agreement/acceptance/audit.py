@@ -46,6 +46,10 @@ class Audit:
     def blank(self) -> int:
         return self.plan.sample_size - self.checked
 
+    @property
+    def is_finished(self) -> bool:
+        return not self.is_under_way if self.stops_early else not self.blank
+
 
 def audited(study: Study, terms: Terms, sheet: Files | None, seed: int) -> tuple[Clause, Audit | None]:
     try:
@@ -118,7 +122,7 @@ def _judged(clause: Clause, audit: Audit) -> Clause:
         )
         return replace(clause, reason=reason, more_items=audit.blank)
     too_many = defects - audit.ties > plan.accept_up_to
-    if audit.blank and not audit.stops_early:
+    if not audit.is_finished:
         doomed = " The defects so far are already too many, so it can only fail." if too_many else ""
         reason = f"The sheet has {count(audit.blank, 'blank row')}. Fill in every row.{doomed}"
         return replace(clause, reason=reason, more_items=audit.blank)

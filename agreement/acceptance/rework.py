@@ -33,11 +33,18 @@ class Rework:
 def rework_for(verdict: Verdict) -> Rework:
     if verdict.verdict != "reject":
         raise InputError("Only a rejected delivery has a rework list.")
-    study, reasons = verdict.study, dict(_reasons(verdict))
-    # An item gets the first reason that applies to it.
-    ranks = np.select(list(reasons.values()), range(len(reasons)), -1) if reasons else np.full(study.n_items, -1)
+    # Control tasks are listed by the same rules as other items, or their absence would mark them.
+    parts = [_listed(study, verdict) for study in (verdict.study, verdict.study.control) if study]
+    table = pd.concat(parts).sort_values(["rank", "item"]).drop_duplicates("item", ignore_index=True)
+    return Rework(table.drop(columns="rank"), " ".join(_advice(verdict, table)))
+
+
+def _listed(study: Study, verdict: Verdict) -> pd.DataFrame:
+    """An item gets the first reason that applies to it, and that reason's `rank`."""
+    reasons = dict(_reasons(study, verdict))
+    ranks = np.select(list(reasons.values()), range(len(reasons)), -1)
     listed = np.flatnonzero(ranks >= 0)
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {
             "rank": ranks[listed],
             "item": study.items.take(listed),
@@ -47,9 +54,6 @@ def rework_for(verdict: Verdict) -> Rework:
             "content": "" if study.content is None else study.content.take(listed).to_numpy(),
         }
     )
-    # The export's own order may tell which items were added as gold.
-    table = table.sort_values(["rank", "item"], ignore_index=True).drop(columns="rank")
-    return Rework(table, " ".join(_advice(verdict, table)))
 
 
 def _failed(verdict: Verdict) -> set[str]:
@@ -60,8 +64,8 @@ def _audited_labels(verdict: Verdict) -> "pd.Series[str]":
     return verdict.audit.defects.set_index("item")["audited"] if verdict.audit else pd.Series(dtype=str)
 
 
-def _reasons(verdict: Verdict) -> Iterator[tuple[str, Mask]]:
-    study, terms, failed = verdict.study, verdict.terms, _failed(verdict)
+def _reasons(study: Study, verdict: Verdict) -> Iterator[tuple[str, Mask]]:
+    terms, failed = verdict.terms, _failed(verdict)
     disputed = Disagreements(study).disputed
     yield "The auditor gave another label", np.asarray(study.items.isin(_audited_labels(verdict).index))
     if "labels" in failed and terms.delivery and terms.delivery.labels:

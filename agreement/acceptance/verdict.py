@@ -37,6 +37,8 @@ class Verdict:
     clauses: tuple[Clause, ...]
     audit: Audit | None
     label_distribution: pd.DataFrame
+    # Cautions that come from the vendor's other deliveries.
+    history: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> VerdictName:
@@ -58,7 +60,7 @@ class Verdict:
     @cached_property
     def cautions(self) -> tuple[str, ...]:
         """What a reader must know before relying on the decision."""
-        return (*self._cautions(), *(self.audit.notes if self.audit else ()), *self.study.warnings)
+        return (*self.history, *self._cautions(), *(self.audit.notes if self.audit else ()), *self.study.warnings)
 
     def __str__(self) -> str:
         return f"{self.verdict.capitalize()}. {self.reason}"

@@ -47,6 +47,21 @@ _MIGRATIONS = (
             project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE, date TEXT NOT NULL, name TEXT NOT NULL,
             PRIMARY KEY (project, date, name))""",
         "CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        """CREATE TABLE vendor_terms (
+            project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE, vendor_key TEXT NOT NULL,
+            question TEXT NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (project, vendor_key))""",
+        # Once a delivery is accepted or rejected, it keeps the question, settings, terms and gold of that verdict.
+        """CREATE TABLE deliveries (
+            project TEXT NOT NULL, export TEXT NOT NULL, seed INTEGER NOT NULL, question TEXT NOT NULL DEFAULT '',
+            settings TEXT NOT NULL DEFAULT '', PRIMARY KEY (project, export),
+            FOREIGN KEY (project, export) REFERENCES exports ON DELETE CASCADE)""",
+        """CREATE TABLE delivery_files (
+            project TEXT NOT NULL, export TEXT NOT NULL, role TEXT NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL,
+            FOREIGN KEY (project, export) REFERENCES deliveries ON DELETE CASCADE)""",
+        """CREATE TABLE verdicts (
+            project TEXT NOT NULL, export TEXT NOT NULL, time TEXT NOT NULL, basis TEXT NOT NULL,
+            verdict TEXT NOT NULL, record TEXT NOT NULL,
+            FOREIGN KEY (project, export) REFERENCES deliveries ON DELETE CASCADE)""",
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
