@@ -1,52 +1,48 @@
 """Does this delivery meet its terms?"""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from agreement.core.errors import InputError
-from agreement.ui import attachments, navigation, terms_form, verdict
-from agreement.ui.guard import loaded_view
+from agreement.project.cases import DeliveryCase
+from agreement.ui import attachments, auditing, deliveries, navigation, terms_form, verdict
 from agreement.ui.session import session
+from agreement.ui.terms_owner import owner_for
 from agreement.ui.text import plain
 
 st.title("Acceptance")
-state, view = session(), loaded_view()
-batch, contract = state.batch, state.contract
+case, evidence = deliveries.chosen_case(), None
+if case and auditing.draw(case):
+    st.stop()
+owner = owner_for(case)
 
-
-def drop_the_sheet() -> None:
-    state.contract = replace(contract, sheet=None)
-
-
-evidence = None
 # One container for any outcome keeps the form below in place between runs.
 with st.container():
-    if batch is None or view is None:
+    if isinstance(case, DeliveryCase):
+        deliveries.picker(case)
+    if case is None:
         st.info("A verdict needs the vendor's delivery, and none is ready. The terms can be written first.")
         navigation.link("data", "Upload the delivery")
-    elif contract.terms_file is None:
+    elif case.contract.terms_file is None:
         st.info("Set the terms that this delivery must meet, and the verdict appears here.")
-        terms_form.offer_earlier()
     else:
         try:
-            evidence = batch.evidence(view.study.name, contract)
+            evidence = case.evidence()
         except InputError as error:
             st.error(plain(str(error)))
-            if contract.sheet:
-                attachments.in_use(contract.sheet.name, drop_the_sheet, "sheet")
+            if sheet := case.contract.sheet:
+                attachments.in_use(sheet.name, lambda: case.use_sheet(None) if case else None, "sheet")
         else:
             verdict.decision(evidence.verdict)
-            if view.study.n_ratings < evidence.verdict.study.n_ratings:
-                st.caption(":material/filter_alt_off: The verdict covers the whole delivery, whatever the filters say.")
+        deliveries.terms_in_force(case)
 
-is_editing = terms_form.draw(view.study.ratings.in_classes.labels if view else ())
-if batch is None or evidence is None:
-    if not is_editing:
-        terms_form.download()
+is_editing = terms_form.draw(owner)
+if not is_editing:
+    terms_form.download(owner)
+if case is None or evidence is None:
     st.stop()
 verdict.clauses(evidence.verdict)
-verdict.downloads(batch, evidence, with_terms=not is_editing)
-if contract.terms.gold:
+if case.contract.terms.gold and (batch := session().batch):
     attachments.companion(batch, "gold")
-verdict.audit(batch, evidence.verdict)
+verdict.audit(case, evidence.verdict)
+verdict.for_the_vendor(case, evidence)
+verdict.exports(evidence)

@@ -18,14 +18,17 @@ from agreement.ingest.options import ReadKeywords
 from agreement.ingest.reading import Reading
 from agreement.project.projects import Project, open_project
 
-_PANEL = "A project, in place of files"
+PROJECT_PANEL = "A project, in place of files"
 FileList = Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="Files, folders or archives.")]
-ProjectName = Annotated[str | None, typer.Option(metavar="NAME", help="All its exports.", rich_help_panel=_PANEL)]
+ProjectName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="All its exports.", rich_help_panel=PROJECT_PANEL)
+]
 FirstDay = Annotated[
-    str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="The period's first day.", rich_help_panel=_PANEL)
+    str | None,
+    typer.Option("--from", metavar="YYYY-MM-DD", help="The period's first day.", rich_help_panel=PROJECT_PANEL),
 ]
 LastDay = Annotated[
-    str | None, typer.Option("--to", metavar="YYYY-MM-DD", help="The period's last day.", rich_help_panel=_PANEL)
+    str | None, typer.Option("--to", metavar="YYYY-MM-DD", help="The period's last day.", rich_help_panel=PROJECT_PANEL)
 ]
 Workspace = Annotated[Path | None, typer.Option(metavar="PATH", help="Where projects, batches and decisions are kept.")]
 

@@ -244,7 +244,7 @@ class Project:
         """Remove an export, by its name, its date or the start of its id. What only it held is erased."""
         self.require()
         holdings = self.holdings()
-        gone = _export_meant_by(export, holdings.exports)
+        gone = export_meant_by(export, holdings.exports)
         rest = holdings.only([one.id for one in holdings.exports if one is not gone])
         pools = saved_projects.pools_of(rest)
         with self.database.transaction() as sql:
@@ -292,7 +292,7 @@ class Project:
             raise InputError(f"There is no project {quote(self._name)} in {self.database.path}. There are: {others}.")
 
 
-def _export_meant_by(given: str, exports: Sequence[SavedExport]) -> SavedExport:
+def export_meant_by(given: str, exports: Sequence[SavedExport]) -> SavedExport:
     meant = [
         one for one in exports if given in (one.name, str(one.date)) or (len(given) >= 6 and one.id.startswith(given))
     ]

@@ -108,9 +108,7 @@ def write_grounds(sql: sqlite3.Connection, project: str, export: str, grounds: G
 
 def write_verdict(sql: sqlite3.Connection, project: str, export: str, basis: str, record: Record) -> None:
     """An acceptance or a rejection is never deleted. An inconclusive verdict gives way to the next one."""
-    sql.execute(
-        "DELETE FROM verdicts WHERE project = ? AND export = ? AND verdict = 'inconclusive'", [project, export]
-    )
+    sql.execute("DELETE FROM verdicts WHERE project = ? AND export = ? AND verdict = 'inconclusive'", [project, export])
     row = [project, export, now(), basis, record.verdict, _RECORD.dump_json(record).decode()]
     sql.execute("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?)", row)
 

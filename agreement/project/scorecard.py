@@ -1,9 +1,10 @@
 """Each vendor's deliveries as attempts at lots, and those that need attention."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agreement.acceptance.record import retry_warning
+from agreement.acceptance.record import Record, retry_warning
+from agreement.acceptance.verdict import Verdict
 from agreement.core.phrases import count, quote
 from agreement.project.delivery import Delivery
 from agreement.project.projects import Project
@@ -28,29 +29,28 @@ class Attempt:
     def number(self) -> int:
         return len(self.earlier) + 1
 
-    @property
-    def risk(self) -> str:
-        """The buyer's, over all the attempts so far. It is empty for a first attempt."""
-        judged = [(one.grounds.terms, one.record) for one in (*self.earlier, self.delivery) if one.grounds and one.record]
-        return retry_warning(judged) if len(judged) > 1 else ""
-
-    @property
-    def cautions(self) -> tuple[str, ...]:
-        return tuple(filter(None, self._cautions()))
-
-    def _cautions(self) -> Iterator[str]:
+    def cautions(self, verdict: Verdict | None = None) -> tuple[str, ...]:
+        """What follows from its repeating another delivery. `verdict` stands in for the one on record."""
         if self.repeat is None or self.repeated is None:
-            return
+            return ()
         repeat, name = self.repeat, quote(self.repeated.export.name)
         if not self.earlier:
-            yield (
+            return (
                 f"Of its {count(repeat.items, 'item')}, {repeat.shared:,} were in {name}, which was accepted. "
-                "They are judged again with the rest, and may hide errors in what is new."
+                "They are judged again with the rest, and may hide errors in what is new.",
             )
-            return
-        yield f"This is attempt {self.number} at the lot of {quote(self.earlier[0].export.name)}. {self.risk}".strip()
+        said = [f"This is attempt {self.number} at the lot of {quote(self.earlier[0].export.name)}."]
+        said += filter(None, [self._risk(verdict)])
         if missing := repeat.earlier_items - repeat.shared:
-            yield f"It lacks {missing:,} of the {count(repeat.earlier_items, 'item')} in {name}, and is no verdict on them."
+            said.append(f"It lacks {missing:,} of the items in {name}, and its verdict does not cover those.")
+        return (" ".join(said),)
+
+    def _risk(self, verdict: Verdict | None) -> str:
+        """The buyer's, over all the attempts that could be judged."""
+        stored = self.earlier if verdict else (*self.earlier, self.delivery)
+        judged = [(one.grounds.terms, one.record) for one in stored if one.grounds and one.record]
+        judged += [(verdict.terms, Record.of(verdict))] if verdict else []
+        return retry_warning(judged) if len(judged) > 1 else ""
 
 
 def attempts_of(vendors: Vendors, deliveries: Sequence[Delivery]) -> list[Attempt]:
@@ -73,13 +73,12 @@ def scorecard(vendors: Vendors) -> dict[str, list[Attempt]]:
 
 
 def attempt_at(vendors: Vendors, delivery: Delivery) -> Attempt:
-    """Only the deliveries that it descends from are judged for this."""
-    repeats, own = vendors.repeats(delivery.vendor), {one.id: one for one in vendors.deliveries(delivery.vendor)}
-    repeat = repeats.get(delivery.id)
-    while repeat:
-        own[repeat.earlier] = vendors.judged(own[repeat.earlier])
-        repeat = repeats.get(repeat.earlier)
-    return next(one for one in attempts_of(vendors, list(own.values())) if one.delivery.id == delivery.id)
+    """Of the earlier deliveries, those that repeat another or are repeated are judged for this."""
+    repeats, own = vendors.repeats(delivery.vendor), vendors.deliveries(delivery.vendor)
+    related = {*repeats, *(one.earlier for one in repeats.values())} if delivery.id in repeats else set()
+    place = [one.id for one in own].index(delivery.id)
+    earlier = [vendors.judged(one) if one.id in related else one for one in own[:place]]
+    return attempts_of(vendors, [*earlier, own[place]])[-1]
 
 
 def needing_attention(project: Project) -> list[Delivery]:

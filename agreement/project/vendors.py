@@ -3,15 +3,16 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agreement.acceptance.evidence import Evidence
 from agreement.acceptance.record import Record
 from agreement.acceptance.terms import load_terms
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
-from agreement.core.study import Study
+from agreement.core.study import Study, names_in
 from agreement.ingest.api import only_question
+from agreement.ingest.options import COLUMN_ROLES, MAPPING, ReadOptions
 from agreement.ingest.sources.source import Source
 from agreement.ingest.values.labels import spelling_key
 from agreement.project import saved_deliveries
@@ -83,7 +84,7 @@ class Vendors:
         key = (delivery.id, setup.settings, setup.attachments.get("gold") or None, setup.attachments.get("text"))
         if self._opened is None or self._opened[0] != key:
             files = self.project.reading_of([delivery.export]).files
-            reading = DeliveryReading(files, setup.options, companions_of(setup))
+            reading = DeliveryReading(files, _fitting(setup.options, delivery), companions_of(setup))
             self._opened = key, Batch(reading, bool(saved and saved.synthetic))
         return self._opened[1]
 
@@ -165,3 +166,10 @@ class Vendors:
         with self.project.database.transaction() as sql:
             saved_deliveries.write_seed(sql, self.project.id, delivery.id, self._seed(self.refreshed(delivery)))
             yield sql
+
+
+def _fitting(options: ReadOptions, delivery: Delivery) -> ReadOptions:
+    """The project's mapping names its first export's columns. A delivery with others must not be rerun with it."""
+    named = {name for role in COLUMN_ROLES for name in names_in(getattr(options, role) or ())}
+    unmapped = replace(options, **dict.fromkeys(MAPPING))  # type: ignore[arg-type]
+    return options if named <= set(delivery.export.facts.columns) else unmapped

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from agreement.acceptance.terms import BINDING_COEFFICIENTS, Terms, read_terms, terms_table, terms_text
+from agreement.acceptance.terms import BINDING_COEFFICIENTS, Terms, read_terms, terms_table
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
-from agreement.ingest.sources.source import Source
 from agreement.measures.catalogue import lookup
-from agreement.ui import attachments, display
-from agreement.ui.session import session
+from agreement.ui import attachments, display, presets
+from agreement.ui.terms_owner import TermsOwner
 from agreement.ui.text import plain
 
 _RULES = {"bound": "Its confidence bound", "estimate": "Its point estimate"}
@@ -89,22 +87,25 @@ class _Fields:
         )
 
 
-def draw(labels: Sequence[str]) -> bool:
+def draw(owner: TermsOwner) -> bool:
     """Gives whether the form is open. It then has the one button that saves the terms, since it may hold edits."""
-    state = session()
-    file, batch = state.contract.terms_file, state.batch
+    file = owner.file
     # A new key folds the form away once it has been applied, and drops what was typed for another batch.
-    version = f"{batch and batch.id} {file and file.digest().sha256}"
+    version = f"{owner.key} {file and file.digest().sha256}"
+    with st.container():
+        if not file:
+            presets.offer(owner)
     expander = st.expander(
-        "Change the terms" if file else "Terms",
-        expanded=not file,
+        "Change the terms" if file else "Or write your own terms",
         key=f"terms {version}",
         on_change=_drop_edits,
         icon=":material/contract_edit:",
     )
     with expander:
-        attachments.uploader("Open a terms file, or fill in the form", state.use_terms)
-        _form(labels, f"{version} {st.session_state.get(_FOLDS, 0)}")
+        if file:
+            presets.offer(owner)
+        attachments.uploader("Open a terms file, or fill in the form", owner.use)
+        _form(owner, f"{version} {st.session_state.get(_FOLDS, 0)}")
     with st.container():
         if st.session_state.pop(_SAVING, False) and file:
             display.start_download(file.name, file.data)
@@ -115,10 +116,8 @@ def _drop_edits() -> None:
     st.session_state[_FOLDS] = st.session_state.get(_FOLDS, 0) + 1
 
 
-def _form(labels: Sequence[str], version: str) -> None:
-    state = session()
-    contract = state.contract
-    fields = _Fields(terms_table(contract.terms), version)
+def _form(owner: TermsOwner, version: str) -> None:
+    fields, labels = _Fields(terms_table(owner.terms), version), owner.labels
     with st.form("terms", border=False):
         st.caption("Fill in only what the contract asks for.")
         for row in ((_agreement, _correctness), (_delivery, _mix)):
@@ -139,22 +138,14 @@ def _form(labels: Sequence[str], version: str) -> None:
         st.error(plain(f"The terms were not changed. {error}"))
         return
     st.session_state[_SAVING] = saved
-    if terms != contract.terms:
-        state.contract = replace(contract, terms_file=Source("terms.toml", terms_text(terms).encode()))
+    if terms != owner.terms:
+        owner.agree(terms)
         st.rerun()
 
 
-def download() -> None:
-    if file := session().contract.terms_file:
-        display.file_button("Save the terms", file.name, lambda: file.data)
-
-
-def offer_earlier() -> None:
-    state = session()
-    if state.earlier_terms:
-        name, file = state.earlier_terms
-        label = plain(f"Use the terms of {quote(name)}")
-        st.button(label, on_click=state.use_terms, args=(file,), icon=":material/history:")
+def download(owner: TermsOwner) -> None:
+    if file := owner.file:
+        display.export("The terms (TOML)", file.name, lambda: file.data)
 
 
 def _agreement(fields: _Fields, labels: Sequence[str]) -> None:
@@ -202,7 +193,10 @@ def _mix(fields: _Fields, labels: Sequence[str]) -> None:
     start = pd.DataFrame(
         {"label": pd.Series(list(shares), dtype=str), "share": pd.Series(list(shares.values()), dtype=float) * 100}
     )
-    columns = {"share": st.column_config.NumberColumn("share (%)", min_value=0, max_value=100, format="%g")}
+    columns = {
+        "label": "Label",
+        "share": st.column_config.NumberColumn("Share (%)", min_value=0, max_value=100, format="%g"),
+    }
     edited = st.data_editor(
         start,
         hide_index=True,

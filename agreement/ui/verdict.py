@@ -3,25 +3,29 @@
 from dataclasses import replace
 from html import escape
 
+import pandas as pd
 import streamlit as st
 
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.evidence import Evidence
 from agreement.acceptance.plans import AuditPlan
+from agreement.acceptance.rework import rework_for
 from agreement.acceptance.sample import audit_sheet, labels_on_offer
 from agreement.acceptance.verdict import Verdict
 from agreement.core.phrases import count
 from agreement.ingest.sources.source import Source
-from agreement.project.batch import Batch
+from agreement.project.cases import Case
 from agreement.report import figures, plans, tables
 from agreement.report.as_csv import csv_bytes
 from agreement.report.as_xlsx import xlsx_bytes
+from agreement.report.handover import gold_revealed
 from agreement.report.verdicts import HEADINGS, VERDICT_WRITERS, rule_of
-from agreement.ui import attachments, display, terms_form
+from agreement.ui import attachments, auditing, display
+from agreement.ui.controls import bound
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-_MOST_CLAUSES_SHOWN = 40
+_MOST_CLAUSES_SHOWN, _LARGEST_SEED = 40, 10**9
 _STYLE = """<style>
 .clauses {border-collapse: collapse; width: 100%; overflow-wrap: break-word}
 .clauses th, .clauses td {text-align: left; vertical-align: top; padding: .4rem .6rem; border-bottom: 1px solid #8884}
@@ -36,6 +40,8 @@ _STYLE = """<style>
 def decision(verdict: Verdict) -> None:
     box = {"accept": st.success, "reject": st.error, "inconclusive": st.warning}[verdict.verdict]
     box(f"**{HEADINGS[verdict.verdict]}.** {plain(verdict.reason)}")
+    if (selection := session().selection) and (selection.annotators or selection.metadata or selection.period):
+        st.caption(":material/filter_alt_off: The verdict covers the whole delivery, whatever the filters say.")
     if verdict.cautions:
         st.info("  \n".join(map(plain, verdict.cautions)))
 
@@ -66,27 +72,56 @@ def audit_plan(plan: AuditPlan) -> None:
     display.download(lambda: plans.acceptance_curve(plan), "acceptance-curve")
 
 
-def audit(batch: Batch, verdict: Verdict) -> None:
-    if verdict.audit is None:
+def audit(case: Case, verdict: Verdict) -> None:
+    if (audit := verdict.audit) is None:
         return
     st.header("Audit")
-    st.markdown(f"**{plans.audit_rule(verdict.audit.plan)}** {plans.audit_risks(verdict.audit.plan)}")
-    steps, curve = st.columns(2, gap="large")
-    with steps:
-        _sample(batch, verdict)
-        _filled_sheet(batch, verdict.study.name)
-    with curve:
-        display.chart(figures.audit_curve(verdict.audit.plan), "The chance of acceptance against the true error rate")
-    if len(defects := verdict.audit.defects):
-        st.subheader(f"{count(len(defects), 'defect')} in {count(verdict.audit.checked, 'item')}")
-        display.table(
-            defects, "defects", {"audited": "auditor"} | ({} if defects["content"].any() else {"content": None})
-        )
+    st.markdown(f"**{plans.audit_rule(audit.plan)}** {plans.audit_risks(audit.plan)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not audit.is_finished:
+            caption = "Go on with the audit" if audit.checked else "Start the audit"
+            st.button(caption, on_click=auditing.start, args=(case,), type="primary", icon=":material/fact_check:")
+            st.caption(
+                "You label the sampled items one at a time, without seeing the vendor's labels.", width="stretch"
+            )
+        if case.contract.sheet:
+            _discard(case, audit.checked)
+    _texts(verdict)
+    if len(defects := audit.defects):
+        st.subheader(f"{count(len(defects), 'defect')} in {count(audit.checked, 'item')}")
+        display.table(defects, "defects", _item_columns(defects) | {"row": display.whole("Row")})
+    with st.expander("Audit in a spreadsheet", icon=":material/table_view:"):
+        _spreadsheet(case, verdict)
+    with st.expander("The chance of acceptance, by the true error rate", icon=":material/show_chart:"):
+        display.chart(figures.audit_curve(audit.plan), "The chance of acceptance against the true error rate")
+    if sheet := case.contract.sheet:
+        display.export("The filled audit sheet", sheet.name, lambda: sheet.data)
 
 
-def _sample(batch: Batch, verdict: Verdict) -> None:
-    study, terms, state = verdict.study, verdict.terms, session()
-    st.markdown("**1\\. Download the sample** and label it. It does not show the vendor's labels.")
+def _item_columns(table: pd.DataFrame) -> dict[str, object]:
+    titles = {"item": "Item", "delivered": "Vendor's label", "audited": "Auditor's label", "content": "Content"}
+    return {name: title if table[name].ne("").any() else None for name, title in titles.items()}
+
+
+def _discard(case: Case, checked: int) -> None:
+    with st.popover("Discard the audit", type="tertiary"):
+        st.markdown(f"Discard its {count(checked, 'answer')}? There is no undo.")
+        st.button("Discard for good", on_click=case.use_sheet, args=(None,))
+
+
+def _texts(verdict: Verdict) -> None:
+    if (batch := session().batch) is None:
+        return
+    if verdict.study.content is None:
+        with st.expander("The auditor would see only ids. Add the items' texts"):
+            attachments.companion(batch, "text")
+    elif "text" in batch.reading.companions:
+        attachments.companion(batch, "text")
+
+
+def _spreadsheet(case: Case, verdict: Verdict) -> None:
+    study, terms = verdict.study, verdict.terms
+    st.markdown("**1\\. Download the sample** and label every row. It does not show the vendor's labels.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         labels = labels_on_offer(study, terms)
         display.file_button(
@@ -98,48 +133,62 @@ def _sample(batch: Batch, verdict: Verdict) -> None:
             "Sample as CSV", "audit-sheet.csv", lambda: csv_bytes(audit_sheet(study, terms, seed=verdict.seed))
         )
         with st.popover("Seed", type="tertiary"):
-            seed = st.number_input(
-                "Another seed draws another sample. Choose it after the delivery arrives.", 0, 10**9, verdict.seed
+            st.number_input(
+                "Another seed draws another sample. Choose it after the delivery arrives.",
+                0,
+                max(_LARGEST_SEED, verdict.seed),
+                **bound("seed", verdict.seed, case.use_seed),
             )
-    if seed != verdict.seed:
-        state.contract = replace(state.contract, seed=seed)
-        st.rerun()
-    if study.content is None:
-        with st.expander("The sheet would show only ids. Add the items' texts"):
-            attachments.companion(batch, "text")
-    elif "text" in batch.reading.companions:
-        attachments.companion(batch, "text")
+
+    def use(sheet: Source) -> None:
+        case.batch.evidence(case.question, replace(case.contract, sheet=sheet))
+        case.use_sheet(sheet)
+
+    replaces = ", in place of the answers so far" if case.contract.sheet else ""
+    attachments.uploader(f"**2\\. Upload the filled sheet**{replaces}", use)
 
 
-def _filled_sheet(batch: Batch, question: str) -> None:
-    state = session()
-
-    def use(sheet: Source | None) -> None:
-        contract = replace(state.contract, sheet=sheet)
-        batch.evidence(question, contract)
-        state.contract = contract
-
-    attachments.uploader("**2\\. Upload the filled sheet**", use)
-    if sheet := state.contract.sheet:
-        attachments.in_use(sheet.name, lambda: use(None), "sheet")
-
-
-def downloads(batch: Batch, evidence: Evidence, *, with_terms: bool) -> None:
-    contract = session().contract
-    with st.container(horizontal=True):
-        display.file_button(
-            "Download the report", "acceptance-report.html", lambda: VERDICT_WRITERS["html"](evidence), "primary"
-        )
-        display.file_button("As JSON", "acceptance-report.json", lambda: VERDICT_WRITERS["json"](evidence))
-        display.file_button(
-            "For the vendor to rerun",
-            "acceptance-evidence.zip",
-            lambda: contract.bundle(batch.reading, _reports(evidence)),
-        )
-        if with_terms:
-            terms_form.download()
-        display.download(lambda: tables.clause_table(evidence.verdict.clauses), "clauses", "Clauses as CSV")
+def for_the_vendor(case: Case, evidence: Evidence) -> None:
+    verdict, handover = evidence.verdict, case.for_the_vendor()
+    st.header("For the vendor")
+    if verdict.verdict == "reject" and not (verdict.audit and verdict.audit.is_under_way):
+        _rework(verdict)
+    st.subheader("Evidence to rerun")
+    st.markdown(
+        f"The zip has the report, the terms{' and the audit sheet' if case.contract.sheet else ''}. {_needs(case)}"
+    )
+    if revealed := gold_revealed(verdict, handover.batch.reading):
+        st.warning(plain(" ".join(revealed)), icon=":material/visibility:")
+    else:
+        st.caption("It holds no gold labels.")
+    writers = {ending: write for ending, write in VERDICT_WRITERS.items() if ending != "text"}
+    display.file_button("For the vendor to rerun", "acceptance-evidence.zip", lambda: handover.bundle(writers))
+    with st.expander("The command that gives this verdict again", icon=":material/terminal:"):
+        for shells, line in evidence.commands("text").items():
+            if shells:
+                st.caption(shells)
+            st.code(line, language=None, wrap_lines=True)
 
 
-def _reports(evidence: Evidence) -> dict[str, str]:
-    return {ending: write(evidence) for ending, write in VERDICT_WRITERS.items() if ending != "text"}
+def _needs(case: Case) -> str:
+    if case.is_one_export:
+        return "With the delivered files beside it, the command in the report gives the same verdict."
+    return "This verdict covers several exports, so the command in the report needs the project too."
+
+
+def _rework(verdict: Verdict) -> None:
+    rework = rework_for(verdict)
+    st.subheader("Rework list")
+    st.markdown(plain(rework.advice))
+    if len(rework.items):
+        reasons = rework.items.groupby("reason", sort=False).size().rename("items").reset_index()
+        display.grid(reasons, {"reason": "Why an item is listed", "items": display.whole("Items")})
+        with st.container(horizontal=True, vertical_alignment="center"):
+            display.file_button("Download the rework list", "rework.csv", lambda: csv_bytes(rework.items), "primary")
+            st.caption("It is the same whichever items are gold, so it gives none away.", width="stretch")
+
+
+def exports(evidence: Evidence) -> None:
+    display.export("Acceptance report (HTML)", "acceptance-report.html", lambda: VERDICT_WRITERS["html"](evidence))
+    display.export("Acceptance report (JSON)", "acceptance-report.json", lambda: VERDICT_WRITERS["json"](evidence))
+    display.download(lambda: tables.clause_table(evidence.verdict.clauses), "clauses", "Clauses")

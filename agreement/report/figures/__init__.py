@@ -2,6 +2,7 @@
 
 from agreement.report.figures.canvas import Figure
 from agreement.report.figures.curves import audit_curve, prevalence_curve
+from agreement.report.figures.deliveries import error_rates
 from agreement.report.figures.heatmaps import heatmap, outline_cell, pair_heatmap
 from agreement.report.figures.intervals import band_strip, interval_plot, table_plot
 from agreement.report.figures.mixes import label_mix
@@ -12,6 +13,7 @@ __all__ = [
     "audit_curve",
     "band_strip",
     "class_lines",
+    "error_rates",
     "heatmap",
     "interval_plot",
     "label_mix",

@@ -1,0 +1,155 @@
+"""What the Acceptance page judges: all that is loaded, or one vendor's delivery to a project."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from agreement.acceptance.evidence import Evidence, arguments_for
+from agreement.ingest.sources.source import Source
+from agreement.project.batch import Batch
+from agreement.project.contract import Contract
+from agreement.project.delivery import Delivery
+from agreement.project.projects import Project
+from agreement.project.scorecard import attempt_at
+from agreement.project.session import Session
+from agreement.project.vendors import Vendors
+
+# So much of an export's id names it in a command or an address.
+ID_LETTERS = 12
+
+
+class Case(ABC):
+    """`key` tells it from any other case."""
+
+    key: str
+
+    @property
+    @abstractmethod
+    def batch(self) -> Batch: ...
+
+    @property
+    @abstractmethod
+    def question(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def contract(self) -> Contract: ...
+
+    @abstractmethod
+    def evidence(self) -> Evidence: ...
+
+    @abstractmethod
+    def use_sheet(self, sheet: Source | None) -> None: ...
+
+    @abstractmethod
+    def use_seed(self, seed: int) -> None: ...
+
+    @property
+    def is_one_export(self) -> bool:
+        """Whether whoever has the delivered files can judge it from those, without the project."""
+        return True
+
+    def for_the_vendor(self) -> "Handover":
+        batch, contract = self.batch, self.contract
+        if not self.is_one_export:
+            evidence = self.evidence()
+            return Handover(batch, contract, lambda: evidence)
+        if not contract.terms.gold and "gold" in batch.reading.companions:
+            companions = {role: files for role, files in batch.reading.companions.items() if role != "gold"}
+            batch = replace(batch, reading=replace(batch.reading, companions=companions))
+        question = self.question
+        return Handover(batch, contract, lambda: batch.evidence(question, contract))
+
+
+@dataclass(frozen=True)
+class Handover:
+    """The evidence as the vendor gets it. It has the gold labels only if the verdict cannot be rerun without."""
+
+    batch: Batch
+    contract: Contract
+    evidence: Callable[[], Evidence]
+
+    def bundle(self, writers: Mapping[str, Callable[[Evidence], str]]) -> bytes:
+        evidence = self.evidence()
+        return self.contract.bundle(self.batch.reading, {ending: write(evidence) for ending, write in writers.items()})
+
+
+class WholeCase(Case):
+    """The loaded files, or a project that has no vendors."""
+
+    def __init__(self, session: Session, batch: Batch, question: str) -> None:
+        self._session, self._batch, self._question = session, batch, question
+        self.key = f"{batch.id} {question}"
+
+    @property
+    def batch(self) -> Batch:
+        return self._batch
+
+    @property
+    def question(self) -> str:
+        return self._question
+
+    @property
+    def contract(self) -> Contract:
+        return self._session.contract
+
+    @property
+    def is_one_export(self) -> bool:
+        project = self._session.project
+        return project is None or len(project.exports) == 1
+
+    def evidence(self) -> Evidence:
+        evidence, project = self.batch.evidence(self.question, self.contract), self._session.project
+        if project is None:
+            return evidence
+        question = self.question if len(self.batch.reading.questions) > 1 else None
+        return _in_project(evidence, project, {"question": question})
+
+    def use_sheet(self, sheet: Source | None) -> None:
+        self._session.contract = replace(self.contract, sheet=sheet)
+
+    def use_seed(self, seed: int) -> None:
+        self._session.contract = replace(self.contract, seed=seed)
+
+
+class DeliveryCase(Case):
+    def __init__(self, vendors: Vendors, delivery: Delivery) -> None:
+        self.vendors, self._delivery, self.key = vendors, delivery, delivery.id
+
+    @property
+    def delivery(self) -> Delivery:
+        """As it is stored now, since a click comes later than the page that it was made on."""
+        return self.vendors.refreshed(self._delivery)
+
+    @property
+    def batch(self) -> Batch:
+        return self.vendors.batch(self.delivery)
+
+    @property
+    def question(self) -> str:
+        return self.vendors.question(self.delivery)
+
+    @property
+    def contract(self) -> Contract:
+        return self.vendors.contract(self.delivery)
+
+    def evidence(self) -> Evidence:
+        evidence = self.vendors.judge(self.delivery)
+        history = attempt_at(self.vendors, self.delivery).cautions(evidence.verdict)
+        verdict = replace(evidence.verdict, history=history)
+        options = {"delivery": self._delivery.id[:ID_LETTERS]}
+        return _in_project(replace(evidence, verdict=verdict), self.vendors.project, options)
+
+    def use_sheet(self, sheet: Source | None) -> None:
+        self.vendors.use_sheet(self._delivery, sheet)
+
+    def use_seed(self, seed: int) -> None:
+        self.vendors.use_seed(self._delivery, seed)
+
+
+def _in_project(evidence: Evidence, project: Project, options: Mapping[str, object]) -> Evidence:
+    """With a command that names the project. One that is held only in memory has none, and keeps its files' names."""
+    if project.database.path is None:
+        return evidence
+    where = {"project": project.name, "workspace": project.database.path}
+    return replace(evidence, arguments=arguments_for([], {**where, **options}))

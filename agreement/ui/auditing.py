@@ -1,0 +1,151 @@
+"""The audit, filled in one item at a time. Nothing here shows a delivered label, a gold label or a defect."""
+
+from dataclasses import dataclass, field, replace
+from html import escape
+
+import streamlit as st
+
+from agreement.acceptance.filling import Filling
+from agreement.acceptance.sample import NONE_OF_THESE, labels_on_offer
+from agreement.core.errors import InputError
+from agreement.core.phrases import count
+from agreement.ingest.sources.source import Source
+from agreement.project.cases import Case
+from agreement.project.contract import Contract
+from agreement.project.view import Selection
+from agreement.report.as_csv import csv_bytes
+from agreement.review.sections import other_fields, sections_of
+from agreement.ui import items, label_buttons
+from agreement.ui.item_content import div
+from agreement.ui.session import session
+
+_SITTING = "audit sitting"
+_STYLE = (
+    "<style>.item.audited .body {max-height: max(8rem, 100vh - 26rem); min-height: 4rem; font-size: 1.05rem}</style>"
+)
+
+
+@dataclass
+class _Sitting:
+    """`filling` is what `source` gives: the reading of the delivery, and its contract. `answered` is for undoing."""
+
+    case: str
+    source: tuple[str, Contract] | None = None
+    filling: Filling | None = None
+    skipped: set[int] = field(default_factory=set)
+    answered: list[int] = field(default_factory=list)
+
+    def current(self, case: Case) -> Filling:
+        """The sheet is read again only if it was changed elsewhere."""
+        source = (case.batch.upload_id, case.contract)
+        if self.filling is None or source != self.source:
+            self.source, self.filling = source, case.contract.filling(case.batch.study(case.question))
+        return self.filling
+
+    def answer(self, case: Case, row: tuple[str, int], label: str) -> None:
+        """`row` is the sample's stamp and a place in it. An answer to a sample that has since been replaced is void."""
+        try:
+            filling, (stamp, place) = self.current(case), row
+            if filling.is_over or stamp != filling.sample.draw.stamp or place >= len(filling.labels):
+                return
+            filling = filling.answering(place, label)
+            case.use_sheet(sheet_of(filling))
+        except InputError as error:
+            session().notices.append(f"The last answer is not saved. {error}")
+            return
+        self.source, self.filling = (case.batch.upload_id, case.contract), filling
+        self.answered = [one for one in self.answered if one != place] + ([place] if label else [])
+
+
+def sheet_of(filling: Filling) -> Source:
+    return Source("audit-sheet.csv", csv_bytes(filling.sheet()))
+
+
+def start(case: Case) -> None:
+    """A sheet that was begun in a spreadsheet is taken over, and so may stop early too."""
+    st.session_state[_SITTING] = sitting = _Sitting(case.key)
+    try:
+        if case.contract.sheet:
+            case.use_sheet(sheet_of(sitting.current(case)))
+    except InputError as error:
+        session().notices.append(str(error))
+
+
+def stop() -> None:
+    st.session_state.pop(_SITTING, None)
+
+
+def draw(case: Case) -> bool:
+    """Gives whether the audit is being filled in. If so, the page must show nothing else."""
+    sitting: _Sitting | None = st.session_state.get(_SITTING)
+    if sitting is None or sitting.case != case.key:
+        return False
+    try:
+        filling = sitting.current(case)
+    except InputError:  # the page says why
+        filling = None
+    if filling is None or filling.is_over:
+        stop()
+        return False
+    size, place = filling.plan.sample_size, filling.next_place(sitting.skipped)
+    st.markdown("**Which label is right for this item?** The audit ends by itself once the verdict is certain.")
+    st.progress(filling.checked / size, f"{filling.checked:,} of at most {count(size, 'item')} checked")
+    if place is None:
+        st.info(f"The verdict now depends on the {count(size - filling.checked, 'item')} that you skipped.")
+        st.button("Go through the skipped items", on_click=sitting.skipped.clear, type="primary")
+    else:
+        _item(case, filling, place)
+        _labels(case, sitting, filling, place)
+    _other_actions(case, sitting, filling, place)
+    return True
+
+
+def _item(case: Case, filling: Filling, place: int) -> None:
+    view = case.batch.view(Selection(case.question))
+    item = view.disagreements.details(int(filling.sample.items[place]))
+    # Metadata may give the label away, so only what belongs to the content is kept, such as a conversation.
+    dropped = other_fields(item.metadata, sections_of(item.content, (), item.metadata))
+    kept = {name: text for name, text in item.metadata.items() if name not in dropped}
+    card = items.Card(view, replace(item, votes={}, gold="", metadata=kept), [])
+    items.add_style()
+    st.html(_STYLE + div("item audited", div("about", escape(card.title)) + card.body(is_blind=True)))
+
+
+def _labels(case: Case, sitting: _Sitting, filling: Filling, place: int) -> None:
+    study, row = filling.sample.study, (filling.sample.draw.stamp, place)
+    # With the row in every key, a click that comes late cannot fall on the next item.
+    key = f"audit {case.key} {row}"
+
+    def answer(label: str) -> None:
+        sitting.answer(case, row, label)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        label_buttons.for_labels(study.kind.with_answers(labels_on_offer(study, case.contract.terms)), [], key, answer)
+        st.button("None of these", key=f"none {key}", on_click=answer, args=(NONE_OF_THESE,))
+
+
+def _other_actions(case: Case, sitting: _Sitting, filling: Filling, place: int | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if place is not None:
+            st.button(
+                "Skip",
+                key=f"skip audit {place}",
+                on_click=sitting.skipped.add,
+                args=(place,),
+                shortcut="S",
+                icon=":material/skip_next:",
+                type="tertiary",
+            )
+        if sitting.answered:
+            st.button(
+                "Undo",
+                key=f"undo audit {sitting.answered[-1]}",
+                on_click=sitting.answer,
+                args=(case, (filling.sample.draw.stamp, sitting.answered[-1]), ""),
+                shortcut="U",
+                icon=":material/undo:",
+                type="tertiary",
+            )
+        st.button("Pause", on_click=stop, icon=":material/pause:", type="tertiary")
+        saved = "Each answer is saved at once." if session().store.path else "Nothing is stored: a reload loses it all."
+        st.caption(f"{saved} The other pages show the vendor's labels, so keep to this one.", width="stretch")
