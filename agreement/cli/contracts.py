@@ -88,7 +88,7 @@ class Subject:
         else:
             self._save_with_the_project()
         stored = replace(source, reading={}) if delivery else source
-        return Subject(self._project, stored, Given(None, None, None), None, delivery and delivery.id)
+        return Subject(self._project, stored, Given(None, None, None), None, delivery.id if delivery else None)
 
     def _save_with(self, delivery: Delivery, question: str) -> None:
         given, contract, vendors = self._given, self.contract, self._vendors

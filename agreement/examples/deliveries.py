@@ -18,13 +18,11 @@ _FIRST_DAY, _ITEMS, _GOLD_ITEMS, _LABELLED_TWICE, _TEAM = date(2026, 3, 2), 600,
 # The vendor, the lot, the days since the first delivery, and the share of wrong labels.
 _SCHEDULE = (
     ("Vendor A", 1, 0, 0.012),
-    ("Vendor B", 2, 2, 0.012),
-    ("Vendor A", 3, 7, 0.008),
-    ("Vendor B", 4, 9, 0.02),
-    ("Vendor A", 5, 14, 0.01),
-    ("Vendor B", 6, 16, 0.13),
-    ("Vendor B", 6, 22, 0.012),
-    ("Vendor A", 7, 24, 0.01),
+    ("Vendor B", 2, 2, 0.015),
+    ("Vendor A", 3, 11, 0.008),
+    ("Vendor B", 4, 16, 0.13),
+    ("Vendor B", 4, 22, 0.012),
+    ("Vendor A", 5, 24, 0.01),
 )
 
 

@@ -55,7 +55,8 @@ class Case(ABC):
             evidence = self.evidence()
             return Handover(batch, contract, lambda: evidence)
         if not contract.terms.gold and "gold" in batch.reading.companions:
-            companions = {role: files for role, files in batch.reading.companions.items() if role != "gold"}
+            companions = batch.reading.companions.copy()
+            del companions["gold"]
             batch = replace(batch, reading=replace(batch.reading, companions=companions))
         question = self.question
         return Handover(batch, contract, lambda: batch.evidence(question, contract))

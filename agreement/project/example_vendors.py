@@ -14,6 +14,8 @@ from agreement.ingest.sources.source import Source
 from agreement.project.projects import Project
 from agreement.project.vendors import Vendors
 
+_OPTIONS = ReadOptions(layout="long", item="item", annotator="annotator", label="label", sampling="all")
+
 
 def fill_with_vendors(project: Project) -> None:
     """The last delivery is left for the visitor to audit."""
@@ -21,7 +23,7 @@ def fill_with_vendors(project: Project) -> None:
     gold = pd.concat([one.gold for one in examples]).reset_index().drop_duplicates()
     gold_file = Files.of_uploads([Source("synthetic-gold.csv", gold.to_csv(index=False).encode())])
     for one in examples:
-        reading = Reading(Files.of_uploads([Source(one.name, one.content)]), ReadOptions(sampling="all"))
+        reading = Reading(Files.of_uploads([Source(one.name, one.content)]), _OPTIONS)
         is_last = one is examples[-1]
         preview = project.preview(
             reading, day=one.day, vendor=one.vendor, companions={"gold": gold_file} if is_last else None

@@ -78,7 +78,7 @@ def read_deliveries(sql: sqlite3.Connection, project: str) -> dict[str, SavedDel
         "SELECT export, seed, question, settings FROM deliveries WHERE project = ?", [project]
     ):
         terms, sheet = (next(iter(files[export, role]), None) for role in ("terms", "sheet"))
-        grounds = terms and Grounds(terms, question, settings, tuple(files[export, "gold"]))
+        grounds = Grounds(terms, question, settings, tuple(files[export, "gold"])) if terms else None
         found[export] = SavedDelivery(seed, sheet, grounds, verdicts[export])
     return found
 

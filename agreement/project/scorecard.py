@@ -62,7 +62,7 @@ def attempts_of(vendors: Vendors, deliveries: Sequence[Delivery]) -> list[Attemp
         is_retry = before is not None and before.delivery.status != "accepted"
         lot = before.lot if before and is_retry else 1 + max((one.lot for one in attempts.values()), default=0)
         earlier = tuple(one.delivery for one in attempts.values() if one.lot == lot)
-        attempts[delivery.id] = Attempt(delivery, lot, earlier, before and before.delivery, repeat)
+        attempts[delivery.id] = Attempt(delivery, lot, earlier, before.delivery if before else None, repeat)
     return list(attempts.values())
 
 

@@ -58,7 +58,7 @@ class Store:
 
         It takes the terms in hand only if they were written for it: before any batch, or for the one it comes from.
         """
-        own = _contract_of(self.batches.setup(batch.id)) if self.saved(batch.id) else Contract()
+        own = Contract.of(self.batches.setup(batch.id)) if self.saved(batch.id) else Contract()
         origin = _growth(before, batch, edited)
         inherited = contract.terms_file if before is None or origin else None
         contract = replace(own, terms_file=own.terms_file or inherited)
@@ -98,7 +98,7 @@ class Store:
         self._project = None
         if saved:
             self.batches.mark_used(saved.id)
-        return batch, _contract_of(self._base)
+        return batch, Contract.of(self._base)
 
     def open_project(self, project: Project, known: ProjectReading | None = None) -> tuple[Batch, Contract]:
         """`known` is the project as it was just worked out, which saves doing so again."""
@@ -114,7 +114,7 @@ class Store:
         self._project, self._base, self._opened = project, setup, saved
         with suppress(StorageError):  # a workspace that cannot be written can still be looked at
             self.batches.mark_used(project.id)
-        return Batch(reading, saved.synthetic), _contract_of(setup)
+        return Batch(reading, saved.synthetic), Contract.of(setup)
 
     def in_step(self, batch: Batch | None, contract: Contract) -> tuple[Batch | None, Contract, str | None]:
         """Saves this tab's changes and takes in those of others, saying so."""
@@ -136,7 +136,7 @@ class Store:
             self._as_first_read(batch)
         if self._base == own:
             return batch, contract, None
-        batch, contract = batch and _set_up(batch, self._base), _contract_of(self._base)
+        batch, contract = batch and _set_up(batch, self._base), Contract.of(self._base)
         # The same settings can be written in another order.
         self._base = replace(_setup_of(batch, contract), revision=self._base.revision)
         if clash:
@@ -173,11 +173,6 @@ def _setup_of(batch: Batch | None, contract: Contract) -> Setup:
         },
         contract.seed,
     )
-
-
-def _contract_of(setup: Setup) -> Contract:
-    terms, sheet = (next(iter(setup.attachments.get(role, ())), None) for role in ("terms", "sheet"))
-    return Contract(terms, sheet, setup.seed)
 
 
 def _set_up(batch: Batch, setup: Setup) -> Batch:

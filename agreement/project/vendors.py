@@ -19,7 +19,7 @@ from agreement.project import saved_deliveries
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.delivery import Delivery
-from agreement.project.project_reading import ProjectReading
+from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.projects import Project
 from agreement.project.repeats import Repeat, repeats_among
 from agreement.project.saved_batches import DeletedError
@@ -83,7 +83,7 @@ class Vendors:
             setup = Setup(grounds.settings, {**setup.attachments, "gold": grounds.gold})
         key = (delivery.id, setup.settings, setup.attachments.get("gold") or None, setup.attachments.get("text"))
         if self._opened is None or self._opened[0] != key:
-            files = self.project.reading_of([delivery.export]).files
+            files = ProjectFiles.of(self.project.id, delivery.export.name, self.project.holdings().only([delivery.id]))
             reading = DeliveryReading(files, _fitting(setup.options, delivery), companions_of(setup))
             self._opened = key, Batch(reading, bool(saved and saved.synthetic))
         return self._opened[1]
@@ -99,7 +99,8 @@ class Vendors:
         return question or only_question(reading)
 
     def contract(self, delivery: Delivery) -> Contract:
-        return Contract(delivery.grounds and delivery.grounds.terms_file, delivery.saved.sheet, self._seed(delivery))
+        terms_file = delivery.grounds.terms_file if delivery.grounds else None
+        return Contract(terms_file, delivery.saved.sheet, self._seed(delivery))
 
     def judge(self, delivery: Delivery) -> Evidence:
         """The verdict is recorded. With an acceptance or a rejection, so is what it was judged by."""

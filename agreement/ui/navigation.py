@@ -13,7 +13,7 @@ _GROUPS = {
     "Understand": {"overview": "speed", "classes": "label", "confusion": "grid_on", "disagreements": "forum"},
     "Team": {"annotators": "group", "gold": "verified", "judges": "smart_toy", "batches": "timeline"},
     "Act": {"decide": "rule", "planner": "calculate"},
-    "Vendors": {"acceptance": "gavel"},
+    "Vendors": {"acceptance": "gavel", "scorecard": "leaderboard"},
 }
 _TITLES = {"batches": "Trends"}
 

@@ -41,7 +41,7 @@ def owner_for(case: Case | None) -> TermsOwner:
     state, view = session(), loaded_view()
     others = dict([state.earlier_terms]) if state.earlier_terms else {}
     key = state.batch.id if state.batch else ""
-    return TermsOwner(key, state.contract.terms_file, state.use_terms, view and view.whole, others)
+    return TermsOwner(key, state.contract.terms_file, state.use_terms, view.whole if view else None, others)
 
 
 def _vendor(case: DeliveryCase) -> TermsOwner:

@@ -95,7 +95,7 @@ def audit(case: Case, verdict: Verdict) -> None:
     with st.expander("The chance of acceptance, by the true error rate", icon=":material/show_chart:"):
         display.chart(figures.audit_curve(audit.plan), "The chance of acceptance against the true error rate")
     if sheet := case.contract.sheet:
-        display.export("The filled audit sheet", sheet.name, lambda: sheet.data)
+        display.export("The filled audit sheet", sheet.name, lambda: sheet.data, "filled")
 
 
 def _item_columns(table: pd.DataFrame) -> dict[str, object]:
@@ -161,7 +161,7 @@ def for_the_vendor(case: Case, evidence: Evidence) -> None:
         st.warning(plain(" ".join(revealed)), icon=":material/visibility:")
     else:
         st.caption("It holds no gold labels.")
-    writers = {ending: write for ending, write in VERDICT_WRITERS.items() if ending != "text"}
+    writers = {"html": VERDICT_WRITERS["html"], "json": VERDICT_WRITERS["json"]}
     display.file_button("For the vendor to rerun", "acceptance-evidence.zip", lambda: handover.bundle(writers))
     with st.expander("The command that gives this verdict again", icon=":material/terminal:"):
         for shells, line in evidence.commands("text").items():
