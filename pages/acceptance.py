@@ -43,6 +43,7 @@ if case is None or evidence is None:
 verdict.clauses(evidence.verdict)
 if case.contract.terms.gold and (batch := session().batch):
     attachments.companion(batch, "gold")
+verdict.rework_list(evidence.verdict)
 verdict.audit(case, evidence.verdict)
-verdict.for_the_vendor(case, evidence)
+verdict.to_rerun(case, evidence)
 verdict.exports(evidence)

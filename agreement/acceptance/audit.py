@@ -128,6 +128,8 @@ def _judged(clause: Clause, audit: Audit) -> Clause:
         return replace(clause, reason=reason, more_items=audit.blank)
     stopped = f" It stopped after {count(audit.checked, 'item')}, as the rest could not change that."
     stopped = stopped if audit.blank else ""
+    if audit.stops_early:
+        stopped += " The error rate allows for the stopping rule, and so is not the plain share."
     if too_many:
         chance = f"A delivery with {level(plan.acceptable_error)} wrong would fail {plan.vendor_risk:.1%} of the time."
         return replace(clause, outcome="fail", reason=f"There are too many defects.{stopped} {chance}")

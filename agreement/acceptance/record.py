@@ -18,7 +18,8 @@ class Record:
     """
 
     verdict: VerdictName
-    reason: str
+    # The titles of the clauses that failed or, if none did, of those that are not settled.
+    unmet: tuple[str, ...]
     items: int
     awaits_audit: bool = False
     buyer_risk: float | None = None
@@ -35,7 +36,7 @@ class Record:
         is_audited = bool(audit and audit.is_finished)
         record = cls(
             verdict=verdict.verdict,
-            reason=verdict.reason,
+            unmet=tuple(verdict.titles("fail") or verdict.titles("inconclusive")),
             items=verdict.study.n_items,
             awaits_audit=bool(audit) and not is_audited,
             buyer_risk=audit.plan.buyer_risk if audit else None,

@@ -42,16 +42,16 @@ class Verdict:
 
     @property
     def verdict(self) -> VerdictName:
-        if self._titles("fail"):
+        if self.titles("fail"):
             return "reject"
-        return "inconclusive" if self._titles("inconclusive") or not self.clauses else "accept"
+        return "inconclusive" if self.titles("inconclusive") or not self.clauses else "accept"
 
     @property
     def reason(self) -> str:
         total = count(len(self.clauses), "clause")
-        if failed := self._titles("fail"):
+        if failed := self.titles("fail"):
             return f"The delivery fails {len(failed):,} of {total}: {listing(failed)}."
-        if unsettled := self._titles("inconclusive"):
+        if unsettled := self.titles("inconclusive"):
             return (
                 f"Nothing fails, but the evidence does not settle {len(unsettled):,} of {total}: {listing(unsettled)}."
             )
@@ -65,7 +65,7 @@ class Verdict:
     def __str__(self) -> str:
         return f"{self.verdict.capitalize()}. {self.reason}"
 
-    def _titles(self, outcome: Outcome) -> list[str]:
+    def titles(self, outcome: Outcome) -> list[str]:
         return [clause.title for clause in self.clauses if clause.outcome == outcome]
 
     def _cautions(self) -> Iterator[str]:

@@ -44,6 +44,10 @@ class Case(ABC):
     @abstractmethod
     def use_seed(self, seed: int) -> None: ...
 
+    @abstractmethod
+    def refresh(self) -> None:
+        """Takes in what has been stored since. A click comes later than the page that it was made on."""
+
     @property
     def is_one_export(self) -> bool:
         """Whether whoever has the delivered files can judge it from those, without the project."""
@@ -106,6 +110,9 @@ class WholeCase(Case):
         question = self.question if len(self.batch.reading.questions) > 1 else None
         return _in_project(evidence, project, {"question": question})
 
+    def refresh(self) -> None:
+        self._session.keep_in_step()
+
     def use_sheet(self, sheet: Source | None) -> None:
         self._session.contract = replace(self.contract, sheet=sheet)
 
@@ -115,12 +122,10 @@ class WholeCase(Case):
 
 class DeliveryCase(Case):
     def __init__(self, vendors: Vendors, delivery: Delivery) -> None:
-        self.vendors, self._delivery, self.key = vendors, delivery, delivery.id
+        self.vendors, self.delivery, self.key = vendors, delivery, delivery.id
 
-    @property
-    def delivery(self) -> Delivery:
-        """As it is stored now, since a click comes later than the page that it was made on."""
-        return self.vendors.refreshed(self._delivery)
+    def refresh(self) -> None:
+        self.delivery = self.vendors.refreshed(self.delivery)
 
     @property
     def batch(self) -> Batch:
@@ -136,16 +141,18 @@ class DeliveryCase(Case):
 
     def evidence(self) -> Evidence:
         evidence = self.vendors.judge(self.delivery)
+        self.refresh()
         history = attempt_at(self.vendors, self.delivery).cautions(evidence.verdict)
-        verdict = replace(evidence.verdict, history=history)
-        options = {"delivery": self._delivery.id[:ID_LETTERS]}
-        return _in_project(replace(evidence, verdict=verdict), self.vendors.project, options)
+        evidence = replace(evidence, verdict=replace(evidence.verdict, history=history))
+        return _in_project(evidence, self.vendors.project, {"delivery": self.delivery.id[:ID_LETTERS]})
 
     def use_sheet(self, sheet: Source | None) -> None:
-        self.vendors.use_sheet(self._delivery, sheet)
+        self.vendors.use_sheet(self.delivery, sheet)
+        self.refresh()
 
     def use_seed(self, seed: int) -> None:
-        self.vendors.use_seed(self._delivery, seed)
+        self.vendors.use_seed(self.delivery, seed)
+        self.refresh()
 
 
 def _in_project(evidence: Evidence, project: Project, options: Mapping[str, object]) -> Evidence:

@@ -1,7 +1,7 @@
 """A project's vendors: their terms, and the judging of each delivery on its own."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -19,6 +19,7 @@ from agreement.project import saved_deliveries
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.delivery import Delivery
+from agreement.project.exports import SavedExport
 from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.projects import Project
 from agreement.project.repeats import Repeat, repeats_among
@@ -45,7 +46,7 @@ class Vendors:
         self._repeats: dict[str, tuple[list[str], dict[str, Repeat]]] = {}
 
     def deliveries(self, vendor: str | None = None) -> list[Delivery]:
-        """In order of their dates, and within a day as they were added."""
+        """In order of time."""
         project = self.project
         with project.database.transaction(writes=False) as sql:
             if not (exports := [one for one in project.exports if one.vendor]):
@@ -56,7 +57,7 @@ class Vendors:
         today = {key: Grounds(terms, question, setup.settings, gold) for key, (terms, question) in agreed.items()}
         return [
             Delivery(one, saved.get(one.id, SavedDelivery()), today.get(spelling_key(one.vendor)))
-            for one in sorted(exports, key=lambda one: (one.date, one.added))
+            for one in _in_order(exports)
             if vendor is None or spelling_key(one.vendor) == spelling_key(vendor)
         ]
 
@@ -66,7 +67,7 @@ class Vendors:
         raise DeletedError("delivery")
 
     def repeats(self, vendor: str) -> dict[str, Repeat]:
-        exports = [one.export for one in self.deliveries(vendor)]
+        exports = [one for one in _in_order(self.project.exports) if one.vendor == vendor]
         ids = [one.id for one in exports]
         if len(ids) < 2:
             return {}
@@ -136,9 +137,7 @@ class Vendors:
         """A redelivery gets a seed of its own, and so a fresh sample even if none of its labels has changed."""
         if delivery.saved.seed is not None:
             return delivery.saved.seed
-        if delivery.id not in self.repeats(delivery.vendor):
-            return 0
-        return int(delivery.id[:_SEED_DIGITS], 16)
+        return int(delivery.id[:_SEED_DIGITS], 16) if delivery.id in self.repeats(delivery.vendor) else 0
 
     # Changing
 
@@ -167,6 +166,11 @@ class Vendors:
         with self.project.database.transaction() as sql:
             saved_deliveries.write_seed(sql, self.project.id, delivery.id, self._seed(self.refreshed(delivery)))
             yield sql
+
+
+def _in_order(exports: Iterable[SavedExport]) -> list[SavedExport]:
+    """By their dates, and within a day as they were added."""
+    return sorted(exports, key=lambda one: (one.date, one.added))
 
 
 def _fitting(options: ReadOptions, delivery: Delivery) -> ReadOptions:

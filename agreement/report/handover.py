@@ -16,7 +16,7 @@ def terms_in_words(terms: Terms) -> str:
 
 def _clauses(terms: Terms) -> Iterator[str]:
     if audit := terms.audit:
-        yield f"an audit that passes {level(audit.acceptable_error)} wrong and fails {level(audit.rejectable_error)}"
+        yield f"an audit ({level(audit.acceptable_error)} wrong should pass, {level(audit.rejectable_error)} should fail)"
     if terms.agreement:
         name = lookup(terms.agreement.coefficient).title if terms.agreement.coefficient else "agreement"
         yield f"{name} of at least {terms.agreement.at_least:g}"
@@ -42,7 +42,7 @@ def gold_revealed(verdict: Verdict, bundled: Reading) -> list[str]:
     if gold := bundled.companions.get("gold"):
         found.append(
             f"The zip holds all of {quote(gold.name)}, so it shows every gold item and its answer. "
-            "Whoever has seen them can pass on them, so use other gold from then on."
+            "Whoever has seen them can get them right, so use other gold from then on."
         )
     elif study.control or (verdict.terms.gold and study.item_details.has_gold.any()):
         found.append("The export itself marks its gold items, so whoever is given it to rerun can see them.")

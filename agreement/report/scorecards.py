@@ -51,7 +51,7 @@ def latest_error(attempts: Sequence[Attempt]) -> str:
 def delivery_table(attempts: Sequence[Attempt]) -> pd.DataFrame:
     """In order of time."""
     columns = ["vendor", "date", "delivery", "verdict", "lot", "attempt", "items"]
-    columns += ["error_rate", "low", "high", "measured_by", "checked", "reason"]
+    columns += ["error_rate", "low", "high", "measured_by", "checked", "clauses_not_met"]
     numbers = dict.fromkeys(("error_rate", "low", "high"), "float64") | dict.fromkeys(("items", "checked"), "Int64")
     return pd.DataFrame(map(_row, attempts), columns=columns).astype(numbers)
 
@@ -66,6 +66,6 @@ def _row(attempt: Attempt) -> dict[str, object]:
         "lot": attempt.lot,
         "attempt": attempt.number,
         "measured_by": (record.measured_by or "").capitalize() if record else "",
-        "reason": record.reason if record else "",
+        "clauses_not_met": listing(record.unmet, 4) if record else "",
         **{column: getattr(record, name, None) for name, column in _OF_A_RECORD.items()},
     }

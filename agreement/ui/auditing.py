@@ -45,6 +45,7 @@ class _Sitting:
     def answer(self, case: Case, row: tuple[str, int], label: str) -> None:
         """`row` is the sample's stamp and a place in it. An answer to a sample that has since been replaced is void."""
         try:
+            case.refresh()
             filling, (stamp, place) = self.current(case), row
             if filling.is_over or stamp != filling.sample.draw.stamp or place >= len(filling.labels):
                 return
@@ -65,6 +66,7 @@ def start(case: Case) -> None:
     """A sheet that was begun in a spreadsheet is taken over, and so may stop early too."""
     st.session_state[_SITTING] = sitting = _Sitting(case.key)
     try:
+        case.refresh()
         if case.contract.sheet:
             case.use_sheet(sheet_of(sitting.current(case)))
     except InputError as error:

@@ -92,6 +92,10 @@ def terms_in_force(case: Case) -> None:
             st.button("Judge it again as things are now", on_click=case.vendors.reopen, args=(delivery,))
     if earlier := overturned(delivery):
         st.caption(f":material/history: {earlier}")
+    again = {id for id, repeat in case.vendors.repeats(delivery.vendor).items() if repeat.earlier == delivery.id}
+    if again and delivery.status != "accepted":
+        latest = [one for one in case.vendors.deliveries() if one.id in again][-1]
+        st.caption(f":material/replay: The vendor delivered these items again on {latest.export.date}.")
 
 
 def overturned(delivery: Delivery) -> str:

@@ -12,7 +12,7 @@ from agreement.report.handover import terms_in_words
 from agreement.ui import deliveries, display
 from agreement.ui.text import plain
 
-_MOST_BUTTONS, _MOST_NOTES = 4, 5
+_MOST_BUTTONS, _MOST_NOTES, _ROOM = 4, 5, 520
 
 
 def answer(cards: Mapping[str, Sequence[Attempt]], waiting: Sequence[Delivery]) -> None:
@@ -37,7 +37,7 @@ def vendor(name: str, attempts: Sequence[Attempt], highest_rate: float) -> None:
         display.chart(chart, "The share of wrong labels in each delivery, with its interval", key=f"errors {name}")
         levels = sorted({one.delivery.grounds.terms.confidence for one in attempts if one.delivery.grounds})
         st.caption(f"Bars are exact {' or '.join(map(level, levels))} intervals.")
-    display.grid(table.iloc[::-1], _columns())
+    display.grid(table.iloc[::-1], _columns(), _ROOM)
     notes = [f"{one.delivery.export.date}: {note}" for one in reversed(attempts) for note in _notes(one)]
     for note in notes[:_MOST_NOTES]:
         st.markdown(f":material/info: {plain(note)}")
@@ -62,7 +62,7 @@ def _columns() -> dict[str, object]:
         "lot": display.whole("Lot", "A redelivery belongs to the lot whose items it mostly holds."),
         "attempt": display.whole("Attempt"),
         "verdict": "Verdict",
-        "measured_by": "Errors measured by",
+        "measured_by": "Measured by",
         "checked": display.whole("Items checked"),
-        "reason": "Why",
+        "clauses_not_met": "Clauses not met",
     }

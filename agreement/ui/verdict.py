@@ -105,7 +105,10 @@ def _item_columns(table: pd.DataFrame) -> dict[str, object]:
 
 def _discard(case: Case, checked: int) -> None:
     with st.popover("Discard the audit", type="tertiary"):
-        st.markdown(f"Discard its {count(checked, 'answer')}? There is no undo.")
+        st.markdown(
+            f"Discard its {count(checked, 'answer')}? There is no undo. The next audit has the same sample unless you "
+            "change the seed, so whoever has seen the defects should not fill it in."
+        )
         st.button("Discard for good", on_click=case.use_sheet, args=(None,))
 
 
@@ -148,15 +151,14 @@ def _spreadsheet(case: Case, verdict: Verdict) -> None:
     attachments.uploader(f"**2\\. Upload the filled sheet**{replaces}", use)
 
 
-def for_the_vendor(case: Case, evidence: Evidence) -> None:
+def to_rerun(case: Case, evidence: Evidence) -> None:
+    """There is nothing to send while the verdict only waits for the audit."""
     verdict, handover = evidence.verdict, case.for_the_vendor()
-    st.header("For the vendor")
-    if verdict.verdict == "reject" and not (verdict.audit and verdict.audit.is_under_way):
-        _rework(verdict)
-    st.subheader("Evidence to rerun")
-    st.markdown(
-        f"The zip has the report, the terms{' and the audit sheet' if case.contract.sheet else ''}. {_needs(case)}"
-    )
+    if verdict.verdict == "inconclusive" and verdict.audit and not verdict.audit.is_finished:
+        return
+    st.header("Evidence for the vendor")
+    held = "the report, the terms and the audit sheet" if case.contract.sheet else "the report and the terms"
+    st.markdown(f"The zip has {held}. {_needs(case)}")
     if revealed := gold_revealed(verdict, handover.batch.reading):
         st.warning(plain(" ".join(revealed)), icon=":material/visibility:")
     else:
@@ -176,9 +178,15 @@ def _needs(case: Case) -> str:
     return "This verdict covers several exports, so the command in the report needs the project too."
 
 
-def _rework(verdict: Verdict) -> None:
+def rework_list(verdict: Verdict) -> None:
+    """It has the vendor's labels, so it waits for the end of an audit that is under way."""
+    if verdict.verdict != "reject":
+        return
+    st.header("Rework list")
+    if verdict.audit and verdict.audit.is_under_way:
+        st.markdown("It shows the vendor's labels, so finish or discard the audit first.")
+        return
     rework = rework_for(verdict)
-    st.subheader("Rework list")
     st.markdown(plain(rework.advice))
     if len(rework.items):
         reasons = rework.items.groupby("reason", sort=False).size().rename("items").reset_index()
