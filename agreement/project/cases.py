@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from agreement.acceptance.evidence import Evidence, arguments_for
+from agreement.ingest.clean.joining import BY_TEXT, NOT_JOINED
 from agreement.ingest.sources.source import Source
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.delivery import Delivery
+from agreement.project.exports import SavedExport
 from agreement.project.projects import Project
 from agreement.project.scorecard import attempt_at
 from agreement.project.session import Session
@@ -49,13 +51,13 @@ class Case(ABC):
         """Takes in what has been stored since. A click comes later than the page that it was made on."""
 
     @property
-    def is_one_export(self) -> bool:
-        """Whether whoever has the delivered files can judge it from those, without the project."""
-        return True
+    @abstractmethod
+    def needs_the_project(self) -> bool:
+        """Whether the delivered files alone are not enough to judge it again."""
 
     def for_the_vendor(self) -> "Handover":
         batch, contract = self.batch, self.contract
-        if not self.is_one_export:
+        if self.needs_the_project:
             evidence = self.evidence()
             return Handover(batch, contract, lambda: evidence)
         if not contract.terms.gold and "gold" in batch.reading.companions:
@@ -99,9 +101,9 @@ class WholeCase(Case):
         return self._session.contract
 
     @property
-    def is_one_export(self) -> bool:
-        project = self._session.project
-        return project is None or len(project.exports) == 1
+    def needs_the_project(self) -> bool:
+        exports = project.exports if (project := self._session.project) else ()
+        return len(exports) > 1 or any(map(_has_new_ids, exports))
 
     def evidence(self) -> Evidence:
         evidence, project = self.batch.evidence(self.question, self.contract), self._session.project
@@ -139,6 +141,10 @@ class DeliveryCase(Case):
     def contract(self) -> Contract:
         return self.vendors.contract(self.delivery)
 
+    @property
+    def needs_the_project(self) -> bool:
+        return _has_new_ids(self.delivery.export)
+
     def evidence(self) -> Evidence:
         evidence = self.vendors.judge(self.delivery)
         self.refresh()
@@ -153,6 +159,11 @@ class DeliveryCase(Case):
     def use_seed(self, seed: int) -> None:
         self.vendors.use_seed(self.delivery, seed)
         self.refresh()
+
+
+def _has_new_ids(export: SavedExport) -> bool:
+    """A project names the items of an export that has no ids, and the audit's sample is drawn from those names."""
+    return export.facts.joined_by in ((BY_TEXT,), (NOT_JOINED,))
 
 
 def _in_project(evidence: Evidence, project: Project, options: Mapping[str, object]) -> Evidence:

@@ -21,6 +21,8 @@ class Facts:
     content_columns: tuple[str, ...]
     joined_by: tuple[str, ...]
     ratings: int
+    # The text of the settings that it was read with.
+    settings: str = ""
     # The rest are the members of these names in `ingest.export.Export`.
     kinds: dict[str, AnswerType] = field(default_factory=dict)
     names_annotators: bool = True

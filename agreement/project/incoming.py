@@ -19,6 +19,7 @@ from agreement.ingest.export.export import PREDICTION
 from agreement.ingest.layouts import raters_in_rows
 from agreement.ingest.options import ROW_NUMBER
 from agreement.ingest.reading import Reading
+from agreement.ingest.settings import settings_text
 from agreement.ingest.values.labels import respelled
 from agreement.ingest.values.times import dates_of, readings_of
 from agreement.project.exports import Facts, SavedExport
@@ -164,6 +165,7 @@ def _facts(
         content_columns=content_columns,
         joined_by=joined_by,
         ratings=ratings,
+        settings=settings_text(reading.options),
         kinds={spellings.get(name, name): kind for name, kind in export.kinds.items()},
         names_annotators=export.names_annotators,
         lists_only_marks=export.lists_only_marks,

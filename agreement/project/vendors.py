@@ -10,9 +10,9 @@ from agreement.acceptance.record import Record
 from agreement.acceptance.terms import load_terms
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
-from agreement.core.study import Study, names_in
+from agreement.core.study import Study
 from agreement.ingest.api import only_question
-from agreement.ingest.options import COLUMN_ROLES, MAPPING, ReadOptions
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
 from agreement.ingest.values.labels import spelling_key
 from agreement.project import saved_deliveries
@@ -20,6 +20,7 @@ from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.delivery import Delivery
 from agreement.project.exports import SavedExport
+from agreement.project.project_options import kept_after
 from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.projects import Project
 from agreement.project.repeats import Repeat, repeats_among
@@ -85,7 +86,7 @@ class Vendors:
         key = (delivery.id, setup.settings, setup.attachments.get("gold") or None, setup.attachments.get("text"))
         if self._opened is None or self._opened[0] != key:
             files = ProjectFiles.of(self.project.id, delivery.export.name, self.project.holdings().only([delivery.id]))
-            reading = DeliveryReading(files, _fitting(setup.options, delivery), companions_of(setup))
+            reading = DeliveryReading(files, _as_read(setup.options, delivery.export), companions_of(setup))
             self._opened = key, Batch(reading, bool(saved and saved.synthetic))
         return self._opened[1]
 
@@ -173,8 +174,7 @@ def _in_order(exports: Iterable[SavedExport]) -> list[SavedExport]:
     return sorted(exports, key=lambda one: (one.date, one.added))
 
 
-def _fitting(options: ReadOptions, delivery: Delivery) -> ReadOptions:
-    """The project's mapping names its first export's columns. A delivery with others must not be rerun with it."""
-    named = {name for role in COLUMN_ROLES for name in names_in(getattr(options, role) or ())}
-    unmapped = replace(options, **dict.fromkeys(MAPPING))  # type: ignore[arg-type]
-    return options if named <= set(delivery.export.facts.columns) else unmapped
+def _as_read(options: ReadOptions, export: SavedExport) -> ReadOptions:
+    """With the export's own mapping in place of the project's, so that its file can be judged again by these."""
+    content = options.content if options.content in export.facts.columns else None
+    return kept_after(Setup(export.facts.settings).options, replace(options, content=content))

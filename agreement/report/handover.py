@@ -16,7 +16,8 @@ def terms_in_words(terms: Terms) -> str:
 
 def _clauses(terms: Terms) -> Iterator[str]:
     if audit := terms.audit:
-        yield f"an audit ({level(audit.acceptable_error)} wrong should pass, {level(audit.rejectable_error)} should fail)"
+        good, bad = level(audit.acceptable_error), level(audit.rejectable_error)
+        yield f"an audit ({good} wrong should pass, {bad} should fail)"
     if terms.agreement:
         name = lookup(terms.agreement.coefficient).title if terms.agreement.coefficient else "agreement"
         yield f"{name} of at least {terms.agreement.at_least:g}"

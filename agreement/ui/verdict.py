@@ -173,9 +173,9 @@ def to_rerun(case: Case, evidence: Evidence) -> None:
 
 
 def _needs(case: Case) -> str:
-    if case.is_one_export:
-        return "With the delivered files beside it, the command in the report gives the same verdict."
-    return "This verdict covers several exports, so the command in the report needs the project too."
+    if case.needs_the_project:
+        return "To rerun it, the vendor also needs the exported project, which holds all of its data and gold."
+    return "With the delivered files beside it, the command in the report gives the same verdict."
 
 
 def rework_list(verdict: Verdict) -> None:

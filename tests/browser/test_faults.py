@@ -79,11 +79,15 @@ def saved_terms(visitor):
 def test_saved_terms_are_those_on_screen(visitor, address, save):
     visitor.open(address).upload(export(save), then="long table")
     visitor.visit("Acceptance")
+    visitor.page.get_by_text("Or write your own terms").click()
+    visitor.settle()
     field(visitor, "Overall, at least").fill("0.7")
     field(visitor, "Items, at least").fill("50")
     press(visitor, "button", "Apply the terms")
     visitor.sees("of 2 clauses")
-    assert saved_terms(visitor)["agreement"] == {"at_least": 0.7}
+    press(visitor, "button", "Export")
+    assert tomllib.loads(visitor.download("The terms").read_text())["agreement"] == {"at_least": 0.7}
+    visitor.page.keyboard.press("Escape")
     visitor.page.get_by_text("Change the terms").click()
     visitor.settle()
     assert saved_terms(visitor)["agreement"] == {"at_least": 0.7}
