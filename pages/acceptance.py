@@ -29,8 +29,8 @@ with st.container():
             evidence = case.evidence()
         except InputError as error:
             st.error(plain(str(error)))
-            if sheet := case.contract.sheet:
-                attachments.in_use(sheet.name, lambda: case.use_sheet(None) if case else None, "sheet")
+            if case.contract.sheet:
+                verdict.discard(case)
         else:
             verdict.decision(evidence.verdict)
         deliveries.terms_in_force(case)

@@ -120,6 +120,8 @@ def _judged(clause: Clause, audit: Audit) -> Clause:
             f"The audit is under way, with {audit.checked:,} of at most {count(plan.sample_size, 'item')} checked. "
             "Its defects stay hidden until it ends."
         )
+        if audit.relabelled:
+            reason += " The delivered labels have changed since it began, so it cannot pass. Start it afresh."
         return replace(clause, reason=reason, more_items=audit.blank)
     too_many = defects - audit.ties > plan.accept_up_to
     if not audit.is_finished:

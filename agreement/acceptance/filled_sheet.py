@@ -55,6 +55,9 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> Fi
         expected = Draw.valid_for(study, seed)
         draw = _draw_of(table, study, size, expected)
         stops_early = bool(table[STOP_COLUMN].map(spelling_key).eq(STOP_RULE).any())
+        relabelled = draw.fingerprint not in {one.fingerprint for one in expected}
+        if stops_early and relabelled and (asked := table["question"].iloc[0]) not in ("", study.name):
+            raise InputError(f"It is an audit of the question {quote(asked)}, and this is {quote(study.name)}.")
         # A smaller sample is the start of a larger one, so an audit in the order drawn outlasts a change of terms.
         rows = min(len(table), study.n_items) if stops_early else size
         items = draw.items(study, max(rows, size))
@@ -62,7 +65,6 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> Fi
         labels = _labels(_renamed(table["label"], study), study, terms, notes).set_axis(places).sort_index()
         if unused := int(labels.iloc[size:].ne("").sum()):
             notes.append(f"These terms call for {count(size, 'row')}, which leaves {count(unused, 'answer')} unused.")
-        relabelled = draw.fingerprint not in {one.fingerprint for one in expected}
         answers = list(labels.reindex(range(size), fill_value=""))
         return FilledSheet(draw, items[:size], answers, relabelled, stops_early, tuple(notes))
 
@@ -85,7 +87,7 @@ def _table(files: Files) -> pd.DataFrame:
         found = f"it has {len(sheets)}" if sheets else "it has none"
         raise InputError(f"An audit sheet has one table with the columns item and label, and {found}.")
     table = sheets[0].table.rename(columns=str.lower)
-    columns = ["row", "item", "label", "sample", STOP_COLUMN]
+    columns = ["row", "item", "label", "sample", STOP_COLUMN, "question"]
     return table.loc[:, ~table.columns.duplicated()].reindex(columns=columns, fill_value="")
 
 

@@ -53,4 +53,5 @@ class Filling:
         return replace(self, labels=(*self.labels[:place], label, *self.labels[place + 1 :]))
 
     def sheet(self) -> pd.DataFrame:
-        return self.sample.sheet().assign(label=self.labels, **{STOP_COLUMN: STOP_RULE})
+        about = {STOP_COLUMN: STOP_RULE, "question": self.sample.study.name}
+        return self.sample.sheet().assign(label=self.labels, **about)

@@ -8,7 +8,7 @@ import streamlit as st
 from agreement.acceptance.filling import Filling
 from agreement.acceptance.sample import NONE_OF_THESE, labels_on_offer
 from agreement.core.errors import InputError
-from agreement.core.phrases import count
+from agreement.core.phrases import count, quote
 from agreement.ingest.sources.source import Source
 from agreement.project.cases import Case
 from agreement.project.contract import Contract
@@ -18,6 +18,7 @@ from agreement.review.sections import other_fields, sections_of
 from agreement.ui import items, label_buttons
 from agreement.ui.item_content import div
 from agreement.ui.session import session
+from agreement.ui.text import plain
 
 _SITTING = "audit sitting"
 _STYLE = (
@@ -90,7 +91,8 @@ def draw(case: Case) -> bool:
         stop()
         return False
     size, place = filling.plan.sample_size, filling.next_place(sitting.skipped)
-    st.markdown("**Which label is right for this item?** The audit ends by itself once the verdict is certain.")
+    about = f"for {quote(case.question)}" if case.batch.questions[1:] else "for this item"
+    st.markdown(f"**What is the right answer {plain(about)}?** The audit ends by itself once the verdict is certain.")
     st.progress(filling.checked / size, f"{filling.checked:,} of at most {count(size, 'item')} checked")
     if place is None:
         st.info(f"The verdict now depends on the {count(size - filling.checked, 'item')} that you skipped.")
@@ -110,7 +112,9 @@ def _item(case: Case, filling: Filling, place: int) -> None:
     kept = {name: text for name, text in item.metadata.items() if name not in dropped}
     card = items.Card(view, replace(item, votes={}, gold="", metadata=kept), [])
     items.add_style()
-    st.html(_STYLE + div("item audited", div("about", escape(card.title)) + card.body(is_blind=True)))
+    # A container of its own for each item, so that the next one starts at its top.
+    with st.container(key=f"audited {place}"):
+        st.html(_STYLE + div("item audited", div("about", escape(card.title)) + card.body(is_blind=True)))
 
 
 def _labels(case: Case, sitting: _Sitting, filling: Filling, place: int) -> None:
@@ -123,7 +127,9 @@ def _labels(case: Case, sitting: _Sitting, filling: Filling, place: int) -> None
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         label_buttons.for_labels(study.kind.with_answers(labels_on_offer(study, case.contract.terms)), [], key, answer)
-        st.button("None of these", key=f"none {key}", on_click=answer, args=(NONE_OF_THESE,))
+        # Among sets, "none of these" would be taken for the empty set, which is an answer like any other.
+        missing = "A label that is not here" if study.kind.has_parts else "None of these"
+        st.button(missing, key=f"none {key}", on_click=answer, args=(NONE_OF_THESE,))
 
 
 def _other_actions(case: Case, sitting: _Sitting, filling: Filling, place: int | None) -> None:

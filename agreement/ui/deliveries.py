@@ -108,13 +108,13 @@ def overturned(delivery: Delivery) -> str:
 
 def standing_line() -> None:
     """For the Overview: which terms apply, and the latest verdict. Without terms or vendors it draws nothing."""
-    if words := _standing():
+    if words := standing():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/gavel: {plain(words)}", width="stretch")
             navigation.link("acceptance", "See the verdict")
 
 
-def _standing() -> str:
+def standing() -> str:
     state, own = session(), vendors()
     if own and (deliveries := own.deliveries()):
         latest = own.judged(deliveries[-1])

@@ -25,7 +25,7 @@ def offer(owner: TermsOwner) -> None:
             on_click=owner.agree,
             args=(terms,),
             width="stretch",
-            disabled=terms == owner.terms,
+            disabled=owner.has(terms),
         )
         column.markdown(f"{preset.suits} **{_cost(terms, owner.study)}**")
         column.caption(plain(f"It asks for {terms_in_words(terms)}."))

@@ -138,7 +138,7 @@ def _form(owner: TermsOwner, version: str) -> None:
         st.error(plain(f"The terms were not changed. {error}"))
         return
     st.session_state[_SAVING] = saved
-    if terms != owner.terms:
+    if not owner.has(terms):
         owner.agree(terms)
         st.rerun()
 

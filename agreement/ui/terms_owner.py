@@ -22,6 +22,8 @@ class TermsOwner:
     use: Callable[[Source], None]
     study: Study | None
     others: Mapping[str, Source]
+    # The terms in force are for another question than new ones would be.
+    is_for_another_question: bool = False
 
     @property
     def terms(self) -> Terms:
@@ -30,6 +32,9 @@ class TermsOwner:
     @property
     def labels(self) -> Sequence[str]:
         return self.study.ratings.in_classes.labels if self.study else ()
+
+    def has(self, terms: Terms) -> bool:
+        return terms == self.terms and not self.is_for_another_question
 
     def agree(self, terms: Terms) -> None:
         self.use(Source("terms.toml", terms_text(terms).encode()))
@@ -60,5 +65,7 @@ def _vendor(case: DeliveryCase) -> TermsOwner:
     def use(terms: Source) -> None:
         vendors.use_terms(delivery.vendor, terms, question)
 
-    file = delivery.today.terms_file if delivery.today else None
-    return TermsOwner(f"{vendors.project.id} {delivery.vendor}", file, use, study, others)
+    key, today = f"{vendors.project.id} {delivery.vendor}", delivery.today
+    if today is None:
+        return TermsOwner(key, None, use, study, others)
+    return TermsOwner(key, today.terms_file, use, study, others, today.question != question)

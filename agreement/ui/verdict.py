@@ -85,7 +85,7 @@ def audit(case: Case, verdict: Verdict) -> None:
                 "You label the sampled items one at a time, without seeing the vendor's labels.", width="stretch"
             )
         if case.contract.sheet:
-            _discard(case, audit.checked)
+            discard(case)
     _texts(verdict)
     if len(defects := audit.defects):
         st.subheader(f"{count(len(defects), 'defect')} in {count(audit.checked, 'item')}")
@@ -103,10 +103,10 @@ def _item_columns(table: pd.DataFrame) -> dict[str, object]:
     return {name: title if table[name].ne("").any() else None for name, title in titles.items()}
 
 
-def _discard(case: Case, checked: int) -> None:
+def discard(case: Case) -> None:
     with st.popover("Discard the audit", type="tertiary"):
         st.markdown(
-            f"Discard its {count(checked, 'answer')}? There is no undo. The next audit has the same sample unless you "
+            "Discard its answers? There is no undo. The next audit has the same sample unless you "
             "change the seed, so whoever has seen the defects should not fill it in."
         )
         st.button("Discard for good", on_click=case.use_sheet, args=(None,))

@@ -164,3 +164,14 @@ def test_a_stopped_sheet_of_format_1_still_opens():
     assert (verdict.verdict, verdict.audit.checked, verdict.audit.defects["row"].tolist()) == ("reject", 5, [1, 3, 5])
     # Two of the four rows before the last are defects.
     assert verdict.clauses[0].value == 2 / 4
+
+
+def test_an_audit_of_one_question_is_no_audit_of_another():
+    frame = pd.DataFrame(
+        {"item": range(40), "annotator": "a", "safe": ["yes", "no"] * 20, "clear": ["no"] * 39 + ["yes"]}
+    )
+    studies = agreement.read_questions(frame, label_columns=["safe", "clear"])
+    stopped, _ = filled_in(studies["safe"], lambda _, item: frame["safe"][int(item)])
+    assert agreement.accept(studies["safe"], TERMS, audit=stopped).verdict == "accept"
+    with pytest.raises(agreement.InputError, match="an audit of the question “safe”"):
+        agreement.accept(studies["clear"], TERMS, audit=stopped)

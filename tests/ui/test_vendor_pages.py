@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 from pages_driver import labelled, start, upload, visit, words
+from streamlit.testing.v1 import AppTest
 
 import agreement
 from agreement.project import startup
@@ -95,3 +96,12 @@ def test_changing_a_vendors_terms_is_said_and_rewrites_nothing_unasked(app):
     assert ("**Reject.**" in said, "85% right on gold" in said, "a change to the vendor's terms" in said) == (True,) * 3
     said = words(click(app, "Judge it again as things are now"))
     assert ("85% right on gold" in said, "a change to" in said) == (False, False)
+
+
+def test_one_line_gives_the_latest_verdict_and_its_terms(app):
+    line = AppTest.from_string(
+        "import streamlit\nfrom agreement.ui.deliveries import standing\nstreamlit.text(standing())"
+    )
+    said = line.run().text[0].value
+    assert "from Vendor A on 2026-03-26, is awaiting an audit" in said
+    assert "2% wrong should pass, 6% should fail" in said

@@ -31,6 +31,9 @@ def error_rates(table: pd.DataFrame, audit: AuditTerms | None, highest: float) -
     chart.update_xaxes(automargin=True, showgrid=False, zeroline=False)
     for verdict, rows in table.dropna(subset="high").groupby("verdict"):
         _add(chart, rows, str(verdict))
+    if len(table) <= _MOST_DATES_NAMED:
+        for place, verdict in table["verdict"][table["high"].isna()].items():
+            chart.add_annotation(x=place, y=0.8, yref="paper", text=f"{verdict},<br>no error rate", showarrow=False)
     if audit:
         for name, rate, side in (
             ("Acceptable", audit.acceptable_error, "top"),
