@@ -18,6 +18,7 @@ from agreement.ingest.values.labels import spelling_key
 from agreement.project import saved_deliveries
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
+from agreement.project.database import StorageError
 from agreement.project.delivery import Delivery
 from agreement.project.exports import SavedExport
 from agreement.project.project_options import kept_after
@@ -111,7 +112,8 @@ class Vendors:
         contract = self.contract(delivery)
         evidence = self.batch(delivery).evidence(self.question(delivery), contract)
         if delivery.record is None or (delivery.saved.grounds is None and delivery.record.verdict != "inconclusive"):
-            self._record(delivery, contract.seed, Record.of(evidence.verdict))
+            with suppress(StorageError):  # a workspace that cannot be written can still be looked at
+                self._record(delivery, contract.seed, Record.of(evidence.verdict))
         return evidence
 
     def judged(self, delivery: Delivery) -> Delivery:
