@@ -72,6 +72,19 @@ def test_the_estimate_is_unbiased_and_each_limit_holds(lot, size, allowed):
     assert np.max(misses, axis=0) == pytest.approx([0.02, 0.02], abs=0.005)
 
 
+def test_the_limits_are_the_last_error_rates_that_leave_the_ending_in_neither_tail():
+    plan, fails_within = plan_of(60, 14, 2), 12
+    # From the worst ending to the best: the earliest failure first, and the earliest pass last.
+    order = [*range(fails_within), 14, 13, 12]
+    chances = np.array([[chance for _, chance in endings(plan, wrong)] for wrong in range(61)])[:, order]
+    rows = [rows for rows, _ in endings(plan, 0)]
+    for rank, ending in enumerate(order):
+        as_bad, as_good = chances[:, : rank + 1].sum(axis=1), chances[:, rank:].sum(axis=1)
+        low, *_, high = np.flatnonzero(np.minimum(as_bad, as_good) > 0.025) / 60
+        rate = rate_of(plan, rows[ending])
+        assert (rate.low, rate.high) == (low, high)
+
+
 @pytest.mark.parametrize("skipped", [(), (0,), (1, 3)])
 def test_the_limits_hold_over_every_order_of_a_small_lot_even_with_rows_skipped(skipped):
     plan, tail = plan_of(9, 7, 2), 0.1

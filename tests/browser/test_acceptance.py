@@ -3,6 +3,7 @@ import shlex
 import zipfile
 
 import pandas as pd
+import pytest
 from helpers import synthetic_ratings
 from playwright.sync_api import expect
 
@@ -54,6 +55,7 @@ def test_from_terms_to_sample_to_filled_sheet_to_report(visitor, address, save, 
     reader.close()
 
 
+@pytest.mark.slow
 def test_an_audit_by_keyboard_outlasts_a_reload_and_stops_when_certain(visitor, serve, command, save, tmp_path):
     frame = pd.DataFrame({"item": range(40), "annotator": "ana", "label": "keep", "text": "<img src=/beacon>"})
     frame.loc[0, "label"] = "drop"

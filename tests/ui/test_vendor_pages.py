@@ -18,7 +18,7 @@ DELIVERY = pd.DataFrame(
         "annotator": "ana",
         "label": ["keep", "drop"] * 20,
         "text": [f"Ticket number {number}." for number in range(40)],
-        "batch": ["hint-even", "hint-odd"] * 20,
+        "source": ["hint-even", "hint-odd"] * 20,
     }
 )
 
