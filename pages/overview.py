@@ -8,7 +8,7 @@ from agreement.measures.confusion import label_counts
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
-from agreement.ui import data_summary, display, headline, navigation
+from agreement.ui import data_summary, deliveries, display, headline, navigation
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -32,6 +32,7 @@ with meanwhile(lambda: view.coefficients):
     headline.advice(view)
 if state.project:
     headline.latest_week(view)
+deliveries.standing_line()
 data_summary.warnings(study)
 if study.warnings:
     navigation.link("data", "Check how the files were read")

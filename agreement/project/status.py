@@ -6,17 +6,19 @@ from typing import Literal
 import pandas as pd
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import count, displayed, figure
+from agreement.core.phrases import count, displayed, figure, quote
 from agreement.project.batch import Batch
 from agreement.project.deciding import DecisionQueue
 from agreement.project.projects import Project
 from agreement.project.saved_decisions import SavedDecisions
+from agreement.project.scorecard import needing_attention
 from agreement.project.view import Selection, View
 from agreement.review.basis import needing_another_look
 from agreement.review.findings.people import drift_findings
 from agreement.review.trends.timeline import timeline_of
 
 Topic = Literal["reading", "target", "trend", "findings", "decisions", "deliveries"]
+_MOST_DELIVERIES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,19 @@ def status_of(project: Project, batch: Batch | None = None) -> Status:
         return Status(matters=(Matter("reading", str(error)),))
     timeline = timeline_of(view)
     weeks = timeline.periods.dropna(subset="value")
-    matters = [*_below_target(weeks, view.target), *_findings(view), *_decisions(project, batch)]
+    matters = [*_deliveries(project), *_below_target(weeks, view.target), *_findings(view), *_decisions(project, batch)]
     shown = question if batch.questions[1:] else ""
     return Status(matters=tuple(matters), weeks=weeks, coefficient=timeline.title, question=shown)
+
+
+def _deliveries(project: Project) -> list[Matter]:
+    waiting = needing_attention(project)
+    if len(waiting) > _MOST_DELIVERIES_NAMED:
+        return [Matter("deliveries", f"{len(waiting):,} deliveries are not accepted.")]
+    return [
+        Matter("deliveries", f"The delivery of {one.export.date} from {quote(one.vendor)} is {one.status}.")
+        for one in waiting
+    ]
 
 
 def _below_target(weeks: pd.DataFrame, target: float | None) -> list[Matter]:

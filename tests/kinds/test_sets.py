@@ -100,3 +100,8 @@ def test_an_audit_takes_any_set_of_known_labels(command, save, listed):
     )
     sheet = pd.read_csv(io.StringIO(command("sample", export, "--terms", terms)[1])).assign(label="D | c|b|a")
     assert command("accept", export, "--terms", terms, "--audit", save(sheet.to_csv(index=False), "sheet.csv"))[0] == 1
+
+
+def test_one_person_alone_is_not_told_that_nobody_shares_their_labels():
+    alone = pd.DataFrame({"item": range(12), "annotator": "ann", "label": ["a|b", "b|c"] * 6})
+    assert not [one for one in agreement.read(alone, scale="multilabel").warnings if "Nobody else" in one]

@@ -30,7 +30,9 @@ def test_every_page_copes(frame):
     app = upload(start(), frame.to_csv(index=False))
     pages = [*PAGES, "acceptance", "planner"]
     upload(app, (ROOT / "tests" / "stored" / "terms-1.toml").read_bytes(), "terms.toml")
-    assert [visit(app, page).title[0].value for page in pages] == [page.title() for page in pages]
+    assert [visit(app, page).title[0].value for page in pages] == [
+        page.title().replace("Batches", "Trends") for page in pages
+    ]
 
 
 def test_continuous_scores():

@@ -141,3 +141,10 @@ def test_the_example_project_shows_its_planted_decline():
 def test_of_the_example_judges_only_the_careful_one_passes():
     study = press(start(), "A model judge").session_state["session"].batch.study("label")
     assert [agreement.judge(study, name).verdict for name in study.models] == ["pass", "fail"]
+
+
+def test_the_vendors_example_waits_for_its_last_audit_on_every_page_that_says_so():
+    app = press(start(), "Two vendors")
+    last = app.session_state["session"].project.exports[-1]
+    assert f"The delivery of {last.date} from “{last.vendor}” is" in words(visit(app, "projects"))
+    assert last.vendor in words(visit(app, "overview"))

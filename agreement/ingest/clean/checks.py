@@ -69,7 +69,7 @@ def _about_annotators(study: Study) -> Iterator[str]:
             "so mark any that is one."
         )
     classes = study.ratings.by_class
-    if not (study.kind.has_classes and classes.n_shared_items):
+    if not (study.kind.has_classes and study.n_shared_items):
         return
     used = tally(classes.annotator_codes, classes.label_codes, (len(classes.annotators), len(classes.labels))).sign()
     shared_labels = used @ (used.sum(axis=0) > 1).astype(np.float64)
