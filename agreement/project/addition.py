@@ -10,6 +10,7 @@ import pandas as pd
 
 from agreement.core.arrays import Mask
 from agreement.core.errors import InputError
+from agreement.core.machine import meanwhile
 from agreement.core.phrases import count, percent, quote, quoted
 from agreement.ingest.clean.joining import NOT_JOINED
 from agreement.ingest.options import ReadOptions
@@ -60,6 +61,8 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
     earlier, holdings = before.files.holdings, after.files.holdings
     export = next(one for one in holdings.exports if one.id == new.export.id)
     notices = list(export.facts.warnings)
+    with meanwhile(lambda: after.merged):
+        counts = _compared(earlier, holdings, after.options, holdings.rows_of(export)) if earlier.exports else None
     if problem := _unreadable(before, after):
         cause = str(problem).removeprefix(f"{after.files.name}: ")
         if needs_tidy_labels:
@@ -67,10 +70,10 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
         notices.append(cause)
     if new.dated_by and (new.answers.values("time") == NO_TIME).all():
         notices.append(f"Its ratings have no times, so new ones are dated {export.date}: {new.dated_by}.")
-    if not earlier.exports:
+    if counts is None:
         return Addition(name=export.name, date=export.date, new=export.facts.ratings, notices=tuple(notices))
 
-    fresh, changed, known, absent = _compared(earlier, holdings, after.options, holdings.rows_of(export))
+    fresh, changed, known, absent = counts
     notices += _other_content(earlier, new)
     if changed >= _FEWEST_RATINGS_TO_DOUBT and changed > _MOST_CHANGED_RATINGS * (changed + known):
         doubt = f"{percent(changed / (changed + known))} of the ratings that the project already has differ in it."

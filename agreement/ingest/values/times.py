@@ -7,6 +7,7 @@ from datetime import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from agreement.core.arrays import Floats
 from agreement.ingest.values.labels import as_numbers
@@ -15,12 +16,15 @@ from agreement.ingest.values.typed import TypedColumn, typed_values
 OPEN_DATES = "The dates could be day first or month first, so the times are not used. Write them as 2025-03-04."
 _EPOCH = pd.Timestamp(0, tz="UTC")
 _DAY, _SPREADSHEET_EPOCH = 86_400, 25_569
+_FIRST_LOOK = 100
 
 
 def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Floats]:
     """Seconds since 1970, or NaN. There are two readings if the whole `column` leaves day and month open."""
     if pd.api.types.is_datetime64_dtype(cells):  # a project has read its times already
         return [cells.to_numpy("datetime64[us]").astype(np.int64) / 1e6]
+    if (regular := _of_regular_iso(cells)) is not None:
+        return [regular]
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(distinct, dtype=str)
     filled = distinct[distinct != ""]
@@ -62,6 +66,16 @@ def _written_seconds(cells: "pd.Series[str]") -> Floats:
     clock = pd.Series(distinct, dtype=str).str.extract(r"^(?:(\d{1,4}):)?(\d\d?):(\d\d(?:\.\d+)?)$").astype(float)
     on_a_clock = (clock.fillna({0: 0}) @ np.array([3600, 60, 1])).to_numpy()
     return np.asarray(np.fmax(as_numbers(distinct), on_a_clock)[codes])
+
+
+def _of_regular_iso(cells: "pd.Series[str]") -> Floats | None:
+    """A tool's own times, which all have a zone or all lack one. Arrow reads those ten times faster than pandas."""
+    texts = pa.table({"cells": cells})["cells"]
+    for zone in ("UTC", None):
+        with suppress(pa.ArrowInvalid):
+            texts[:_FIRST_LOOK].cast(pa.timestamp("us", zone))  # failing on a whole column is slow
+            return np.asarray(texts.cast(pa.timestamp("us", zone)).cast(pa.int64())) / 1e6
+    return None
 
 
 def _of_numbers(numbers: Floats) -> Floats:
