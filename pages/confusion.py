@@ -77,7 +77,7 @@ with item_area:
 
 with item_area if beside and not cell else st.container():
     if len(confusion.ranked_pairs) > 1:
-        st.subheader("Class pairs, most confused first")
+        st.header("Class pairs, most confused first")
         columns = {"first": "Label", "second": "Other label", "share": display.share("Share")}
         display.table(
             confusion.ranked_pairs,

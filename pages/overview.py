@@ -25,7 +25,7 @@ if state.batch and state.selection and len(state.batch.questions) > 1:
         columns = display.interval_columns("Agreement")
         table = state.batch.all_questions(state.selection, bands)
         display.table(table, "questions", columns | {"raw agreement": display.share("Raw agreement")})
-    st.subheader(plain(f"Question {quote(study.name)}"), anchor=False)
+    st.header(plain(f"Question {quote(study.name)}"), anchor=False)
     st.caption("Pick another in the sidebar.")
 
 with meanwhile(lambda: view.coefficients):

@@ -1,4 +1,4 @@
-"""A synthetic team over eight weeks. A new guideline helps in the third, and one person slips from the sixth."""
+"""A synthetic team over eight weeks. A new guideline helps in the third, and one person slips from the seventh."""
 
 import io
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from agreement.examples.batches import EXAMPLES
 
 NAME, TARGET = "Example: support team", 0.8
 _FIRST_MONDAY, _WEEKS, _ITEMS = date(2026, 3, 2), 8, 200
-_NEW_GUIDELINE, _SLIP = 2, 5
+_NEW_GUIDELINE, _SLIP = 2, 6
 MARKER = Marker(_FIRST_MONDAY + timedelta(weeks=_NEW_GUIDELINE), "Guideline v2")
 
 

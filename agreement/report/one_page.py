@@ -8,7 +8,7 @@ import pandas as pd
 
 from agreement.core.markers import Marker
 from agreement.core.period import days_of
-from agreement.core.phrases import count
+from agreement.core.phrases import count, shorten
 from agreement.project.progress import Progress
 from agreement.report.as_html import rendered
 from agreement.report.reviews import Report
@@ -69,7 +69,7 @@ def one_page(report: Report, progress: Progress) -> str:
 
 
 def _being_done(progress: Progress, markers: Sequence[Marker]) -> list[str]:
-    lines = [f"{one.name}, from {one.date}." for one in markers]
+    lines = [f"{shorten(one.name, 70)}, from {one.date}." for one in markers]
     if progress.disputed:
         lines.append(f"Decided so far: {progress.decided:,} of {count(progress.disputed, 'disputed item')}.")
     if progress.for_another_look:

@@ -29,7 +29,8 @@ def drop_zone(project: Project) -> None:
         if sources := taken(key):
             projects().drop_on(project, sources)
 
-    st.file_uploader("Add the next export", accept_multiple_files=True, key=key, on_change=receive)
+    label = plain(f"Add the next export to {quote(project.name)}")
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=receive)
 
 
 def waiting(arrival: Arrival) -> None:

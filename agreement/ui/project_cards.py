@@ -36,9 +36,7 @@ def card(project: Project, status: Status) -> None:
             with number:
                 _latest(project, status)
             with line:
-                chart = figures.team_line(
-                    status.weeks, target=project.target, markers=project.markers, height=190, most_ticks=3
-                )
+                chart = figures.team_line(status.weeks, target=project.target, height=190, most_ticks=3)
                 display.chart(chart, "Agreement in each week, with its interval", key=f"weeks {project.id}")
         with matters:
             _matters(project, status)

@@ -41,7 +41,7 @@ def _conflicts(queue: DecisionQueue) -> None:
 
 
 def _hand_out(queue: DecisionQueue, items: list[str]) -> None:
-    st.subheader("Hand out")
+    st.header("Hand out")
     if not items:
         st.info("No item in the queue is undecided, so there is nothing to hand out.")
         return
@@ -88,7 +88,7 @@ def _take_back(queue: DecisionQueue) -> None:
         except InputError as error:
             st.session_state[_OUTCOME] = error
 
-    st.subheader("Take back")
+    st.header("Take back")
     st.markdown("An item is decided if its reviewers agree. Otherwise it is a conflict, for you to settle.")
     st.file_uploader("Filled workbooks, as xlsx or CSV", accept_multiple_files=True, key=key, on_change=take)
     outcome = st.session_state.pop(_OUTCOME, None)

@@ -111,14 +111,14 @@ def one_annotator(view: View) -> None:
 def _habits(view: View, profile: Profile) -> None:
     mixups, labels = st.columns([3, 2], gap="medium")
     with labels:
-        st.subheader("Labels, on shared items")
+        st.header("Labels, on shared items")
         use = profile.label_use.sort_values("others", ascending=False, kind="stable").rename_axis("label").reset_index()
         use["lean"] = use["lean"].map({1: "overused", -1: "underused"})
         display.table(
             use, "label-use", {"own": display.share("They"), "others": display.share("Others"), "lean": ""}, 170
         )
     with mixups:
-        st.subheader("Where they differ")
+        st.header("Where they differ")
         if not (found := profile.mixups):
             st.caption("They are rarely or never outvoted.")
             return

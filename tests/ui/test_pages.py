@@ -28,7 +28,7 @@ def test_an_empty_page_says_what_it_needs(page):
 )
 def test_every_page_copes(frame):
     app = upload(start(), frame.to_csv(index=False))
-    pages = [*PAGES, "acceptance", "planner"]
+    pages = [*PAGES, "acceptance", "planner", "projects", "scorecard"]
     upload(app, (ROOT / "tests" / "stored" / "terms-1.toml").read_bytes(), "terms.toml")
     assert [visit(app, page).title[0].value for page in pages] == [
         page.title().replace("Batches", "Trends") for page in pages

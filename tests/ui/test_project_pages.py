@@ -135,7 +135,7 @@ def test_an_exported_project_is_opened_beside_its_original(project, workspace):
 def test_the_example_project_shows_its_planted_decline():
     state = press(start(), "A team over eight weeks").session_state["session"]
     (found,) = agreement.trend(state.project.study()).findings
-    assert (found.code, found.annotators, found.since) == ("annotator_drift", ("annotator_4",), date(2026, 4, 6))
+    assert (found.code, found.annotators, found.since) == ("annotator_drift", ("annotator_4",), date(2026, 4, 13))
 
 
 def test_of_the_example_judges_only_the_careful_one_passes():
