@@ -74,7 +74,7 @@ def _of_regular_iso(cells: "pd.Series[str]") -> Floats | None:
     for zone in ("UTC", None):
         with suppress(pa.ArrowInvalid):
             texts[:_FIRST_LOOK].cast(pa.timestamp("us", zone))  # failing on a whole column is slow
-            return np.asarray(texts.cast(pa.timestamp("us", zone)).cast(pa.int64())) / 1e6
+            return np.asarray(texts.cast(pa.timestamp("us", zone)).cast(pa.int64()), dtype=np.float64) / 1e6
     return None
 
 
