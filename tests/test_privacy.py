@@ -3,6 +3,7 @@
 import asyncio
 import importlib.metadata
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -36,7 +37,9 @@ def connect(origin):
         sent.append(message["type"])
 
     scope = {"type": "websocket", "headers": [(b"host", b"127.0.0.1:8501"), (b"origin", origin.encode())]}
-    asyncio.run(OwnPagesOnly(streamlit)(scope, None, send))
+    # Playwright leaves its event loop running on this thread once a browser test has run.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, OwnPagesOnly(streamlit)(scope, None, send)).result()
     return sent
 
 

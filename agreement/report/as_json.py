@@ -65,7 +65,9 @@ def estimate_keys(estimate: Estimate) -> dict[str, object]:
 
 def finding_keys(finding: Finding) -> dict[str, object]:
     keys = {name: getattr(finding, name) for name in ("code", "message", "annotators", "labels")}
-    return keys | {"since": finding.since and finding.since.isoformat()}
+    if finding.since:
+        keys["since"] = finding.since.isoformat()
+    return keys
 
 
 def _question(summary: Summary) -> dict[str, object]:

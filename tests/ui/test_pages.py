@@ -207,7 +207,7 @@ def test_every_page_takes_sets_and_spans(kind):
     assert "“r3”" in words(visit(app, "judges"))
     assert "The unit of agreement is" in words(visit(app, "overview"))
     for page in [*PAGES, "acceptance", "planner"]:
-        assert visit(app, page).title[0].value == page.title()
+        assert visit(app, page).title[0].value == page.title().replace("Batches", "Trends")
     for page, key, titles in (
         ("annotators", "annotators tab", ["One annotator", "Pairs"]),
         ("gold", "gold tab", ["By class"]),

@@ -102,7 +102,7 @@ def test_an_address_opens_its_own_project(project, workspace, save):
     agreement.open_project("Sales", workspace).add(save(export_of(RATINGS, [3])))
     assert start().session_state["session"].project.name == "Sales"
     assert start(data=project.id).session_state["session"].project.name == "Support"
-    stray = start(data="project-0", to="2025-01-08")
+    stray = start(data="project-gone", to="2025-01-08")
     assert "not in this workspace" in words(stray)
     assert not stray.session_state["session"].period
 
