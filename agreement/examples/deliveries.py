@@ -67,7 +67,8 @@ def _labelled(items: pd.DataFrame, error: float, team: str, rng: np.random.Gener
     is_wrong = rng.permutation(len(items)) < round(error * len(items))
     given = (codes + is_wrong * rng.integers(1, len(labels), len(items))) % len(labels)
     again = np.where(rng.random(len(items)) < 0.5, codes, given)
-    first = rng.integers(_TEAM, size=len(items))
+    # Whoever labelled an item reworks it, so that a redelivery replaces every rating of the attempt before.
+    first = np.arange(len(items)) % _TEAM
     names = np.array([f"{team}_{person + 1}" for person in range(_TEAM)])
     ratings = [
         items.assign(annotator=names[first], label=labels.take(given)),

@@ -21,6 +21,7 @@ from agreement.ingest.sources.source import Digest
 from agreement.ingest.values.columns import coded
 from agreement.project.holdings import Holdings, Standing
 from agreement.project.incoming import ANSWER_TEXTS
+from agreement.project.repeats import items_of_mixed_deliveries
 
 # Every export's ids name the same items, whatever its column of them was called.
 PROJECT_IDS = "(project)"
@@ -118,6 +119,12 @@ class ProjectReading(Reading):
         # Later exports are read as the first was, so a doubt about that one lasts.
         export.doubt = next((one.facts.doubt for one in exports if one.facts.doubt), None)
         export.remarks.warnings += filter(None, [export.doubt])
+        if mixed := items_of_mixed_deliveries(self.files.holdings, standing):
+            export.remarks.warnings.append(
+                f"On {count(mixed, 'item')}, ratings from a vendor's earlier delivery count beside those from its "
+                "later one, also in the final labels. A rating is replaced only by the same annotator's. "
+                "Verdicts rest on one delivery alone; for the labels of one alone, open its file on its own."
+            )
         export.remarks.notes += _notes(standing)
         return export
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from agreement.project.exports import SavedExport
-from agreement.project.holdings import Holdings
+from agreement.project.holdings import Holdings, Standing
 from agreement.project.incoming import are_ratings
 
 
@@ -37,3 +38,17 @@ def repeats_among(holdings: Holdings, exports: Sequence[SavedExport]) -> dict[st
             last = matching[-1]
             found[export.id] = Repeat(exports[last].id, int(shared[last]), int(sizes[place]), int(sizes[last]))
     return found
+
+
+def items_of_mixed_deliveries(holdings: Holdings, standing: Standing) -> int:
+    """How many items have ratings standing from two deliveries of one vendor, as when others did the rework."""
+    vendors = pd.Index([one.vendor or None for one in holdings.exports]).factorize()[0][standing.places]
+    is_delivered = (vendors >= 0) & are_ratings(holdings.answers)[standing.rows]
+    ratings = pd.DataFrame(
+        {
+            "item": holdings.answers.codes("item")[standing.rows[is_delivered]],
+            "vendor": vendors[is_delivered],
+            "place": standing.places[is_delivered],
+        }
+    ).drop_duplicates()
+    return int(ratings.loc[ratings.duplicated(["item", "vendor"]), "item"].nunique())

@@ -11,7 +11,7 @@ from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import decision_table, unfamiliar_labels
-from agreement.ui import attachments, display, item_filters, saved_work
+from agreement.ui import attachments, data_summary, display, item_filters, saved_work
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
@@ -57,6 +57,7 @@ def draw(view: View, queue: DecisionQueue) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(f"{queue.outstanding} A decision that stands is used meanwhile.")
             st.button("Go through them", on_click=item_filters.start_afresh, args=(queue, item_filters.UNSETTLED))
+    data_summary.warnings(view.study)
     if view.study.filters:
         st.warning(f"The filters apply: these labels cover {len(labels):,} of {count(queue.whole.n_items, 'item')}.")
     for sentence in unfamiliar_labels(queue.decisions, queue.whole):

@@ -241,3 +241,16 @@ def test_what_does_not_fit_is_refused_and_nothing_is_kept(deliver, accept, save,
     monkeypatch.chdir(deliver(range(60)).parent)
     status, _, notes = accept("--terms", save(AUDIT, "terms.toml"), *options)
     assert (status, cause in notes, vendors.deliveries()[0].status) == (2, True, "awaiting terms")
+
+
+def test_ratings_that_outlive_a_redelivery_are_pointed_out(project, deliver, save):
+    deliver(range(10))
+    deliver(range(10), vendor="Other")
+    assert not project.study().warnings
+    deliver(range(4, 12))
+    assert [one[:11] for one in project.study().warnings] == ["On 6 items,"]
+
+    project.remove("delivery 3.csv")
+    reworked = pd.DataFrame({"item": range(4, 12), "annotator": "person 1", "label": "x"})
+    project.add(save(reworked.to_csv(index=False), "reworked.csv"), date="2026-03-09", vendor="Acme")
+    assert not project.study().warnings
