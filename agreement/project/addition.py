@@ -1,24 +1,24 @@
-"""What adding an export would do to a project, and the reasons for refusing one."""
+"""What adding an export would do to a project. Some misfits show only here, once the two are compared."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Mask
 from agreement.core.errors import InputError
 from agreement.core.machine import meanwhile
-from agreement.core.phrases import count, percent, quote, quoted
+from agreement.core.phrases import count, listing, percent, quote, quoted
 from agreement.ingest.clean.joining import NOT_JOINED
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import content
 from agreement.ingest.values.labels import label_key, natural_order, spelling_key
+from agreement.project.double_counting import items_under_other_ids, likely_renames
 from agreement.project.exports import SavedExport
-from agreement.project.holdings import Holdings, among
-from agreement.project.incoming import ITEM_ID, NO_TIME, Incoming, are_ratings
+from agreement.project.holdings import Holdings, among, people_named
+from agreement.project.incoming import ITEM_ID, Incoming, are_ratings
 from agreement.project.project_reading import ProjectReading
 from agreement.project.refusals import OtherItemsError, OtherRatingsError, UntidyLabelsError
 
@@ -42,6 +42,8 @@ class Addition:
     notices: tuple[str, ...] = ()
     # The project has these very files already.
     is_duplicate: bool = False
+    # The annotators who seem to be known already under another name, each with that name.
+    likely_renames: Mapping[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
         if self.is_duplicate:
@@ -52,60 +54,121 @@ class Addition:
         )
 
 
-def duplicate(export: SavedExport) -> Addition:
-    return Addition(name=export.name, date=export.date, known=export.facts.ratings, is_duplicate=True)
+@dataclass(frozen=True, kw_only=True)
+class _Counts:
+    """The export's ratings by what the project made of them, and the project's that it lacks."""
+
+    new: int
+    changed: int
+    known: int
+    absent: int
+    # Of the changed ones, those that a later export overrules, and the other vendors whose answers they replace.
+    overruled: int
+    other_vendors: list[str]
+
+
+def duplicate(export: SavedExport, day: date | None, vendor: str) -> Addition:
+    is_otherwise = day not in (None, export.date) or spelling_key(vendor) not in ("", spelling_key(export.vendor))
+    notices = ("To give it another date or vendor, remove it and add it again.",) if is_otherwise else ()
+    return Addition(name=export.name, date=export.date, known=export.facts.ratings, is_duplicate=True, notices=notices)
 
 
 def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *, needs_tidy_labels: bool) -> Addition:
     """Raises `InputError` if the export turns out not to fit."""
     earlier, holdings = before.files.holdings, after.files.holdings
     export = next(one for one in holdings.exports if one.id == new.export.id)
-    notices = list(export.facts.warnings)
+    notices = [*export.facts.warnings, *new.notices]
     with meanwhile(lambda: after.merged):
-        counts = _compared(earlier, holdings, after.options, holdings.rows_of(export)) if earlier.exports else None
+        counts = _compared(earlier, holdings, after.options, export) if earlier.exports else None
     if problem := _unreadable(before, after):
         cause = str(problem).removeprefix(f"{after.files.name}: ")
         if needs_tidy_labels:
             raise UntidyLabelsError(cause) from problem
         notices.append(cause)
-    if new.dated_by and (new.answers.values("time") == NO_TIME).all():
-        notices.append(f"Its ratings have no times, so new ones are dated {export.date}: {new.dated_by}.")
     if counts is None:
         return Addition(name=export.name, date=export.date, new=export.facts.ratings, notices=tuple(notices))
 
-    fresh, changed, known, absent = counts
     notices += _other_content(earlier, new)
-    if changed >= _FEWEST_RATINGS_TO_DOUBT and changed > _MOST_CHANGED_RATINGS * (changed + known):
-        doubt = f"{percent(changed / (changed + known))} of the ratings that the project already has differ in it."
-        if not export.facts.content_columns and not after.options.join:
-            raise OtherRatingsError(f"{doubt} {_RESTARTED_IDS} If the same items were rated again, set `join` to id.")
-        notices.append(f"{doubt} Check that it is the same task.")
+    notices += _many_changes(counts, export, after.options)
     notices += _new_labels(before, after, new, needs_tidy_labels)
-    notices += _new_names(earlier, new)
-    if absent and known + changed >= _NEARLY_ALL * (known + changed + absent) and export is holdings.exports[-1]:
-        notices.append(f"It lacks {count(absent, 'rating')} of the earlier exports, which the project keeps.")
-    if changed and export is not holdings.exports[-1]:
-        notices.append("It is not the latest export. Where a later one has another answer, that one counts.")
-    return Addition(name=export.name, date=export.date, new=fresh, changed=changed, known=known, notices=tuple(notices))
+    notices += _new_names(earlier, new, after.options)
+    if renames := likely_renames(earlier, new, after.options):
+        pairs = listing((f"{quote(name)} those of {quote(old)}" for name, old in renames.items()), 12)
+        notices.append(
+            f"New names have the very ratings of names that this export lacks: {pairs}. If they are the same "
+            "people, say so with `rename_annotators`, or their work counts twice."
+        )
+    notices += items_under_other_ids(earlier, new)
+    notices += _what_stands(counts, export, holdings.exports)
+    return Addition(
+        name=export.name,
+        date=export.date,
+        new=counts.new,
+        changed=counts.changed,
+        known=counts.known,
+        notices=tuple(notices),
+        likely_renames=renames,
+    )
 
 
-def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, is_own: Mask) -> tuple[int, int, int, int]:
-    """The export's ratings that are new, changed and known, and the project's that it lacks."""
-    keys, is_rating = holdings.keys(options), are_ratings(holdings.answers)
+def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, export: SavedExport) -> _Counts:
+    keys, is_rating, standing = holdings.keys(options), holdings.are_ratings(options), before.standing(options)
     # The pools only grow, so a row keeps its number.
     # An answer that went back to what it once was has still changed, so only what stands now is compared.
-    stood = np.zeros(len(keys), dtype=bool)
-    stood[before.standing(options).rows] = True
-    stood &= is_rating
-    own = is_own & is_rating
+    places = np.full(len(keys), -1)
+    places[standing.rows] = standing.places
+    stood = holdings.last_turns(keys, (places >= 0) & is_rating)
+    own = holdings.last_turns(keys, holdings.rows_of(export) & is_rating)
     was_rated, is_known = among(keys, stood), holdings.says_the_same(keys, own, stood)
-    counts = (own & ~was_rated, own & was_rated & ~is_known, is_known, stood & ~among(keys, own))
-    fresh, changed, known, absent = (int(rows.sum()) for rows in counts)
-    return fresh, changed, known, absent
+    is_changed = own & was_rated & ~is_known
+    is_contested = stood & among(keys, is_changed)
+    is_later = places >= [one.id for one in holdings.exports].index(export.id)
+    vendors = {before.exports[place].vendor for place in np.unique(places[is_contested])}
+    return _Counts(
+        new=int((own & ~was_rated).sum()),
+        changed=int(is_changed.sum()),
+        known=int(is_known.sum()),
+        absent=int((stood & ~among(keys, own)).sum()),
+        overruled=int((is_changed & among(keys, is_contested & is_later)).sum()),
+        other_vendors=sorted(vendors - {export.vendor, ""}) if export.vendor else [],
+    )
+
+
+def _many_changes(counts: _Counts, export: SavedExport, options: ReadOptions) -> Iterator[str]:
+    shared = counts.changed + counts.known
+    if counts.changed < _FEWEST_RATINGS_TO_DOUBT or counts.changed <= _MOST_CHANGED_RATINGS * shared:
+        return
+    doubt = f"{percent(counts.changed / shared)} of the ratings that the project already has differ in it."
+    if not export.facts.content_columns and not options.join:
+        raise OtherRatingsError(f"{doubt} {_RESTARTED_IDS} If the same items were rated again, set `join` to id.")
+    yield f"{doubt} Check that it is the same task."
+
+
+def _what_stands(counts: _Counts, export: SavedExport, exports: tuple[SavedExport, ...]) -> Iterator[str]:
+    shared, latest = counts.changed + counts.known, exports[-1]
+    if counts.absent and shared >= _NEARLY_ALL * (shared + counts.absent) and export is latest:
+        yield f"It lacks {count(counts.absent, 'rating')} of the earlier exports, which the project keeps."
+    if counts.overruled:
+        yield (
+            f"Of its changed ratings, {counts.overruled:,} will not count, since a later export has another answer. "
+            f"If this one holds corrections, give it a date after {latest.date}."
+        )
+    twins = [one for one in exports if one is not export and one.place_in_time[:2] == export.place_in_time[:2]]
+    if twins and counts.changed > counts.overruled:
+        yield (
+            f"Nothing shows whether it is older or newer than {quote(twins[-1].name)}, so it is taken as newer and "
+            "its answers count. If it is older, give it an earlier date."
+        )
+    if counts.other_vendors:
+        yield (
+            f"It has annotators' names and items in common with the deliveries of {quoted(counts.other_vendors)}, so "
+            "one vendor's answers replace the other's, except in verdicts. To compare the two, give each vendor's "
+            "annotators names of their own in the files."
+        )
 
 
 def _other_content(before: Holdings, new: Incoming) -> Iterator[str]:
-    known = before.item_fields()
+    known = before.item_fields
     names = [name for name in new.export.facts.content_columns if name in known.columns]
     if not names:
         return
@@ -174,22 +237,24 @@ def _error_of(read: Callable[[], object]) -> InputError | None:
     return None
 
 
-def _new_names(before: Holdings, new: Incoming) -> Iterator[str]:
+def _new_names(before: Holdings, new: Incoming, options: ReadOptions) -> Iterator[str]:
     facts = new.export.facts
     people = new.answers.distinct("annotator")[np.unique(new.answers.codes("annotator")[are_ratings(new.answers)])]
     known_people = before.answers.distinct("annotator")[
         np.unique(before.answers.codes("annotator")[are_ratings(before.answers)])
     ]
+    names = [*people, *known_people]
+    person = dict(zip(names, people_named(names, options), strict=True)).__getitem__
     novelties = {
-        "annotator": _missing(people, known_people, spelling_key) if facts.names_annotators else [],
+        "annotator": _missing(people, known_people, person) if facts.names_annotators else [],
         "question": _missing(new.answers.distinct("question"), before.questions, spelling_key),
         "column": _missing(
             facts.columns, [*people, *(name for one in before.exports for name in one.facts.columns)], spelling_key
         ),
     }
-    for noun, names in novelties.items():
-        if names:
-            yield f"New {_plural(noun, names)}: {quoted(names, 12)}."
+    for noun, found in novelties.items():
+        if found:
+            yield f"New {_plural(noun, found)}: {quoted(found, 12)}."
 
 
 def _missing(names: Iterable[str], known: Iterable[str], key: Callable[[str], str]) -> list[str]:

@@ -1,5 +1,6 @@
-"""A project as one file. It is a workspace that holds only that project, and so has a workspace's version."""
+"""A project as one file: a workspace that holds only that project, followed by the SHA-256 of those bytes."""
 
+import hashlib
 import itertools
 import sqlite3
 from contextlib import closing
@@ -13,6 +14,7 @@ from agreement.project.saved_batches import read_setup
 
 ENDING = ".agreement"
 _SQLITE = b"SQLite format 3"
+_DIGEST_BYTES = 32
 # The columns that say whose a row is, in every table but the two that `saved_projects.create` fills.
 _OWNERS = ("project", "batch")
 
@@ -21,7 +23,8 @@ def archive_of(project: Project) -> bytes:
     project.require()
     with closing(Database(None)) as archive:
         _copy(project, archive, project.id, project.name)
-        return archive.to_bytes()
+        data = archive.to_bytes()
+    return data + hashlib.sha256(data).digest()
 
 
 def import_archive(
@@ -30,14 +33,20 @@ def import_archive(
     """All of it arrives or none. It gets a new id, so it can stand beside the project that it is a copy of."""
     if not source.data.startswith(_SQLITE):
         raise InputError(f"{source.name} is not an exported project. Those have names that end in {ENDING}.")
-    with closing(Database(None, source)) as archive:
+    # SQLite keeps no checksums, so a changed byte could pass for another label.
+    data, digest = source.data[:-_DIGEST_BYTES], source.data[-_DIGEST_BYTES:]
+    if hashlib.sha256(data).digest() != digest:
+        raise InputError(
+            f"{source.name} is damaged or is not an exported project, and nothing was imported. "
+            "Export the project again."
+        )
+    with closing(Database(None, Source(source.name, data))) as archive:
         found = all_projects(archive)
         if len(found) != 1:
             raise InputError(
                 f"{source.name} holds {len(found)} projects. Export the one that you want, and import that."
             )
         (project,) = found
-        _refuse_damage(project, source.name)
         name = saved_projects.tidy_name(project.name if name is None else name, "project")
         if numbers_taken_names:
             name = _free_name(workspace, name)
@@ -48,15 +57,6 @@ def import_archive(
 def _free_name(workspace: Database, name: str) -> str:
     candidates = itertools.chain([name], (f"{name[:90]} ({number})" for number in itertools.count(2)))
     return next(one for one in candidates if saved_projects.named(workspace, one) is None)
-
-
-def _refuse_damage(project: Project, file_name: str) -> None:
-    try:
-        if project.holdings().exports:
-            _ = project.reading().merged
-        _ = project.markers
-    except (ValueError, LookupError, OSError) as error:
-        raise InputError(f"{file_name} is damaged, and nothing was imported. Export the project again.") from error
 
 
 def _copy(project: Project, target: Database, new_id: str, name: str) -> None:

@@ -1,7 +1,6 @@
 """An export that has been dropped on a project, and waits for the click that adds it."""
 
 import sqlite3
-from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -14,8 +13,10 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.sources.source import Source
 from agreement.project import project_options
 from agreement.project.batch import Batch
+from agreement.project.incoming import Incoming, incoming
 from agreement.project.projects import Preview, Project
 from agreement.project.saved_batches import read_setup, write_setup
+from agreement.project.setup import Setup
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +37,15 @@ class Arrival:
 
     @classmethod
     def of_batch(cls, project: Project, batch: Batch) -> "Arrival":
-        """A new project is read as the batch is. An existing one tries its own columns first."""
-        plain = cls(project, batch.reading.files.sources, origin=batch)
+        """A new project is read as the batch is. An existing one tries its own columns, and gains the batch's edits."""
         if project.saved is None:
-            return replace(plain, stated=batch.options)
+            return cls(project, batch.reading.files.sources, stated=batch.options, origin=batch)
+        edits = {name: getattr(batch.options, name) for name in project_options.CUMULATIVE}
+        plain = cls(project, batch.reading.files.sources, given=edits, origin=batch)
         if type(plain.outcome) is not InputError:
             return plain
         own = {role: getattr(batch.reading.mapping, role) for role in (*MAPPING, "sheets", "encoding")}
-        return replace(plain, given={role: value for role, value in own.items() if value is not None})
+        return replace(plain, given=edits | {role: value for role, value in own.items() if value is not None})
 
     @cached_property
     def outcome(self) -> Preview | InputError:
@@ -51,12 +53,11 @@ class Arrival:
         try:
             setup = self.project.setup()
             options = project_options.for_an_export(self.stated or setup.options, self.given)
-            companions = self.origin.reading.companions if self.origin else {}
             return self.project.preview(
                 Reading(Files.of_uploads(self.sources, options.encoding), options),
                 day=self.day,
                 vendor=self.vendor,
-                companions={role: files for role, files in companions.items() if role not in setup.attachments},
+                companions=self.origin.reading.companions if self.origin else {},
                 is_remapped=project_options.names_columns(self.given),
                 needs_tidy_labels=self.needs_tidy_labels,
             )
@@ -80,10 +81,8 @@ class Arrival:
 
 def _copy_decisions(sql: sqlite3.Connection, origin: Batch, preview: Preview) -> None:
     """Those that are in force, each with its history. An item that the project has decided keeps its own."""
-    if (new := preview.new) is None:
-        return
-    project = preview.after.files.project_id
-    ids = dict[Hashable, str]() if new.new_ids is None else new.new_ids.to_dict()
+    new = preview.new or _as_added(origin, preview)
+    project, ids = preview.after.files.project_id, new.new_ids
     taken = set(sql.execute("SELECT question, item FROM decisions WHERE batch = ?", [project]))
     rows = sql.execute("SELECT number, question, item, keyed_by FROM decisions WHERE batch = ? ORDER BY 1", [origin.id])
     for number, question, item, keyed_by in rows.fetchall():
@@ -94,6 +93,14 @@ def _copy_decisions(sql: sqlite3.Connection, origin: Batch, preview: Preview) ->
                 SELECT ?, ?, ?, ?, label, reason, time, decided_by, basis FROM decisions WHERE number = ?""",
                 [project, *place, preview.after.id_columns[0], number],
             )
+
+
+def _as_added(origin: Batch, preview: Preview) -> Incoming:
+    """A batch that the project already has, for the ids that its items were given there."""
+    holdings, reading = preview.after.files.holdings, origin.reading
+    export = next(one for one in holdings.exports if one.id == origin.id)
+    options = replace(reading.options, join=Setup(export.facts.settings).options.join)
+    return incoming(Reading(reading.files, options), export.date, "", holdings.conventions, is_remapped=False)
 
 
 def _copy_terms(sql: sqlite3.Connection, batch: str, project: str) -> None:

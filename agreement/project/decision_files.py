@@ -11,10 +11,10 @@ from agreement.review.decisions import Decision, as_stored, read_decisions
 
 
 def to_record(
-    files: Files, reading: Reading, question: str, standing: Mapping[str, Decision]
+    files: Files, reading: Reading, question: str, standing: Mapping[str, Decision], ids: Mapping[str, str]
 ) -> tuple[list[Decision], list[str]]:
     """The file's decisions that change something, and what to tell of them. An old file undoes no later work."""
-    made, notes = read_decisions(files, reading, question)
+    made, notes = read_decisions(files, reading, question, ids)
     given = as_stored(with_basis(made.values(), reading, question), reading, question)
     new = [one for one in given if one.item not in standing]
     differing = [one for one in given if one.item in standing and standing[one.item].label != one.label]

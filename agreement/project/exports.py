@@ -1,6 +1,7 @@
 """What a project remembers of each export, beside its rows."""
 
 import datetime
+import math
 from dataclasses import dataclass, field
 
 from agreement.ingest.options import Layout
@@ -23,6 +24,9 @@ class Facts:
     ratings: int
     # The text of the settings that it was read with.
     settings: str = ""
+    # The time of its last rating, in seconds since 1970; and whether its dates showed that the day comes first.
+    last_rated: float | None = None
+    day_first: bool | None = None
     # The rest are the members of these names in `ingest.export.Export`.
     kinds: dict[str, AnswerType] = field(default_factory=dict)
     names_annotators: bool = True
@@ -49,6 +53,7 @@ class SavedExport:
     items: bytes = field(default=b"", repr=False)
 
     @property
-    def place_in_time(self) -> tuple[datetime.date, int, str]:
-        """Of two cumulative exports of one day the larger is the later. The order of adding them plays no part."""
-        return self.date, self.facts.ratings, self.id
+    def place_in_time(self) -> tuple[datetime.date, float, str]:
+        """Within a day, by the last rating, and where that cannot tell, as they were added. Deliveries always are."""
+        last_rated = math.inf if self.vendor or self.facts.last_rated is None else self.facts.last_rated
+        return self.date, last_rated, self.added

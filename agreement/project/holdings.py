@@ -1,6 +1,6 @@
 """All that a project's exports hold, and which of it stands where they differ."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from agreement.core.period import seconds_at
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.labels import label_key, spelling_key, whole_number
 from agreement.project.exports import SavedExport
-from agreement.project.incoming import ITEM_ID, NO_TIME, Incoming, are_ratings
+from agreement.project.incoming import ITEM_ID, NO_TIME, Conventions, Incoming, are_ratings
 from agreement.project.pool import Pool, combinations, packed, unpacked
 
 
@@ -36,11 +36,23 @@ class Holdings:
     answers: Pool = field(default_factory=Pool)
     items: Pool = field(default_factory=Pool)
     edition: int = 0
-    _keys: dict[bool, Ints] = field(default_factory=dict, init=False)
+    _keys: dict[tuple[str, ...], Ints] = field(default_factory=dict, init=False)
 
     @property
     def questions(self) -> list[str]:
         return list(self.answers.distinct("question")) if self.exports else []
+
+    @property
+    def conventions(self) -> Conventions:
+        if not self.exports:
+            return Conventions()
+        orders = {one.facts.day_first for one in self.exports} - {None}
+        return Conventions(
+            questions=self.questions,
+            ids=self.items.distinct(ITEM_ID),
+            content_columns=tuple(dict.fromkeys(name for one in self.exports for name in one.facts.content_columns)),
+            day_first=orders.pop() if len(orders) == 1 else None,
+        )
 
     def adding(self, new: Incoming) -> "Holdings":
         answers, own_answers = self.answers.extended(new.answers)
@@ -68,13 +80,22 @@ class Holdings:
 
     def keys(self, options: ReadOptions) -> Ints:
         """For each row, the rating that it is a version of. Unnamed votes on an item are replaced all together."""
-        return once(self._keys, options.merge_spellings, lambda: self._keyed(options.merge_spellings))
+        people = people_named(self.answers.distinct("annotator"), options)
+        return once(self._keys, tuple(people), lambda: self._keyed(people))
 
-    def _keyed(self, merges_spellings: bool) -> Ints:
+    def _keyed(self, people: list[str]) -> Ints:
         columns = [self.answers.codes("question"), self.answers.codes("item")]
         if self.exports[0].facts.names_annotators:
-            columns.append(self._spelled("annotator", spelling_key if merges_spellings else whole_number))
+            columns.append(self._recoded("annotator", people))
         return combinations(columns)
+
+    def are_ratings(self, options: ReadOptions) -> Mask:
+        return are_ratings(self.answers, with_blanks=options.blank_label is not None)
+
+    def last_turns(self, keys: Ints, rows: Mask) -> Mask:
+        """`rows` without the answers that the same person went on to replace within one export."""
+        turns = self.answers.values("turn")
+        return np.asarray(rows & (turns == _largest(keys, turns * rows)[keys])) if turns.any() else rows
 
     def says_the_same(self, keys: Ints, rows: Mask, others: Mask) -> Mask:
         """Which of `rows` give a rating the answer that one of `others` gives it, whatever the spelling."""
@@ -83,27 +104,52 @@ class Holdings:
         in_doubt &= among(keys, others)
         if in_doubt.any():
             compared = np.flatnonzero(in_doubt | (others & among(keys, in_doubt)))
-            columns = (keys, self._spelled("answer", label_key), self.answers.codes("left_out"))
+            answers = self._recoded("answer", list(map(label_key, self.answers.distinct("answer"))))
+            columns = (keys, answers, self.answers.codes("left_out"))
             versions = combinations([column[compared] for column in columns])
             same[compared] |= in_doubt[compared] & among(versions, others[compared])
         return np.asarray(same)
 
     def standing(self, options: ReadOptions) -> Standing:
         """Each rating is as the latest export that has it says. A gap there does not replace an answer."""
-        keys, (first, last), after_all = self.keys(options), self._first_and_last, len(self.exports)
-        is_gap = self.answers.values("is_gap").astype(bool) & (options.blank_label is None)
-        latest = _largest(keys, last + after_all * ~is_gap) % after_all
-        rows = np.flatnonzero(last == latest[keys])
+        keys, is_rating, (_, last) = self.keys(options), self.are_ratings(options), self._first_and_last
+        is_answer = is_rating | ~self.answers.values("is_gap").astype(bool)
+        has_answer = among(keys, is_answer)
+        is_candidate = is_answer | ~has_answer
+        stands = is_candidate & (last == _largest(keys, np.where(is_candidate, last, -1))[keys])
+        if options.repeats == "first":
+            stands |= is_rating & self._are_earlier_than(keys, stands)
+        rows = np.flatnonzero(stands)
         rows = rows[np.argsort(self.answers.values("turn")[rows], kind="stable")]
-
-        is_rating, own_times = are_ratings(self.answers), self.answers.values("time").astype(np.float64)
-        earliest = -_largest(keys, -(first + after_all * ~is_rating)) % after_all
-        export_times = np.array([seconds_at(one.date) for one in self.exports])
-        # A copy that was saved from a spreadsheet may have lost the times that an earlier export gave.
-        times = np.where(own_times[rows] == NO_TIME, _largest(keys, own_times)[keys[rows]], own_times[rows])
-        is_undated = times == NO_TIME
-        times[is_undated] = export_times[earliest[keys[rows][is_undated]]]
+        times, is_undated = self._times(keys, rows, is_rating)
         return Standing(rows, last[rows], times, int((is_undated & is_rating[rows]).sum()), self._changed(keys, rows))
+
+    def _are_earlier_than(self, keys: Ints, rows: Mask) -> Mask:
+        """The versions that were given before all those of their rating in `rows`, by their own times."""
+        times = self.answers.values("time").astype(np.float64)
+        return np.asarray((times != NO_TIME) & (times < _smallest(keys, np.where(rows, times, np.inf))[keys]))
+
+    def _times(self, keys: Ints, rows: Ints, is_rating: Mask) -> tuple[Floats, Mask]:
+        """With a mask of those that have only the date of the first export that held the rating."""
+        own, (first, _) = self.answers.values("time").astype(np.float64), self._first_and_last
+        # A copy that was saved from a spreadsheet may have lost the times that an earlier export gave.
+        times = np.where(own[rows] == NO_TIME, _largest(keys, own)[keys[rows]], own[rows])
+        is_undated = times == NO_TIME
+        is_dating = is_rating | ~among(keys, is_rating)
+        earliest = _smallest(keys, np.where(is_dating, first, len(self.exports)))
+        export_times = np.array([seconds_at(one.date) for one in self.exports])
+        times[is_undated] = export_times[earliest[keys[rows][is_undated]]]
+        return times, is_undated
+
+    def latest_filled(self, name: str, keys: Ints, rows: Ints) -> Ints:
+        """`rows`, but where one is blank in this column, the latest version of its rating that is not."""
+        is_filled, (_, last) = ~self.answers.holds(name, [""]), self._first_and_last
+        versions = np.flatnonzero(is_filled)
+        versions = versions[np.argsort(last[versions], kind="stable")]
+        latest = np.full(keys.max() + 1, -1)
+        np.maximum.at(latest, keys[versions], np.arange(len(versions)))
+        chosen = latest[keys[rows]]
+        return np.where(is_filled[rows] | (chosen < 0), rows, versions[chosen])
 
     def _changed(self, keys: Ints, rows: Ints) -> int:
         stands = np.zeros(len(keys), dtype=bool)
@@ -111,6 +157,7 @@ class Holdings:
         is_replaced = are_ratings(self.answers) & ~stands
         return len(np.unique(keys[is_replaced & ~self.says_the_same(keys, is_replaced, stands)]))
 
+    @cached_property
     def item_fields(self) -> pd.DataFrame:
         """By id, what the latest export says of each item. Where that is blank, an earlier one fills it in."""
         _, last = _first_and_last([one.items for one in self.exports], len(self.items))
@@ -127,9 +174,17 @@ class Holdings:
     def _first_and_last(self) -> tuple[Ints, Ints]:
         return _first_and_last([one.answers for one in self.exports], len(self.answers))
 
-    def _spelled(self, name: str, key: Callable[[str], str]) -> Ints:
-        codes, _ = pd.factorize(np.array([key(text) for text in self.answers.distinct(name)], dtype=object))
+    def _recoded(self, name: str, keys: list[str]) -> Ints:
+        """A column's codes, shared by the distinct texts that have the same one of `keys`."""
+        codes, _ = pd.factorize(np.array(keys, dtype=object))
         return np.asarray(codes[self.answers.codes(name)])
+
+
+def people_named(names: Iterable[str], options: ReadOptions) -> list[str]:
+    """A key for each name, which is the same for one person however they are spelled or were renamed."""
+    key = spelling_key if options.merge_spellings else whole_number
+    renames = {key(old): key(new) for old, new in (options.rename_annotators or {}).items() if new.strip()}
+    return [renames.get(one, one) for one in map(key, names)]
 
 
 def among(keys: Ints, rows: Mask) -> Mask:
@@ -153,6 +208,10 @@ def _largest(keys: Ints, values: Ints | Floats) -> Ints:
     largest = np.full(keys.max() + 1, values.min())
     np.maximum.at(largest, keys, values)
     return largest
+
+
+def _smallest(keys: Ints, values: Ints | Floats) -> Ints:
+    return -_largest(keys, -values)
 
 
 def _narrowed(pool: Pool, memberships: list[bytes]) -> tuple[Pool, list[bytes]]:

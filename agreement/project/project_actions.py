@@ -80,7 +80,11 @@ class ProjectActions:
             state.arrival = replace(arrival)
             return
         state.open_project(arrival.project, preview.after)
-        state.notices.append(f"Added to {quote(arrival.project.name)}: {preview.addition}")
+        name = quote(arrival.project.name)
+        if preview.new:
+            state.notices.append(f"Added to {name}: {preview.addition}")
+        else:
+            state.notices.append(f"Its decisions and settings are now in {name}, which had its ratings already.")
 
     def open_alone(self, arrival: Arrival) -> None:
         state = self._state

@@ -21,10 +21,12 @@ from agreement.ingest.sources.source import Digest
 from agreement.ingest.values.columns import coded
 from agreement.project.holdings import Holdings, Standing
 from agreement.project.incoming import ANSWER_TEXTS
-from agreement.project.repeats import items_of_mixed_deliveries
+from agreement.project.redeliveries import items_of_mixed_deliveries
 
 # Every export's ids name the same items, whatever its column of them was called.
-PROJECT_IDS = "(project)"
+_PROJECT_IDS = "(project)"
+# A later export may lack these columns, which erases nothing.
+_OPTIONAL_TEXTS = ("seconds", "gold")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,7 +70,7 @@ class ProjectReading(Reading):
 
     @cached_property
     def id_columns(self) -> list[str]:
-        return [PROJECT_IDS]
+        return [_PROJECT_IDS]
 
     @property
     def mapping(self) -> ReadOptions:
@@ -80,21 +82,24 @@ class ProjectReading(Reading):
             raise InputError(f"The project {quote(self.files.name)} has no exports. Add one.")
         standing = holdings.standing(self.options)
         export, answers = self._export(standing), self._answers(standing)
-        fields = holdings.item_fields()
+        fields = holdings.item_fields.fillna("")
         if any(one.vendor for one in holdings.exports) and "vendor" not in fields:
             vendors = np.array([one.vendor for one in holdings.exports], dtype=object)
-            fields["vendor"] = answers.groupby("item")["part"].max().map(pd.Series(vendors, dtype=str))
-        fields = fields.fillna("")
-        known = dict.fromkeys(name for one in holdings.exports for name in one.facts.content_columns)
+            latest = answers.groupby("item")["part"].max().map(pd.Series(vendors, dtype=str))
+            fields["vendor"] = latest.reindex(fields.index, fill_value="")
+        known = holdings.conventions.content_columns
         shown = content_columns(fields, self.options) if self.options.content else list(known)
         joined_by = holdings.exports[-1].facts.joined_by
         merged = Merged(export, answers, coded(answers["item"]), fields, joined_by)
         return described(merged, shown, companions)
 
     def _answers(self, standing: Standing) -> pd.DataFrame:
-        pool = self.files.holdings.answers
-        names = [name for name in ANSWER_TEXTS if name not in ("seconds", "gold") or any(pool.distinct(name))]
-        answers = pool.texts(names, standing.rows)
+        holdings, pool = self.files.holdings, self.files.holdings.answers
+        answers = pool.texts([name for name in ANSWER_TEXTS if name not in _OPTIONAL_TEXTS], standing.rows)
+        for name in _OPTIONAL_TEXTS:
+            if any(pool.distinct(name)):
+                rows = holdings.latest_filled(name, holdings.keys(self.options), standing.rows)
+                answers[name] = pool.texts([name], rows)[name]
         if self.options.keep_control_tasks:
             answers["left_out"] = answers["left_out"].replace(CONTROL_TASK, "")
         times = np.round(standing.times * 1e6).astype(np.int64).view("datetime64[us]")

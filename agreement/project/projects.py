@@ -21,6 +21,7 @@ from agreement.ingest.settings import settings_text
 from agreement.ingest.values.labels import respelled
 from agreement.project import project_options, saved_projects
 from agreement.project.addition import Addition, addition_of, duplicate
+from agreement.project.companion_tables import extended_tables
 from agreement.project.database import Database, workspace_path
 from agreement.project.decision_files import to_record
 from agreement.project.exports import SavedExport
@@ -110,13 +111,6 @@ class Project:
         companions = companions_of(setup) | companions_in(keywords or {}, options.encoding)
         return ProjectReading(self._files(self.holdings()), options, companions, period or Period(), self.target)
 
-    def reading_of(self, exports: Sequence[SavedExport]) -> ProjectReading:
-        """Only what these exports hold, such as one vendor's delivery."""
-        whole = self.reading()
-        holdings = whole.files.holdings.only([one.id for one in exports])
-        files = ProjectFiles.of(self.id, ", ".join(one.name for one in exports), holdings)
-        return replace(whole, files=files)
-
     def decisions(self, reading: Reading, question: str) -> dict[str, Decision]:
         return in_force(SavedDecisions(self.database, self.id, question).latest(), reading, question)
 
@@ -154,6 +148,8 @@ class Project:
 
         The first export makes the project. Raises `InputError`, and changes nothing, if the export does not fit.
         """
+        if self.saved is None and (made := saved_projects.named(self.database, self._name)):
+            self.id, self._holdings = made.id, None
         stated, given = stated_options(options)
         chosen = project_options.for_an_export(stated or self.setup().options, given)
         preview = self.preview(
@@ -169,9 +165,10 @@ class Project:
             return preview.addition
         question = only_question(preview.after)
         saved = SavedDecisions(self.database, self.id, question)
-        made, notes = to_record(Files.of_paths([decisions], None), preview.after, question, saved.latest())
+        ids = preview.new.new_ids if preview.new else {}
+        decided, notes = to_record(Files.of_paths([decisions], None), preview.after, question, saved.latest(), ids)
         if not dry_run:
-            self.commit(preview, lambda _: saved.record(made))
+            self.commit(preview, lambda _: saved.record(decided))
         return replace(preview.addition, notices=(*preview.addition.notices, *notes))
 
     def preview(
@@ -185,30 +182,30 @@ class Project:
         needs_tidy_labels: bool = True,
     ) -> Preview:
         holdings, setup = self.holdings(), self.setup()
-        companions_now = companions_of(setup) | (companions or {})
-        before = ProjectReading(self._files(holdings), setup.options, companions_now, target=self.target)
-        if known := next((one for one in holdings.exports if one.id == reading.files.fingerprint), None):
-            options = project_options.kept_after(setup.options, reading.options)
-            after = replace(before, options=options)
-            if options != setup.options or companions:
-                _ = after.outcome
-            return Preview(duplicate(known), after, setup, None)
-
+        before = ProjectReading(self._files(holdings), setup.options, companions_of(setup), target=self.target)
+        known = next((one for one in holdings.exports if one.id == reading.files.fingerprint), None)
         if vendor.strip():
             (vendor,) = respelled([tidy_name(vendor, "vendor")], [*{one.vendor for one in holdings.exports}])
-        new = incoming(reading, day, vendor.strip(), holdings.questions, is_remapped=is_remapped)
+        new = None if known else incoming(reading, day, vendor.strip(), holdings.conventions, is_remapped=is_remapped)
         if holdings.exports:
             options = project_options.kept_after(setup.options, reading.options)
         else:
             options = project_options.first_options(reading)
-        try:
-            refuse_misfit(holdings, new)
-            after = replace(before, files=self._files(holdings.adding(new)), options=options)
-            return Preview(addition_of(before, after, new, needs_tidy_labels=needs_tidy_labels), after, setup, new)
-        except InputError as error:
-            verdict = "does not fit the project" if holdings.exports else "cannot start a project"
-            # Its type tells the dashboard which remedy to offer.
-            raise type(error)(f"{reading.files.name} {verdict}: {error}") from error
+        ids = new.new_ids if new else {}
+        tables, notices = extended_tables(before.companions, companions or {}, ids)
+        if holdings.exports:
+            notices += project_options.changes_to(setup.options, options)
+        after = replace(before, options=options, companions=tables)
+
+        if new:
+            after = replace(after, files=self._files(holdings.adding(new)))
+            addition = _fitting(before, after, new, needs_tidy_labels)
+        else:
+            assert known
+            addition = duplicate(known, day, vendor)
+            if options != setup.options or companions:
+                _ = after.outcome
+        return Preview(replace(addition, notices=(*addition.notices, *notices)), after, setup, new)
 
     def commit(
         self,
@@ -251,6 +248,9 @@ class Project:
             if saved_projects.edition_of(sql, self.id) != holdings.edition:
                 raise OvertakenError
             saved_projects.write_holdings(sql, self.id, rest, pools)
+            setup = read_setup(sql, self.id)
+            if (options := project_options.kept_without(setup.options, rest.exports)) != setup.options:
+                write_setup(sql, self.id, setup, replace(setup, settings=settings_text(options)))
         return gone
 
     # What else a project owns
@@ -290,6 +290,16 @@ class Project:
         if self.saved is None:
             others = quoted((one.name for one in saved_projects.saved_projects(self.database)), 12) or "none"
             raise InputError(f"There is no project {quote(self._name)} in {self.database.path}. There are: {others}.")
+
+
+def _fitting(before: ProjectReading, after: ProjectReading, new: Incoming, needs_tidy_labels: bool) -> Addition:
+    try:
+        refuse_misfit(before.files.holdings, new)
+        return addition_of(before, after, new, needs_tidy_labels=needs_tidy_labels)
+    except InputError as error:
+        verdict = "does not fit the project" if before.files.holdings.exports else "cannot start a project"
+        # Its type tells the dashboard which remedy to offer.
+        raise type(error)(f"{new.export.name} {verdict}: {error}") from error
 
 
 def export_meant_by(given: str, exports: Sequence[SavedExport]) -> SavedExport:

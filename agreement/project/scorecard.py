@@ -8,7 +8,7 @@ from agreement.acceptance.verdict import Verdict
 from agreement.core.phrases import count, quote
 from agreement.project.delivery import Delivery
 from agreement.project.projects import Project
-from agreement.project.repeats import Repeat
+from agreement.project.redeliveries import Repeat
 from agreement.project.vendors import Vendors
 
 

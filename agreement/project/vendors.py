@@ -1,7 +1,7 @@
 """A project's vendors: their terms, and the judging of each delivery on its own."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,7 @@ from agreement.project.exports import SavedExport
 from agreement.project.project_options import kept_after
 from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.projects import Project
-from agreement.project.repeats import Repeat, repeats_among
+from agreement.project.redeliveries import Repeat, repeats_among
 from agreement.project.saved_batches import DeletedError
 from agreement.project.saved_deliveries import Grounds, SavedDelivery
 from agreement.project.setup import Setup, companions_of
@@ -59,7 +59,7 @@ class Vendors:
         today = {key: Grounds(terms, question, setup.settings, gold) for key, (terms, question) in agreed.items()}
         return [
             Delivery(one, saved.get(one.id, SavedDelivery()), today.get(spelling_key(one.vendor)))
-            for one in _in_order(exports)
+            for one in exports
             if vendor is None or spelling_key(one.vendor) == spelling_key(vendor)
         ]
 
@@ -69,7 +69,7 @@ class Vendors:
         raise DeletedError("delivery")
 
     def repeats(self, vendor: str) -> dict[str, Repeat]:
-        exports = [one for one in _in_order(self.project.exports) if one.vendor == vendor]
+        exports = [one for one in self.project.exports if one.vendor == vendor]
         ids = [one.id for one in exports]
         if len(ids) < 2:
             return {}
@@ -169,11 +169,6 @@ class Vendors:
         with self.project.database.transaction() as sql:
             saved_deliveries.write_seed(sql, self.project.id, delivery.id, self._seed(self.refreshed(delivery)))
             yield sql
-
-
-def _in_order(exports: Iterable[SavedExport]) -> list[SavedExport]:
-    """By their dates, and within a day as they were added."""
-    return sorted(exports, key=lambda one: (one.date, one.added))
 
 
 def _as_read(options: ReadOptions, export: SavedExport) -> ReadOptions:

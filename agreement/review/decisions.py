@@ -130,11 +130,18 @@ def _is_other_content(content: str, short_check: str, digest: str) -> bool:
     return short_check not in ("", _short_check(content), _short_check(garbled(content)))
 
 
-def read_decisions(files: Files, reading: Reading, question: str) -> tuple[dict[str, Decision], list[str]]:
-    """The decisions in a table of item and label, and a sentence for each kind of row that was passed over."""
+def read_decisions(
+    files: Files, reading: Reading, question: str, ids: Mapping[str, str] | None = None
+) -> tuple[dict[str, Decision], list[str]]:
+    """The decisions in a table of item and label, and a sentence for each kind of row that was passed over.
+
+    `ids` has the reading's ids for the table's, where the two differ.
+    """
     study = reading.study(question)
     with naming(files.name):
         table = _table(files)
+        if ids:
+            table["item"] = [ids.get(item, item) for item in table["item"]]
         table["item"] = ids_as_in(study, table["item"])
         contents = _contents(table["item"], study)
         table["label"] = list(map(study.kind.tidied, table["label"], contents))

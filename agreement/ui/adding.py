@@ -1,5 +1,6 @@
 """Adding an export to a project: the drop, what it would do, and the click."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -9,6 +10,7 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.clean.joining import BY_ID, NOT_JOINED
+from agreement.project import export_dates
 from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
 from agreement.project.projects import Preview, Project
@@ -48,6 +50,10 @@ def waiting(arrival: Arrival) -> None:
                 st.button(
                     plain(f"{action} {quote(arrival.project.name)}"), on_click=projects().add_arrival, type="primary"
                 )
+                if renames := outcome.addition.likely_renames:
+                    st.button("They are the same people", on_click=_rename, args=(renames,))
+            elif arrival.origin:
+                st.button("Bring its decisions and settings along", on_click=projects().add_arrival, type="primary")
             if arrival.origin is None and st.button("Open it on its own", help="It is then measured alone."):
                 projects().open_alone(arrival)
                 navigation.go_to("data")
@@ -56,16 +62,16 @@ def waiting(arrival: Arrival) -> None:
 
 def _preview(arrival: Arrival, preview: Preview) -> None:
     st.markdown(f"**{plain(str(preview.addition))}**")
-    if preview.new is None:
-        return
     if notices := preview.addition.notices:
         st.warning("\n".join(f"- {plain(notice)}" for notice in notices), icon=":material/help:")
+    if preview.new is None:
+        return
     vendors = sorted({one.vendor for one in arrival.project.exports} | {arrival.vendor}, key=str.casefold)
     with st.container(horizontal=True):
         st.date_input(
             "Date of the export",
-            min_value="1990-01-01",
-            max_value="2100-01-01",
+            min_value=export_dates.EARLIEST,
+            max_value=export_dates.LATEST,
             format="YYYY-MM-DD",
             help="It dates the new ratings that have no time of their own. Of two exports, the later one counts.",
             width=200,
@@ -95,6 +101,12 @@ def _remedies(error: InputError) -> None:
 def _join_by(key: str) -> None:
     if arrival := session().arrival:
         _amend(given=arrival.given | {"join": [key]})
+
+
+def _rename(renames: Mapping[str, str]) -> None:
+    if arrival := session().arrival:
+        earlier = arrival.given.get("rename_annotators") or {}
+        _amend(given=arrival.given | {"rename_annotators": {**earlier, **renames}})
 
 
 def _amend(**changes: Any) -> None:

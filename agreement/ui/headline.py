@@ -43,7 +43,10 @@ def latest_week(view: View) -> None:
     if view.latest_week is None or view.latest_week[1].undefined:
         return
     week, estimate = view.latest_week
-    standing = ", which is below the target" if view.target and displayed(estimate.value) < view.target else ""
+    standing = ""
+    if view.target and displayed(estimate.value) < view.target:
+        doubt = ", though that is not settled" if displayed(estimate.high) >= view.target else ""
+        standing = f", which is below the target{doubt}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"The latest week alone, from {week.start}, has {estimate.with_interval}{standing}.")
         navigation.link("batches", "See the trend")

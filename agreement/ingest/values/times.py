@@ -17,10 +17,11 @@ OPEN_DATES = "The dates could be day first or month first, so the times are not 
 _EPOCH = pd.Timestamp(0, tz="UTC")
 _DAY, _SPREADSHEET_EPOCH = 86_400, 25_569
 _FIRST_LOOK = 100
+_DAY_AND_MONTH = r"^(\d\d?)\D(\d\d?)\D"
 
 
-def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Floats]:
-    """Seconds since 1970, or NaN. There are two readings if the whole `column` leaves day and month open."""
+def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]", day_first: bool | None = None) -> list[Floats]:
+    """Seconds since 1970, or NaN. There are two readings if the whole `column` and `day_first` leave the order open."""
     if pd.api.types.is_datetime64_dtype(cells):  # a project has read its times already
         return [cells.to_numpy("datetime64[us]").astype(np.int64) / 1e6]
     if (regular := _of_regular_iso(cells)) is not None:
@@ -33,19 +34,32 @@ def readings_of(cells: "pd.Series[str]", column: "pd.Series[str]") -> list[Float
     iso = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")
     if iso[texts != ""].notna().mean() > 0.99:
         return [_seconds(iso)[codes]]
-    leading = column.drop_duplicates().str.extract(r"^(\d\d?)\D(\d\d?)\D").astype(float).max()
-    orders = [True] if leading[0] > 12 else [False] if not leading[1] <= 12 else [False, True]
+    settled = [order for order in (is_day_first(column), day_first) if order is not None]
+    if not column.str.match(_DAY_AND_MONTH).any():
+        settled = [False]
+    orders = settled[:1] or [False, True]
     with warnings.catch_warnings(action="ignore"):
         parsed = [pd.to_datetime(texts, dayfirst=first, format="mixed", utc=True, errors="coerce") for first in orders]
     return [_seconds(times)[codes] for times in parsed]
 
 
-def dates_of(cells: "pd.Series[str]", notes: list[str], typed: Sequence[TypedColumn] = ()) -> Floats | None:
+def is_day_first(column: "pd.Series[str]") -> bool | None:
+    """None unless a number above 12 shows which of the first two is the day."""
+    dates = column[column.str.match(_DAY_AND_MONTH)].drop_duplicates()
+    first, second = dates.str.extract(_DAY_AND_MONTH).astype(float).max()
+    if first > 12:
+        return True
+    return False if second > 12 else None
+
+
+def dates_of(
+    cells: "pd.Series[str]", notes: list[str], typed: Sequence[TypedColumn] = (), *, day_first: bool | None = None
+) -> Floats | None:
     """None unless most cells are dates that can be read in one way only."""
     if cells.eq("").all():
         return None
     known = typed_values(typed, "time", cells)
-    first, *other = readings_of(cells, cells) if known is None else [known]
+    first, *other = readings_of(cells, cells, day_first) if known is None else [known]
     if other and not np.array_equal(first, other[0], equal_nan=True):
         notes.append(OPEN_DATES)
         return None

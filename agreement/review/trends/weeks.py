@@ -12,7 +12,7 @@ from agreement.core.ratings import Ratings
 from agreement.measures.comparisons import Comparisons
 from agreement.review.trends.periods import periods_of
 
-FEWEST_WEEKS, FEWEST_ITEMS_A_WEEK = 4, 30
+FEWEST_WEEKS, _FEWEST_ITEMS_A_WEEK = 4, 30
 # How alike the distances of two pairs of ratings on one item are, if they share a person and if they do not.
 # These only weigh the evidence. Its variance is measured, so a team that is otherwise loses some power and no more.
 _SHARING, _APART = 0.45, 0.15
@@ -40,13 +40,13 @@ class Calendar:
         # Work done mostly in one week is better searched item by item, unless that is a backlog with a single date.
         if 2 * max(sizes) > sum(sizes) and np.ptp(ratings.item_times[codes == np.argmax(sizes)]) > 0:
             return None
-        firsts, held = [], FEWEST_ITEMS_A_WEEK
+        firsts, held = [], _FEWEST_ITEMS_A_WEEK
         for week, size in enumerate(sizes):
-            if size and held >= FEWEST_ITEMS_A_WEEK:
+            if size and held >= _FEWEST_ITEMS_A_WEEK:
                 firsts.append(week)
                 held = 0
             held += size
-        if held < FEWEST_ITEMS_A_WEEK:
+        if held < _FEWEST_ITEMS_A_WEEK:
             firsts.pop()
         if len(firsts) < FEWEST_WEEKS:
             return None
