@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from agreement.core.phrases import shorten
 from agreement.ui import deciding, display, final_labels, item_address, item_filters, reviewers
 from agreement.ui.guard import current_view
 from agreement.ui.session import session
+from agreement.ui.text import plain
 
 top = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="medium")
 top.title("Decide", width="content", anchor=False)
@@ -19,7 +21,8 @@ with top:
     deciding.ask_name(queue)
     items = deciding.chosen_items(view, queue)
 progress = queue.progress(items)
-status.markdown(f"{progress} {queue.outstanding}")
+question = f"**{plain(shorten(view.study.name, 40))}:** " if queue.batch.questions[1:] else ""
+status.markdown(f"{question}{progress} {queue.outstanding(items)}")
 
 tab = display.open_tab([item_filters.QUEUE, item_filters.REVIEWERS, item_filters.FINAL], item_filters.TAB_KEY)
 item = queue.current(items, progress) if tab == item_filters.QUEUE else None

@@ -16,7 +16,8 @@ from agreement.project.batch import Batch
 from agreement.project.cases import ID_LETTERS, DeliveryCase
 from agreement.project.contract import Contract
 from agreement.project.delivery import Delivery
-from agreement.project.projects import Project, export_meant_by
+from agreement.project.export_names import export_meant_by
+from agreement.project.projects import Project
 from agreement.project.saved_batches import Batches
 from agreement.project.scorecard import attempt_at
 from agreement.project.vendors import Vendors

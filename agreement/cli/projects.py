@@ -8,6 +8,7 @@ import typer
 from agreement.cli.inputs import Workspace
 from agreement.cli.options import InputFiles, with_reading_options
 from agreement.cli.output import note, progress, refuse_overwriting, warn, write
+from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.options import ReadKeywords
 from agreement.ingest.sources.source import Source
@@ -18,6 +19,7 @@ from agreement.report.project_lists import projects_json, projects_text
 
 app = typer.Typer(help="Follow a team or a vendor from one export to the next.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The project.")]
+Export = Annotated[str, typer.Argument(metavar="EXPORT", help="Its name, its date, or its id in `project list`.")]
 
 
 @app.command()
@@ -59,9 +61,23 @@ def list_projects(
 
 
 @app.command()
+def edit(
+    name: Name,
+    export: Export,
+    date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Its new date.")] = None,
+    vendor: Annotated[str | None, typer.Option(metavar="NAME", help='Who delivered it, or "" for nobody.')] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Give an export another date or vendor."""
+    if date is None and vendor is None:
+        raise InputError("Say what to change, with --date or --vendor.")
+    note(f"Saved: {open_project(name, workspace).edit(export, date=date, vendor=vendor)}.")
+
+
+@app.command()
 def remove(
     name: Name,
-    export: Annotated[str, typer.Argument(metavar="EXPORT", help="Its name, its date, or its id in `project list`.")],
+    export: Export,
     workspace: Workspace = None,
 ) -> None:
     """Take an export out again. The project is then as if it had never been added."""

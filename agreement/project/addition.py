@@ -27,6 +27,7 @@ _MOST_CHANGED_CONTENT, _MOST_CHANGED_RATINGS = 0.2, 0.3
 _FEWEST_TO_REFUSE, _FEWEST_RATINGS_TO_DOUBT = 5, 20
 # An export that repeats this share of the project's ratings is meant to hold them all.
 _NEARLY_ALL = 0.9
+_HOW_TO_EDIT = "Its date and vendor stay too. Change those on the Data page, or with `project edit`."
 _RESTARTED_IDS = f"If each export numbers its items afresh, set `join` to {NOT_JOINED}."
 
 
@@ -69,7 +70,7 @@ class _Counts:
 
 def duplicate(export: SavedExport, day: date | None, vendor: str) -> Addition:
     is_otherwise = day not in (None, export.date) or spelling_key(vendor) not in ("", spelling_key(export.vendor))
-    notices = ("To give it another date or vendor, remove it and add it again.",) if is_otherwise else ()
+    notices = (_HOW_TO_EDIT,) if is_otherwise else ()
     return Addition(name=export.name, date=export.date, known=export.facts.ratings, is_duplicate=True, notices=notices)
 
 

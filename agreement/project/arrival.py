@@ -13,8 +13,11 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.sources.source import Source
 from agreement.project import project_options
 from agreement.project.batch import Batch
+from agreement.project.contract import Contract
+from agreement.project.earlier_terms import carry_over
 from agreement.project.incoming import Incoming, incoming
-from agreement.project.projects import Preview, Project
+from agreement.project.previews import Preview
+from agreement.project.projects import Project
 from agreement.project.saved_batches import read_setup, write_setup
 from agreement.project.setup import Setup
 
@@ -41,7 +44,7 @@ class Arrival:
         if project.saved is None:
             return cls(project, batch.reading.files.sources, stated=batch.options, origin=batch)
         edits = {name: getattr(batch.options, name) for name in project_options.CUMULATIVE}
-        plain = cls(project, batch.reading.files.sources, given=edits, origin=batch)
+        plain = cls(project, batch.reading.files.sources, given=edits, vendor=usual_vendor(project), origin=batch)
         if type(plain.outcome) is not InputError:
             return plain
         own = {role: getattr(batch.reading.mapping, role) for role in (*MAPPING, "sheets", "encoding")}
@@ -74,6 +77,8 @@ class Arrival:
                 _copy_decisions(sql, self.origin, preview)
             if self.origin and is_new:
                 _copy_terms(sql, self.origin.id, self.project.id)
+            if self.origin and preview.new:
+                _keep_verdict(sql, self.origin, self.project.id, preview.new)
 
         self.project.commit(preview, bring_along, synthetic=bool(self.origin and self.origin.synthetic))
         return preview
@@ -106,3 +111,17 @@ def _as_added(origin: Batch, preview: Preview) -> Incoming:
 def _copy_terms(sql: sqlite3.Connection, batch: str, project: str) -> None:
     old, new = read_setup(sql, batch), read_setup(sql, project)
     write_setup(sql, project, new, replace(new, attachments={**old.attachments, **new.attachments}, seed=old.seed))
+
+
+def _keep_verdict(sql: sqlite3.Connection, origin: Batch, project: str, new: Incoming) -> None:
+    contract = Contract.of(read_setup(sql, origin.id))
+    if new.new_ids:  # the audit's sample was drawn from other ids
+        contract = replace(contract, sheet=None)
+    (question,) = sql.execute("SELECT question FROM batches WHERE id = ?", [origin.id]).fetchone()
+    carry_over(sql, project, new.export, contract, new.new_questions.get(question, ""))
+
+
+def usual_vendor(project: Project) -> str:
+    """The one that all its exports are from, if there is one."""
+    vendors = {one.vendor for one in project.exports}
+    return vendors.pop() if len(vendors) == 1 else ""

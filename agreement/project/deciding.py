@@ -105,14 +105,16 @@ class DecisionQueue:
         """The items with a conflict, and then those that need another look."""
         return list(dict.fromkeys([*self.conflicts, *self.changes]))
 
-    @property
-    def outstanding(self) -> str:
-        """The unsettled items in a sentence, or "" if there are none."""
+    def outstanding(self, items: "pd.Index[str]") -> str:
+        """The unsettled items in a sentence, or "" if there are none. Those not among `items` are only counted."""
+        conflicts, changes = (int(items.isin(list(found)).sum()) for found in (self.conflicts, self.changes))
         parts = []
-        if self.conflicts:
-            parts.append(f"{count(len(self.conflicts), 'item')} with a conflict")
-        if self.changes:
-            parts.append(f"{count(len(self.changes), 'decision')} for another look")
+        if conflicts:
+            parts.append(f"{count(conflicts, 'item')} with a conflict")
+        if changes:
+            parts.append(f"{count(changes, 'decision')} for another look")
+        if others := len(self.unsettled) - int(items.isin(self.unsettled).sum()):
+            parts.append(f"{count(others, 'item')} outside the period or the filters")
         return f"Waiting for you: {listing(parts)}." if parts else ""
 
     def progress(self, items: "pd.Index[str]") -> Progress:

@@ -10,7 +10,7 @@ import numpy as np
 
 from agreement.core.arrays import Floats
 from agreement.core.errors import InputError
-from agreement.core.period import day_of
+from agreement.core.period import as_date, day_of
 from agreement.ingest.reading import Reading
 from agreement.ingest.values.times import dates_of, is_day_first
 
@@ -35,21 +35,25 @@ class Dating:
 
 def dating_of(reading: Reading, given: date | None, day_first: bool | None) -> Dating:
     """`day_first` is how the project's other exports write dates. It settles only what this one leaves open."""
-    if given and not EARLIEST <= given <= LATEST:
-        raise InputError(f"An export cannot be dated {given}. Give a date from {EARLIEST.year} to {LATEST.year}.")
     merged, warnings = reading.merged, list[str]()
     times, own_order = None, None
     if "time" in merged.answers:
         times = dates_of(merged.answers["time"], warnings, merged.export.typed, day_first=day_first)
         own_order = is_day_first(merged.answers["time"])
     named = sorted(set(_dates_in_names(reading)))
-    day, source = (given, "") if given else _likely_date(named, times)
+    day, source = (possible_date(given), "") if given else _likely_date(named, times)
     if times is None and named[1:]:
         warnings.append(
             f"Files dated {named[0]} to {named[-1]} were added as one export, so their ratings share one date. "
             "To tell the weeks apart, add each week's files on their own."
         )
     return Dating(day, source, times, own_order, tuple(warnings))
+
+
+def possible_date(given: date | str) -> date:
+    if not EARLIEST <= (day := as_date(given)) <= LATEST:
+        raise InputError(f"An export cannot be dated {day}. Give a date from {EARLIEST.year} to {LATEST.year}.")
+    return day
 
 
 def _likely_date(named: list[date], times: Floats | None) -> tuple[date, str]:

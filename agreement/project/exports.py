@@ -4,6 +4,7 @@ import datetime
 import math
 from dataclasses import dataclass, field
 
+from agreement.core.phrases import quote
 from agreement.ingest.options import Layout
 from agreement.ingest.sources.source import Digest
 from agreement.ingest.values.answers import AnswerType
@@ -51,6 +52,9 @@ class SavedExport:
     facts: Facts
     answers: bytes = field(default=b"", repr=False)
     items: bytes = field(default=b"", repr=False)
+
+    def __str__(self) -> str:
+        return f"{quote(self.name)}, dated {self.date}" + (f", from {quote(self.vendor)}" if self.vendor else "")
 
     @property
     def place_in_time(self) -> tuple[datetime.date, float, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 
 from agreement.acceptance.terms import holds_terms
 from agreement.core.errors import InputError
@@ -11,7 +12,7 @@ from agreement.ingest.options import ReadOptions
 from agreement.ingest.settings import load_settings
 from agreement.ingest.sources.source import Source
 from agreement.project.archive import import_archive
-from agreement.project.arrival import Arrival
+from agreement.project.arrival import Arrival, usual_vendor
 from agreement.project.projects import Project
 from agreement.project.saved_projects import saved_projects
 from agreement.project.session import Session, is_toml
@@ -54,7 +55,8 @@ class ProjectActions:
             if not (data := tuple(source for source in sources if source not in stored)):
                 raise InputError(f"{stored[0].name} holds no ratings. Upload it together with an export.")
             stated = load_settings(stored[0]) if stored else None
-            state.arrival = Arrival(project, data, stated, {"encoding": encoding} if encoding else {})
+            given = {"encoding": encoding} if encoding else {}
+            state.arrival = Arrival(project, data, stated, given, vendor=usual_vendor(project))
         except InputError as error:
             state.refusal = str(error)
 
@@ -82,13 +84,23 @@ class ProjectActions:
         state.open_project(arrival.project, preview.after)
         name = quote(arrival.project.name)
         if preview.new:
-            state.notices.append(f"Added to {name}: {preview.addition}")
+            vendor = f" as a delivery from {quote(preview.new.export.vendor)}" if preview.new.export.vendor else ""
+            state.notices.append(f"Added to {name}{vendor}: {preview.addition}")
         else:
             state.notices.append(f"Its decisions and settings are now in {name}, which had its ratings already.")
 
     def open_alone(self, arrival: Arrival) -> None:
         state = self._state
         state.upload(arrival.sources, arrival.stated or ReadOptions(encoding=arrival.given.get("encoding")))
+
+    def edit_export(self, export_id: str, day: date | None, vendor: str) -> None:
+        state = self._state
+        if project := state.project:
+            try:
+                state.notices.append(f"Saved: {project.edit(export_id, date=day, vendor=vendor)}.")
+            except InputError as error:
+                state.notices.append(str(error))
+            state.open_project(project)
 
     def remove_export(self, export_id: str) -> None:
         state = self._state

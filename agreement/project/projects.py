@@ -2,8 +2,8 @@
 
 import datetime
 import sqlite3
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -18,38 +18,29 @@ from agreement.ingest.options import FilePath, ReadKeywords
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
-from agreement.ingest.values.labels import respelled
 from agreement.project import project_options, saved_projects
-from agreement.project.addition import Addition, addition_of, duplicate
-from agreement.project.companion_tables import extended_tables
+from agreement.project.addition import Addition
+from agreement.project.contract import Contract
 from agreement.project.database import Database, workspace_path
 from agreement.project.decision_files import to_record
+from agreement.project.earlier_terms import carry_over
+from agreement.project.export_dates import possible_date
+from agreement.project.export_names import export_meant_by, spelled_vendor
 from agreement.project.exports import SavedExport
 from agreement.project.holdings import Holdings
-from agreement.project.incoming import Incoming, incoming
-from agreement.project.misfits import refuse_misfit
+from agreement.project.previews import Preview, preview_of
 from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.saved_batches import Batches, DeletedError, read_setup, write_setup
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.saved_projects import SavedProject, tidy_name
 from agreement.project.setup import Setup, companions_of
-from agreement.review.decisions import Decision, in_force
+from agreement.review.decisions import Decision, as_read, in_force
+from agreement.review.opinions import seconded
 
 
 class OvertakenError(InputError):
     def __init__(self) -> None:
         super().__init__("The project has been changed elsewhere in the meantime. Nothing was saved; try again.")
-
-
-@dataclass(frozen=True, eq=False)
-class Preview:
-    """An export that is ready to be added: what that would do, and the project as it would then be."""
-
-    addition: Addition
-    after: ProjectReading
-    # The setup that it was worked out under, and what it adds. The latter is None if it adds nothing.
-    setup: Setup
-    new: Incoming | None
 
 
 class Project:
@@ -112,7 +103,8 @@ class Project:
         return ProjectReading(self._files(self.holdings()), options, companions, period or Period(), self.target)
 
     def decisions(self, reading: Reading, question: str) -> dict[str, Decision]:
-        return in_force(SavedDecisions(self.database, self.id, question).latest(), reading, question)
+        saved = SavedDecisions(self.database, self.id, question)
+        return seconded(in_force(saved.latest(), reading, question), as_read(saved.opinions(), reading, question))
 
     @property
     def decided_questions(self) -> list[str]:
@@ -132,7 +124,7 @@ class Project:
     def setup(self) -> Setup:
         return Batches(self.database).setup(self.id) if self.saved else Setup()
 
-    # Adding and removing exports
+    # Adding, editing and removing exports
 
     def add(
         self,
@@ -183,29 +175,16 @@ class Project:
     ) -> Preview:
         holdings, setup = self.holdings(), self.setup()
         before = ProjectReading(self._files(holdings), setup.options, companions_of(setup), target=self.target)
-        known = next((one for one in holdings.exports if one.id == reading.files.fingerprint), None)
-        if vendor.strip():
-            (vendor,) = respelled([tidy_name(vendor, "vendor")], [*{one.vendor for one in holdings.exports}])
-        new = None if known else incoming(reading, day, vendor.strip(), holdings.conventions, is_remapped=is_remapped)
-        if holdings.exports:
-            options = project_options.kept_after(setup.options, reading.options)
-        else:
-            options = project_options.first_options(reading)
-        ids = new.new_ids if new else {}
-        tables, notices = extended_tables(before.companions, companions or {}, ids)
-        if holdings.exports:
-            notices += project_options.changes_to(setup.options, options)
-        after = replace(before, options=options, companions=tables)
-
-        if new:
-            after = replace(after, files=self._files(holdings.adding(new)))
-            addition = _fitting(before, after, new, needs_tidy_labels)
-        else:
-            assert known
-            addition = duplicate(known, day, vendor)
-            if options != setup.options or companions:
-                _ = after.outcome
-        return Preview(replace(addition, notices=(*addition.notices, *notices)), after, setup, new)
+        return preview_of(
+            before,
+            setup,
+            reading,
+            day=day,
+            vendor=spelled_vendor(vendor, holdings.exports),
+            companions=companions or {},
+            is_remapped=is_remapped,
+            needs_tidy_labels=needs_tidy_labels,
+        )
 
     def commit(
         self,
@@ -236,6 +215,23 @@ class Project:
                 write_setup(sql, self.id, preview.setup, setup)
             also(sql)
         self._holdings = replace(holdings, edition=edition)
+
+    def edit(self, export: str, *, date: datetime.date | str | None = None, vendor: str | None = None) -> SavedExport:
+        """Give an export another date or vendor. It is named as for `remove`, and the vendor "" is the own team."""
+        self.require()
+        with self.database.transaction() as sql:
+            exports, saved = self.exports, self.saved
+            old = export_meant_by(export, exports)
+            new = replace(
+                old,
+                date=possible_date(date) if date else old.date,
+                vendor=old.vendor if vendor is None else spelled_vendor(vendor, exports),
+            )
+            saved_projects.write_date_and_vendor(sql, self.id, new)
+            # The project's own audit is of this export only if no other was judged along with it.
+            if saved and [one for one in exports if not one.vendor] == [old]:
+                carry_over(sql, self.id, new, Contract.of(self.setup()), saved.question)
+        return new
 
     def remove(self, export: str) -> SavedExport:
         """Remove an export, by its name, its date or the start of its id. What only it held is erased."""
@@ -290,27 +286,6 @@ class Project:
         if self.saved is None:
             others = quoted((one.name for one in saved_projects.saved_projects(self.database)), 12) or "none"
             raise InputError(f"There is no project {quote(self._name)} in {self.database.path}. There are: {others}.")
-
-
-def _fitting(before: ProjectReading, after: ProjectReading, new: Incoming, needs_tidy_labels: bool) -> Addition:
-    try:
-        refuse_misfit(before.files.holdings, new)
-        return addition_of(before, after, new, needs_tidy_labels=needs_tidy_labels)
-    except InputError as error:
-        verdict = "does not fit the project" if before.files.holdings.exports else "cannot start a project"
-        # Its type tells the dashboard which remedy to offer.
-        raise type(error)(f"{new.export.name} {verdict}: {error}") from error
-
-
-def export_meant_by(given: str, exports: Sequence[SavedExport]) -> SavedExport:
-    meant = [
-        one for one in exports if given in (one.name, str(one.date)) or (len(given) >= 6 and one.id.startswith(given))
-    ]
-    if len(meant) == 1:
-        return meant[0]
-    choices = "; ".join(f"{one.id[:8]} is {quote(one.name)} of {one.date}" for one in meant or exports[-12:])
-    problem = "Several exports go by" if meant else "No export goes by"
-    raise InputError(f"{problem} {quote(given)}. Name one by its id: {choices or 'there are none'}.")
 
 
 def all_projects(database: Database) -> list[Project]:

@@ -143,6 +143,12 @@ def write_holdings(sql: sqlite3.Connection, project: str, holdings: Holdings, po
     return edition_of(sql, project)
 
 
+def write_date_and_vendor(sql: sqlite3.Connection, project: str, export: SavedExport) -> None:
+    row = [export.date.isoformat(), export.vendor, project, export.id]
+    sql.execute("UPDATE exports SET date = ?, vendor = ? WHERE project = ? AND id = ?", row)
+    sql.execute("UPDATE projects SET edition = edition + 1 WHERE id = ?", [project])
+
+
 def read_markers(sql: sqlite3.Connection, project: str) -> tuple[Marker, ...]:
     rows = sql.execute("SELECT date, name FROM markers WHERE project = ? ORDER BY date, name", [project])
     return tuple(Marker(date.fromisoformat(day), name) for day, name in rows)

@@ -13,14 +13,17 @@ from agreement.ingest.clean.joining import BY_ID, NOT_JOINED
 from agreement.project import export_dates
 from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
-from agreement.project.projects import Preview, Project
+from agreement.project.previews import Preview
+from agreement.project.projects import Project
 from agreement.project.refusals import OtherItemsError, UntidyLabelsError
 from agreement.project.saved_projects import saved_projects
 from agreement.ui import navigation
-from agreement.ui.controls import bound
+from agreement.ui.controls import bound, key_of
 from agreement.ui.session import projects, session
 from agreement.ui.text import plain
 from agreement.ui.uploads import taken
+
+_VENDOR = "export vendor"
 
 
 def drop_zone(project: Project) -> None:
@@ -48,7 +51,7 @@ def waiting(arrival: Arrival) -> None:
             elif outcome.new:
                 action = "Add it to" if arrival.project.saved else "Start the project"
                 st.button(
-                    plain(f"{action} {quote(arrival.project.name)}"), on_click=projects().add_arrival, type="primary"
+                    plain(f"{action} {quote(arrival.project.name)}"), on_click=_add, args=(arrival,), type="primary"
                 )
                 if renames := outcome.addition.likely_renames:
                     st.button("They are the same people", on_click=_rename, args=(renames,))
@@ -66,8 +69,8 @@ def _preview(arrival: Arrival, preview: Preview) -> None:
         st.warning("\n".join(f"- {plain(notice)}" for notice in notices), icon=":material/help:")
     if preview.new is None:
         return
-    vendors = sorted({one.vendor for one in arrival.project.exports} | {arrival.vendor}, key=str.casefold)
-    with st.container(horizontal=True):
+    vendors = sorted({one.vendor for one in arrival.project.exports} - {""}, key=str.casefold)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         st.date_input(
             "Date of the export",
             min_value=export_dates.EARLIEST,
@@ -77,16 +80,24 @@ def _preview(arrival: Arrival, preview: Preview) -> None:
             width=200,
             **bound("export date", preview.addition.date, lambda day: _amend(day=day)),
         )
-        st.selectbox(
+        st.text_input(
             "Vendor",
-            [name for name in vendors if name],
-            None,
             placeholder="None: our own team",
-            accept_new_options=True,
-            help="A vendor's delivery is judged under that vendor's terms. Type a name to add one.",
+            help="A vendor's delivery is judged under that vendor's terms.",
             width=280,
-            **bound("export vendor", arrival.vendor or None, lambda name: _amend(vendor=name or "")),
+            **bound(_VENDOR, arrival.vendor, lambda name: _amend(vendor=name)),
         )
+        for name in vendors:
+            if name != arrival.vendor:
+                st.button(plain(f"From {name}"), on_click=_amend, kwargs={"vendor": name}, type="tertiary")
+
+
+def _add(arrival: Arrival) -> None:
+    """A name that was just typed can arrive together with the click."""
+    typed = st.session_state[key_of(_VENDOR)]
+    if session().arrival is arrival and typed != arrival.vendor:
+        _amend(vendor=typed)
+    projects().add_arrival()
 
 
 def _remedies(error: InputError) -> None:
@@ -128,4 +139,7 @@ def keep_in_a_project(batch: Batch) -> None:
         st.text_input("A new project", PurePosixPath(batch.name).stem[:60], key=key)
         st.button("Continue", on_click=lambda: start(st.session_state[key]), type="primary")
         if names:
-            st.selectbox("Or one that you have", names, None, **bound("existing project", None, start))
+            st.markdown("Or one that you have")
+            with st.container(horizontal=True):
+                for name in names:
+                    st.button(plain(name), key=f"keep in {name}", on_click=start, args=(name,))

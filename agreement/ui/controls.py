@@ -10,10 +10,14 @@ from agreement.ui.session import session
 
 def bound(name: str, value: object, apply: Callable[[Any], None] | None = None) -> dict[str, Any]:
     """A widget's arguments. Without `apply`, a change sets the reading option called `name`."""
-    key = f"mapping {name}"
+    key = key_of(name)
     st.session_state[key] = value
     report = apply or (lambda chosen: session().amend(**{name: chosen}))
     return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+
+def key_of(name: str) -> str:
+    return f"mapping {name}"
 
 
 def choice(title: str, captions: Mapping[Any, str], arguments: dict[str, Any], explanation: str | None = None) -> None:

@@ -55,7 +55,7 @@ def draw(view: View, queue: DecisionQueue) -> None:
             st.caption("An unresolved item is a tie, and has no label until you decide it.")
     if queue.unsettled:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(f"{queue.outstanding} A decision that stands is used meanwhile.")
+            st.warning(f"{queue.outstanding(view.study.items)} A decision that stands is used meanwhile.")
             st.button("Go through them", on_click=item_filters.start_afresh, args=(queue, item_filters.UNSETTLED))
     data_summary.warnings(view.study)
     if view.study.filters:

@@ -6,7 +6,9 @@ import streamlit as st
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, shorten
+from agreement.project import export_dates
 from agreement.project.archive import ENDING, archive_of
+from agreement.project.exports import SavedExport
 from agreement.project.projects import Project
 from agreement.ui import display
 from agreement.ui.controls import bound
@@ -24,15 +26,35 @@ def exports(project: Project) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             about = [shorten(one.name, 70), count(one.facts.ratings, "rating"), one.vendor and f"from {one.vendor}"]
             st.markdown(f"**{one.date}** · " + plain(" · ".join(filter(None, about))), width="stretch")
-            with st.popover("Remove", key=f"removing {one.id}", type="tertiary"):
-                st.markdown(plain(f"Remove {quote(one.name)}? What no other export holds is erased. Decisions stay."))
-                st.button(
-                    "Remove this export",
-                    key=f"remove {one.id}",
-                    on_click=projects().remove_export,
-                    args=(one.id,),
-                    type="primary",
-                )
+            _editing(one)
+            _removing(one)
+
+
+def _editing(export: SavedExport) -> None:
+    day_key, vendor_key = f"date of {export.id}", f"vendor of {export.id}"
+
+    def save() -> None:
+        projects().edit_export(export.id, st.session_state[day_key], st.session_state[vendor_key])
+
+    # A new key closes it once it has been used.
+    popover = st.popover("Edit", key=f"editing {export.id} {export.date} {export.vendor}", type="tertiary")
+    with popover, st.form(f"edits of {export.id}", border=False):
+        st.date_input("Date", export.date, export_dates.EARLIEST, export_dates.LATEST, day_key, format="YYYY-MM-DD")
+        st.text_input("Delivered by", export.vendor, key=vendor_key, placeholder="Our own team")
+        st.form_submit_button("Save", on_click=save, type="primary")
+
+
+def _removing(export: SavedExport) -> None:
+    also = ", and so are its audit and verdicts" if export.vendor else ""
+    with st.popover("Remove", key=f"removing {export.id}", type="tertiary"):
+        st.markdown(plain(f"Remove {quote(export.name)}? What no other export holds is erased{also}. Decisions stay."))
+        st.button(
+            "Remove this export",
+            key=f"remove {export.id}",
+            on_click=projects().remove_export,
+            args=(export.id,),
+            type="primary",
+        )
 
 
 def settings(project: Project) -> None:

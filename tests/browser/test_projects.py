@@ -57,3 +57,19 @@ def test_a_summary_full_of_long_texts_prints_on_one_a4_page(browser):
     printed = page.pdf(prefer_css_page_size=True)
     page.close()
     assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 1
+
+
+@pytest.mark.slow
+def test_a_vendor_that_is_typed_just_before_the_click_is_kept(visitor, serve, save, tmp_path):
+    page, workspace = visitor.page, tmp_path / "work.sqlite"
+    project = agreement.open_project("Support", workspace)
+    project.add(save(export_of(RATINGS, [0]), "first.csv"))
+    with serve(save(export_of(RATINGS, [1]), "second.csv"), "--workspace", workspace) as address:
+        visitor.open(address).visit("Data")
+        page.get_by_role("button", name="Keep in a project").click()
+        page.get_by_role("button", name="Support", exact=True).click()
+        visitor.sees("90 new ratings")
+        page.get_by_role("textbox", name="Vendor").fill("Acme")
+        page.get_by_role("button", name="Add it to").click()
+        visitor.sees("as a delivery from “Acme”")
+    assert [one.vendor for one in project.exports] == ["", "Acme"]

@@ -4,17 +4,22 @@ import io
 import json
 import shlex
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from scipy.stats import binomtest, hypergeom
 
 import agreement
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.source import Source
 from agreement.project.archive import archive_of, import_archive
+from agreement.project.arrival import Arrival
 from agreement.project.cases import DeliveryCase
 from agreement.project.database import Database
 from agreement.project.scorecard import needing_attention, scorecard
+from agreement.project.session import Session
+from agreement.project.store import Store
 from agreement.project.vendors import Vendors
 from agreement.report.verdicts import VERDICT_WRITERS
 
@@ -254,3 +259,46 @@ def test_ratings_that_outlive_a_redelivery_are_pointed_out(project, deliver, sav
     reworked = pd.DataFrame({"item": range(4, 12), "annotator": "person 1", "label": "x"})
     project.add(save(reworked.to_csv(index=False), "reworked.csv"), date="2026-03-09", vendor="Acme")
     assert not project.study().warnings
+
+
+def test_an_exports_date_and_vendor_can_be_changed(project, deliver, command):
+    deliver(range(10))
+    deliver(range(10, 20), vendor=None)
+    where = ("Tickets", "delivery 2.csv", "--workspace", project.database.path)
+    assert command("project", "edit", *where)[0] == 2
+    assert command("project", "edit", *where, "--vendor", "ACME", "--date", "2026-02-01")[0] == 0
+    assert [(one.export.name, one.vendor) for one in Vendors(project).deliveries()] == [
+        ("delivery 2.csv", "Acme"),
+        ("delivery 1.csv", "Acme"),
+    ]
+    assert sorted(map(int, project.study(end="2026-02-01").items)) == list(range(10, 20))
+
+
+def rejected_by_an_audit(session):
+    session.use_terms(Source("terms.toml", AUDIT.encode()))
+    filling = session.contract.filling(session.batch.study("label"))
+    sheet = replace(filling, labels=tuple(truth(filling.sample.study.items[filling.sample.items]))).sheet()
+    session.contract = replace(session.contract, sheet=Source("audit.csv", sheet.to_csv(index=False).encode()))
+    session.keep_in_step()
+    assert session.batch.evidence("label", session.contract).verdict.verdict == "reject"
+
+
+def test_an_audit_of_the_whole_project_becomes_that_of_its_first_delivery(project, deliver, vendors):
+    deliver(range(60), vendor=None, wrong=50)
+    session = Session(Store(project.database.path))
+    session.open_project(project)
+    rejected_by_an_audit(session)
+    again = pd.DataFrame({"item": range(60), "annotator": "person 1", "label": truth(range(60))})
+    assert "judged as a whole" in " ".join(project.add(again, vendor="Acme", join="id").notices)
+    project.edit("delivery 1.csv", vendor="Acme")
+    attempts = [(one.number, one.delivery.status) for one in scorecard(vendors)["Acme"]]
+    assert attempts == [(1, "rejected"), (2, "awaiting an audit")]
+
+
+def test_an_audited_file_keeps_its_verdict_as_a_delivery(project, vendors):
+    table = pd.DataFrame({"item": range(60), "annotator": "person 1", "label": truth(range(1, 61))})
+    session = Session(Store(project.database.path))
+    session.upload([Source("lot.csv", table.to_csv(index=False).encode())], ReadOptions())
+    rejected_by_an_audit(session)
+    replace(Arrival.of_batch(project, session.batch), vendor="Acme").commit()
+    assert [one.delivery.status for one in scorecard(vendors)["Acme"]] == ["rejected"]

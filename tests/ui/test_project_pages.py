@@ -80,7 +80,7 @@ def test_a_file_that_does_not_fit_can_be_opened_on_its_own(project):
 def test_a_file_with_other_headers_joins_by_its_own_columns(project):
     renamed = export_of(RATINGS, [3]).replace("item,annotator,label", "task_id,worker,answer")
     app = press(upload(visit(start(), "data"), renamed), "Open it on its own")
-    labelled(visit(app, "data").selectbox, "Or one that you have").select("Support").run()
+    labelled(visit(app, "data").button, "Support").click().run()
     assert "“answer” are taken as answers to the project's “label”" in words(app)
     press(app, "Add it to")
     assert held(project.study()) == triples(RATINGS)
