@@ -27,7 +27,7 @@ _MOST_CHANGED_CONTENT, _MOST_CHANGED_RATINGS = 0.2, 0.3
 _FEWEST_TO_REFUSE, _FEWEST_RATINGS_TO_DOUBT = 5, 20
 # An export that repeats this share of the project's ratings is meant to hold them all.
 _NEARLY_ALL = 0.9
-_HOW_TO_EDIT = "Its date and vendor stay too. Change those on the Data page, or with `project edit`."
+_HOW_TO_EDIT = "Its date and vendor stay too. Change those on the Data page, or with the command “project edit”."
 _RESTARTED_IDS = f"If each export numbers its items afresh, set `join` to {NOT_JOINED}."
 
 
@@ -97,7 +97,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
         pairs = listing((f"{quote(name)} those of {quote(old)}" for name, old in renames.items()), 12)
         notices.append(
             f"New names have the very ratings of names that this export lacks: {pairs}. If they are the same "
-            "people, say so with `rename_annotators`, or their work counts twice."
+            "people, their work counts twice unless they get their old names back (`rename_annotators`)."
         )
     notices += items_under_other_ids(earlier, new)
     notices += _what_stands(counts, export, holdings.exports)
@@ -121,7 +121,8 @@ def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, export
     stood = holdings.last_turns(keys, (places >= 0) & is_rating)
     own = holdings.last_turns(keys, holdings.rows_of(export) & is_rating)
     was_rated, is_known = among(keys, stood), holdings.says_the_same(keys, own, stood)
-    is_changed = own & was_rated & ~is_known
+    is_emptied = holdings.rows_of(export) & ~holdings.are_gaps(options) & ~among(keys, own)
+    is_changed = was_rated & ((own & ~is_known) | is_emptied)
     is_contested = stood & among(keys, is_changed)
     is_later = places >= [one.id for one in holdings.exports].index(export.id)
     vendors = {before.exports[place].vendor for place in np.unique(places[is_contested])}
@@ -129,7 +130,7 @@ def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, export
         new=int((own & ~was_rated).sum()),
         changed=int(is_changed.sum()),
         known=int(is_known.sum()),
-        absent=int((stood & ~among(keys, own)).sum()),
+        absent=int((stood & ~among(keys, own | is_emptied)).sum()),
         overruled=int((is_changed & among(keys, is_contested & is_later)).sum()),
         other_vendors=sorted(vendors - {export.vendor, ""}) if export.vendor else [],
     )

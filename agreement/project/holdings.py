@@ -92,6 +92,10 @@ class Holdings:
     def are_ratings(self, options: ReadOptions) -> Mask:
         return are_ratings(self.answers, with_blanks=options.blank_label is not None)
 
+    def are_gaps(self, options: ReadOptions) -> Mask:
+        """The rows that only say that there is no answer here. A row whose label was emptied is not one."""
+        return np.asarray(self.answers.values("is_gap").astype(bool) & ~self.are_ratings(options))
+
     def last_turns(self, keys: Ints, rows: Mask) -> Mask:
         """`rows` without the answers that the same person went on to replace within one export."""
         turns = self.answers.values("turn")
@@ -113,7 +117,7 @@ class Holdings:
     def standing(self, options: ReadOptions) -> Standing:
         """Each rating is as the latest export that has it says. A gap there does not replace an answer."""
         keys, is_rating, (_, last) = self.keys(options), self.are_ratings(options), self._first_and_last
-        is_answer = is_rating | ~self.answers.values("is_gap").astype(bool)
+        is_answer = ~self.are_gaps(options)
         has_answer = among(keys, is_answer)
         is_candidate = is_answer | ~has_answer
         stands = is_candidate & (last == _largest(keys, np.where(is_candidate, last, -1))[keys])

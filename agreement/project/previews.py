@@ -18,7 +18,7 @@ from agreement.project.setup import Setup
 
 _NO_LONGER_JUDGED_WHOLE = (
     "The project has been judged as a whole, and from now on only vendors' deliveries are. To keep an earlier export's "
-    "verdict, give it its vendor on the Data page or with `project edit`."
+    "verdict, give it its vendor on the Data page or with the command “project edit”."
 )
 
 

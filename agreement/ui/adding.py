@@ -10,6 +10,7 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.clean.joining import BY_ID, NOT_JOINED
+from agreement.ingest.options import ReadOptions
 from agreement.project import export_dates
 from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
@@ -42,7 +43,7 @@ def waiting(arrival: Arrival) -> None:
     state, outcome = session(), arrival.outcome
     with st.container(border=True):
         if isinstance(outcome, InputError):
-            st.error(plain(f"{outcome} The project is as it was."))
+            st.error(plain(f"{_in_words(str(outcome))} The project is as it was."))
         else:
             _preview(arrival, outcome)
         with st.container(horizontal=True):
@@ -66,7 +67,7 @@ def waiting(arrival: Arrival) -> None:
 def _preview(arrival: Arrival, preview: Preview) -> None:
     st.markdown(f"**{plain(str(preview.addition))}**")
     if notices := preview.addition.notices:
-        st.warning("\n".join(f"- {plain(notice)}" for notice in notices), icon=":material/help:")
+        st.warning("\n".join(f"- {plain(_in_words(notice))}" for notice in notices), icon=":material/help:")
     if preview.new is None:
         return
     vendors = sorted({one.vendor for one in arrival.project.exports} - {""}, key=str.casefold)
@@ -90,6 +91,13 @@ def _preview(arrival: Arrival, preview: Preview) -> None:
         for name in vendors:
             if name != arrival.vendor:
                 st.button(plain(f"From {name}"), on_click=_amend, kwargs={"vendor": name}, type="tertiary")
+
+
+def _in_words(message: str) -> str:
+    """Messages name options as the library spells them."""
+    for name in vars(ReadOptions()):
+        message = message.replace(f"`{name}`", quote(name.replace("_", " ")))
+    return message
 
 
 def _add(arrival: Arrival) -> None:

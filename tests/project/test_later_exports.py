@@ -1,5 +1,6 @@
 """Later exports as people really make them: corrected, saved by a spreadsheet, or with settings of their own."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,8 +15,10 @@ from agreement.ingest.sources.source import Source
 from agreement.project.archive import archive_of, import_archive
 from agreement.project.arrival import Arrival
 from agreement.project.database import Database
+from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.session import Session
 from agreement.project.store import Store
+from agreement.review.decisions import Decision
 
 RATINGS = weekly_ratings()
 OTHER = {"billing": "bug", "bug": "praise", "praise": "billing"}
@@ -186,10 +189,14 @@ def test_an_earlier_export_settles_whether_the_day_comes_first(project, add, spe
     assert held(project.study(start="2025-01-06", end="2025-01-12")) == triples(weeks(0))
 
 
-def test_blanks_that_have_a_meaning_count_as_changes(add):
-    add(weeks(0), blank_label="none")
-    later = weeks(0, 1)
-    assert add(later.assign(label=later["label"].mask(later["item"] == "t0", ""))).changed == 3
+@pytest.mark.parametrize("blank_label", [None, "none"])
+def test_a_label_that_was_emptied_is_a_change(project, add, blank_label):
+    add(weeks(0), blank_label=blank_label)
+    later = weeks(0, 1).assign(label=lambda frame: frame["label"].mask(frame["item"] == "t0", ""))
+    addition = add(later)
+    assert (addition.new, addition.changed, addition.known) == (90, 3, 87)
+    assert "lacks" not in told(addition)
+    assert held(project.study()) == held(agreement.read(later, blank_label=blank_label))
 
 
 def test_one_vendor_overwriting_another_is_pointed_out(add):
@@ -237,3 +244,11 @@ def test_an_exported_project_with_any_bit_changed_or_cut_short_is_refused(projec
         for data in (flipped, whole[:place]):
             with pytest.raises(InputError, match="not an exported project"):
                 import_archive(Database(None), Source("copy.agreement", data))
+
+
+def test_a_project_names_every_reviewer_who_gave_a_decisions_label(project, add):
+    add(weeks(0))
+    saved = SavedDecisions(project.database, project.id, "label")
+    first = Decision(item="t1", label="bug", decided_by="first", keyed_by=project.reading().id_columns[0])
+    saved.record_returned([first], [first, replace(first, decided_by="second")])
+    assert project.decisions(project.reading(), "label")["t1"].decided_by == "first, second"
