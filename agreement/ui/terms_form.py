@@ -98,7 +98,8 @@ def draw(owner: TermsOwner) -> bool:
     expander = st.expander(
         "Change the terms" if file else "Or write your own terms",
         key=f"terms {version}",
-        on_change=_drop_edits,
+        on_change=_drop_edits_if_folded,
+        args=(f"terms {version}",),
         icon=":material/contract_edit:",
     )
     with expander:
@@ -112,8 +113,10 @@ def draw(owner: TermsOwner) -> bool:
     return bool(expander.open)
 
 
-def _drop_edits() -> None:
-    st.session_state[_FOLDS] = st.session_state.get(_FOLDS, 0) + 1
+def _drop_edits_if_folded(expander: str) -> None:
+    """New fields on opening would lose what a quick visitor types before they arrive."""
+    if not st.session_state[expander]:
+        st.session_state[_FOLDS] = st.session_state.get(_FOLDS, 0) + 1
 
 
 def _form(owner: TermsOwner, version: str) -> None:

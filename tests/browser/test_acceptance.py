@@ -28,6 +28,7 @@ def test_from_terms_to_sample_to_filled_sheet_to_report(visitor, address, save, 
     page.get_by_role("button", name="Apply the terms").click()
     visitor.sees("Reject. The delivery fails 1 of 3 clauses: Items delivered")
     page.get_by_text("Change the terms").click()
+    visitor.settle()
     page.get_by_role("spinbutton", name="Items, at least", exact=True).fill("")
     page.get_by_role("button", name="Apply the terms").click()
     visitor.sees("does not settle 1 of 2 clauses: Audit")
