@@ -8,6 +8,7 @@ from helpers import synthetic_ratings
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_from_terms_to_sample_to_filled_sheet_to_report(visitor, address, save, command, tmp_path, monkeypatch):
     frame = synthetic_ratings(0, items=300, raters=3, labels=2, skill=0.97)
     frame["label"] = frame["label"].map({"1": "allow", "2": "<img src=/beacon>"})

@@ -17,6 +17,7 @@ from agreement.report.reviews import Report
 RATINGS = weekly_ratings()
 
 
+@pytest.mark.slow
 def test_a_second_export_takes_a_drop_and_one_click(visitor, serve, save, tmp_path):
     page, workspace = visitor.page, tmp_path / "work.sqlite"
     with serve("--workspace", workspace) as address:

@@ -66,6 +66,7 @@ def damaged(data, rng):
 
 
 @layouts
+@pytest.mark.slow
 def test_damaged_bytes(layout):
     rng = np.random.default_rng(0)
     files = {name: as_bytes(content) for name, content in WRITERS[layout](synthetic_rows(0, items=8)).items()}

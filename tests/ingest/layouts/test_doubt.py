@@ -68,6 +68,7 @@ def test_one_click_on_data_chooses_a_reading():
     assert labelled(labelled(app.multiselect, "Header row").set_value([1, 0]).run().metric, "Items").value == "17"
 
 
+@pytest.mark.slow
 def test_the_corpus_meets_its_targets(tmp_path):
     """On its first tables, which have every layout at least six times."""
     score = scoring.Score.of(list(scoring.synthetic(tmp_path, range(144))))
