@@ -17,7 +17,7 @@ from agreement.ingest.values import content
 from agreement.ingest.values.labels import label_key, natural_order, spelling_key
 from agreement.project.double_counting import items_under_other_ids, likely_renames
 from agreement.project.exports import SavedExport
-from agreement.project.holdings import Holdings, among, people_named
+from agreement.project.holdings import Holdings, among, person_key
 from agreement.project.incoming import ITEM_ID, Incoming, are_ratings
 from agreement.project.project_reading import ProjectReading
 from agreement.project.refusals import OtherItemsError, OtherRatingsError, UntidyLabelsError
@@ -89,7 +89,8 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
     if counts is None:
         return Addition(name=export.name, date=export.date, new=export.facts.ratings, notices=tuple(notices))
 
-    notices += _other_content(earlier, new)
+    own_content, known_content = _contents(earlier, new)
+    notices += _other_content(own_content, known_content)
     notices += _many_changes(counts, export, after.options)
     notices += _new_labels(before, after, new, needs_tidy_labels)
     notices += _new_names(earlier, new, after.options)
@@ -99,7 +100,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
             f"New names have the very ratings of names that this export lacks: {pairs}. If they are the same "
             "people, their work counts twice unless they get their old names back (`rename_annotators`)."
         )
-    notices += items_under_other_ids(earlier, new)
+    notices += items_under_other_ids(own_content, known_content)
     notices += _what_stands(counts, export, holdings.exports)
     return Addition(
         name=export.name,
@@ -169,13 +170,17 @@ def _what_stands(counts: _Counts, export: SavedExport, exports: tuple[SavedExpor
         )
 
 
-def _other_content(before: Holdings, new: Incoming) -> Iterator[str]:
+def _contents(before: Holdings, new: Incoming) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The export's and the project's, by item id, in the columns that both have."""
     known = before.item_fields
     names = [name for name in new.export.facts.content_columns if name in known.columns]
-    if not names:
+    return new.items.texts([ITEM_ID, *names], np.arange(len(new.items))).set_index(ITEM_ID), known[names]
+
+
+def _other_content(own: pd.DataFrame, known: pd.DataFrame) -> Iterator[str]:
+    if not (names := list(own.columns)):
         return
-    own = new.items.texts([ITEM_ID, *names], np.arange(len(new.items))).set_index(ITEM_ID)
-    known = known[names].reindex(own.index).fillna("")
+    known = known.reindex(own.index).fillna("")
     is_compared = own.ne("") & known.ne("")
     differing = own.index[(is_compared & own.ne(known)).any(axis=1)]
     # A signed address, or a text that a spreadsheet has garbled, still shows the same thing.
@@ -245,10 +250,8 @@ def _new_names(before: Holdings, new: Incoming, options: ReadOptions) -> Iterato
     known_people = before.answers.distinct("annotator")[
         np.unique(before.answers.codes("annotator")[are_ratings(before.answers)])
     ]
-    names = [*people, *known_people]
-    person = dict(zip(names, people_named(names, options), strict=True)).__getitem__
     novelties = {
-        "annotator": _missing(people, known_people, person) if facts.names_annotators else [],
+        "annotator": _missing(people, known_people, person_key(options)) if facts.names_annotators else [],
         "question": _missing(new.answers.distinct("question"), before.questions, spelling_key),
         "column": _missing(
             facts.columns, [*people, *(name for one in before.exports for name in one.facts.columns)], spelling_key

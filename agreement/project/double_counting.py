@@ -7,7 +7,7 @@ import pandas as pd
 
 from agreement.core.phrases import count, quote
 from agreement.ingest.options import ReadOptions
-from agreement.project.holdings import Holdings, people_named
+from agreement.project.holdings import Holdings, person_key
 from agreement.project.incoming import ITEM_ID, Incoming, are_ratings
 from agreement.project.pool import Pool
 
@@ -16,12 +16,11 @@ _FEWEST_RATINGS, _NEARLY_ALL = 10, 0.95
 _MOST_PAIRS_OF_RATINGS = 5_000_000
 
 
-def items_under_other_ids(before: Holdings, new: Incoming) -> Iterator[str]:
-    known = before.item_fields
-    if not (names := [name for name in new.export.facts.content_columns if name in known.columns]):
+def items_under_other_ids(own: pd.DataFrame, known: pd.DataFrame) -> Iterator[str]:
+    """From the export's content and the project's, each by item id."""
+    if not (names := list(own.columns)):
         return
-    own = new.items.texts([ITEM_ID, *names], np.arange(len(new.items))).set_index(ITEM_ID)
-    fresh, absent = own[~own.index.isin(known.index)], known.loc[~known.index.isin(own.index), names]
+    fresh, absent = own[~own.index.isin(known.index)], known[~known.index.isin(own.index)]
     if min(len(fresh), len(absent)) < _FEWEST_ITEMS:
         return
     # A text that recurs, such as "Thanks", says nothing of which item it is.
@@ -40,7 +39,7 @@ def likely_renames(before: Holdings, new: Incoming, options: ReadOptions) -> dic
     if not new.export.facts.names_annotators:
         return {}
     own, known = (pool.distinct("annotator") for pool in (new.answers, before.answers))
-    own_people, known_people = (pd.Index(people_named(names, options)) for names in (own, known))
+    own_people, known_people = (names.map(person_key(options)) for names in (own, known))
     fresh, absent = own[~own_people.isin(known_people)], known[~known_people.isin(own_people)]
     if fresh.empty or absent.empty:
         return {}

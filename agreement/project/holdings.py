@@ -1,6 +1,6 @@
 """All that a project's exports hold, and which of it stands where they differ."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -43,6 +43,10 @@ class Holdings:
         return list(self.answers.distinct("question")) if self.exports else []
 
     @property
+    def content_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for one in self.exports for name in one.facts.content_columns))
+
+    @property
     def conventions(self) -> Conventions:
         if not self.exports:
             return Conventions()
@@ -50,7 +54,7 @@ class Holdings:
         return Conventions(
             questions=self.questions,
             ids=self.items.distinct(ITEM_ID),
-            content_columns=tuple(dict.fromkeys(name for one in self.exports for name in one.facts.content_columns)),
+            content_columns=self.content_columns,
             day_first=orders.pop() if len(orders) == 1 else None,
         )
 
@@ -80,7 +84,7 @@ class Holdings:
 
     def keys(self, options: ReadOptions) -> Ints:
         """For each row, the rating that it is a version of. Unnamed votes on an item are replaced all together."""
-        people = people_named(self.answers.distinct("annotator"), options)
+        people = list(map(person_key(options), self.answers.distinct("annotator")))
         return once(self._keys, tuple(people), lambda: self._keyed(people))
 
     def _keyed(self, people: list[str]) -> Ints:
@@ -184,11 +188,11 @@ class Holdings:
         return np.asarray(codes[self.answers.codes(name)])
 
 
-def people_named(names: Iterable[str], options: ReadOptions) -> list[str]:
-    """A key for each name, which is the same for one person however they are spelled or were renamed."""
+def person_key(options: ReadOptions) -> Callable[[str], str]:
+    """It is the same for one person, however their name is spelled or was renamed."""
     key = spelling_key if options.merge_spellings else whole_number
     renames = {key(old): key(new) for old, new in (options.rename_annotators or {}).items() if new.strip()}
-    return [renames.get(one, one) for one in map(key, names)]
+    return lambda name: renames.get(key(name), key(name))
 
 
 def among(keys: Ints, rows: Mask) -> Mask:

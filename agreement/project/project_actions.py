@@ -94,19 +94,17 @@ class ProjectActions:
         state.upload(arrival.sources, arrival.stated or ReadOptions(encoding=arrival.given.get("encoding")))
 
     def edit_export(self, export_id: str, day: date | None, vendor: str) -> None:
-        state = self._state
-        if project := state.project:
-            try:
-                state.notices.append(f"Saved: {project.edit(export_id, date=day, vendor=vendor)}.")
-            except InputError as error:
-                state.notices.append(str(error))
-            state.open_project(project)
+        self._change_exports(lambda project: f"Saved: {project.edit(export_id, date=day, vendor=vendor)}.")
 
     def remove_export(self, export_id: str) -> None:
+        self._change_exports(lambda project: f"{quote(project.remove(export_id).name)} is removed.")
+
+    def _change_exports(self, change: Callable[[Project], str]) -> None:
+        """`change` acts on the open project, and gives what to tell the visitor."""
         state = self._state
         if project := state.project:
             try:
-                state.notices.append(f"{quote(project.remove(export_id).name)} is removed.")
+                state.notices.append(change(project))
             except InputError as error:
                 state.notices.append(str(error))
             state.open_project(project)

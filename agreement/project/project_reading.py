@@ -87,8 +87,7 @@ class ProjectReading(Reading):
             vendors = np.array([one.vendor for one in holdings.exports], dtype=object)
             latest = answers.groupby("item")["part"].max().map(pd.Series(vendors, dtype=str))
             fields["vendor"] = latest.reindex(fields.index, fill_value="")
-        known = holdings.conventions.content_columns
-        shown = content_columns(fields, self.options) if self.options.content else list(known)
+        shown = content_columns(fields, self.options) if self.options.content else list(holdings.content_columns)
         joined_by = holdings.exports[-1].facts.joined_by
         merged = Merged(export, answers, coded(answers["item"]), fields, joined_by)
         return described(merged, shown, companions)

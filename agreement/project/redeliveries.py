@@ -42,6 +42,8 @@ def repeats_among(holdings: Holdings, exports: Sequence[SavedExport]) -> dict[st
 
 def items_of_mixed_deliveries(holdings: Holdings, standing: Standing) -> int:
     """How many items have ratings standing from two deliveries of one vendor, as when others did the rework."""
+    if not any(one.vendor for one in holdings.exports):
+        return 0
     vendors = pd.Index([one.vendor or None for one in holdings.exports]).factorize()[0][standing.places]
     is_delivered = (vendors >= 0) & are_ratings(holdings.answers)[standing.rows]
     ratings = pd.DataFrame(

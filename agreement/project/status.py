@@ -13,6 +13,7 @@ from agreement.project.projects import Project
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.scorecard import needing_attention
 from agreement.project.view import Selection, View
+from agreement.review.advice import shortfall_doubt
 from agreement.review.basis import needing_another_look
 from agreement.review.findings.people import drift_findings
 from agreement.review.trends.timeline import timeline_of
@@ -70,7 +71,7 @@ def _deliveries(project: Project) -> list[Matter]:
 def _below_target(weeks: pd.DataFrame, target: float | None) -> list[Matter]:
     if target is None or weeks.empty or displayed(weeks["value"].iloc[-1]) >= target:
         return []
-    doubt = ", though that is not settled" if displayed(weeks["high"].iloc[-1]) >= target else ""
+    doubt = shortfall_doubt(weeks["high"].iloc[-1], target)
     return [Matter("target", f"The latest week is below the target of {figure(target)}{doubt}.")]
 
 

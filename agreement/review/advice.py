@@ -93,3 +93,8 @@ def renaming(study: Study) -> str:
 def _action(value: float) -> Action:
     shown = displayed(value)
     return "fix_guideline" if shown < NEEDS_FIXING else "read_disagreements" if shown <= WELL_POSED else "well_posed"
+
+
+def shortfall_doubt(high: float, target: float) -> str:
+    """What to add on saying that a figure is below its target, given the top of its interval."""
+    return ", though that is not settled" if displayed(high) >= target else ""

@@ -9,7 +9,7 @@ from agreement.measures.bands import BandsName, band_in, bands_for
 from agreement.measures.catalogue import lookup
 from agreement.project.view import View
 from agreement.report import figures, sentences
-from agreement.review.advice import advise
+from agreement.review.advice import advise, shortfall_doubt
 from agreement.review.findings import Finding, items_behind
 from agreement.review.findings.people import FLAGS
 from agreement.ui import display, navigation
@@ -45,8 +45,7 @@ def latest_week(view: View) -> None:
     week, estimate = view.latest_week
     standing = ""
     if view.target and displayed(estimate.value) < view.target:
-        doubt = ", though that is not settled" if displayed(estimate.high) >= view.target else ""
-        standing = f", which is below the target{doubt}"
+        standing = f", which is below the target{shortfall_doubt(estimate.high, view.target)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"The latest week alone, from {week.start}, has {estimate.with_interval}{standing}.")
         navigation.link("batches", "See the trend")

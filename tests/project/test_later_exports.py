@@ -24,19 +24,6 @@ RATINGS = weekly_ratings()
 OTHER = {"billing": "bug", "bug": "praise", "praise": "billing"}
 
 
-@pytest.fixture
-def project(tmp_path):
-    return agreement.open_project("Support", workspace=tmp_path / "work.sqlite")
-
-
-@pytest.fixture
-def add(project, save):
-    def run(ratings, name="export.csv", **options):
-        return project.add(save(ratings.to_csv(index=False), name), **options)
-
-    return run
-
-
 def weeks(*numbers):
     return RATINGS[RATINGS["week"].isin(numbers)].drop(columns="week")
 

@@ -20,20 +20,6 @@ SHAPES = {
 }
 
 
-@pytest.fixture
-def project(tmp_path):
-    return agreement.open_project("Support", workspace=tmp_path / "work.sqlite")
-
-
-@pytest.fixture
-def add(project, save):
-    def run(content, name="export.csv", **options):
-        text = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else content
-        return project.add(save(text, name), **options)
-
-    return run
-
-
 def reopened(project):
     return agreement.open_project(project.name, workspace=project.database.path)
 
