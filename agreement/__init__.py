@@ -34,6 +34,7 @@ from agreement.project.addition import Addition
 from agreement.project.projects import Project, open_project
 from agreement.review.advice import Advice
 from agreement.review.annotators import pairwise, per_annotator
+from agreement.review.causes import Cause
 from agreement.review.comparison import Comparison, compare
 from agreement.review.consensus import consensus
 from agreement.review.disagreements import disagreements
@@ -51,6 +52,7 @@ __all__ = [
     "Advice",
     "Audit",
     "AuditPlan",
+    "Cause",
     "ClassResult",
     "Clause",
     "Comparison",

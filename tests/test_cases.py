@@ -6,7 +6,7 @@ import pytest
 from helpers import SHARED, needs_shared, shared_entries
 
 # The cases of later issues are of formats and findings that the product does not have.
-BUILT = (8, 9)
+BUILT = (8, 9, 11)
 CASES = {name: case for name, case in dict(shared_entries("cases")).items() if case["issue"] in BUILT}
 
 
@@ -38,6 +38,7 @@ def test_case(command, name):
     found = {finding["code"] for question in questions for finding in question["findings"]}
     assert found >= set(right.get("found", ()))
     assert found.isdisjoint(right.get("not_found", ()))
+    assert right.get("mentions", "") in " ".join(one["message"] for each in questions for one in each["findings"])
     if wanted := right.get("not_perfect"):
         values = [one["coefficients"][one["headline"]]["value"] for one in questions if wanted in one["name"]]
         assert values or any(wanted in one["name"] for one in report["unmeasured"])

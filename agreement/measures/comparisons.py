@@ -84,6 +84,19 @@ class Comparisons:
     def kappa(self) -> Floats:
         return (1 - quotient(self.observed, self.chance)).round(12) + 0.0
 
+    @cached_property
+    def influence(self) -> Floats:
+        """How far each case moves its group's kappa down, times the group's size and its chance distance."""
+        expected = self.kind.chance_distances(self.other_labels, self.group, self.own)
+        expected += self._by_case(self.kind.chance_distances(self.own_labels, self.group[self.case], self.other))
+        influence = self.apart - np.nan_to_num(1 - self.kappa)[self.group] * expected
+        return np.asarray(influence - self._mean(influence)[self.group])
+
+    @property
+    def miss(self) -> Floats:
+        """The distance of a typical miss, in each group."""
+        return np.clip(2 * self.chance, 1e-9, 1) if self.kind.gives_partial_credit else np.ones(self.n_groups)
+
     def table(self, confidence: float) -> pd.DataFrame:
         """By group: value, low, high, items and raw_agreement."""
         matches = self._mean(
@@ -98,11 +111,7 @@ class Comparisons:
 
         An imaginary miss and an imaginary match keep that variance from vanishing in a small group.
         """
-        expected = self.kind.chance_distances(self.other_labels, self.group, self.own)
-        expected += self._by_case(self.kind.chance_distances(self.own_labels, self.group[self.case], self.other))
-        influence = self.apart - np.nan_to_num(1 - self.kappa)[self.group] * expected
-        spread = sums(self.group, (influence - self._mean(influence)[self.group]) ** 2, self.n_groups)
-        miss = np.clip(2 * self.chance, 1e-9, 1) if self.kind.gives_partial_credit else 1
+        spread, miss = sums(self.group, self.influence**2, self.n_groups), self.miss
         share = (self.observed * self.sizes + miss / 2) / (self.sizes + 1)
         trials = share * (1 - share) * (self.sizes + 1) ** 2 / (spread + miss**2 / 2)
         apart = np.clip(self.observed, 0, 1) * trials

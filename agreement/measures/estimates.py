@@ -1,6 +1,7 @@
 """Coefficients of one study with their intervals, computed on demand from shared resamples."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -55,11 +56,17 @@ class Estimator:
 
     def by_group(self, name: str, groups: Ints, n_groups: int) -> Floats:
         """A coefficient on each group of items, without intervals."""
+        return self._grouped(parts.by_group, name, groups, n_groups)
+
+    def without_each_group(self, name: str, groups: Ints, n_groups: int) -> Floats:
+        return self._grouped(parts.without_each_group, name, groups, n_groups)
+
+    def _grouped(self, measure: Callable[..., Floats], name: str, groups: Ints, n_groups: int) -> Floats:
         if self._obstacle(coefficient := lookup(name)):
             return np.full(n_groups, np.nan)
         bootstrap = self._bootstrap(coefficient)
         groups = groups if bootstrap.clusters is None else groups[bootstrap.clusters]
-        return parts.by_group(bootstrap.patterns, coefficient, groups, n_groups)
+        return measure(bootstrap.patterns, coefficient, groups, n_groups)
 
     def without_each(self, name: str) -> Floats:
         """A coefficient as it would be without each annotator."""

@@ -21,6 +21,12 @@ def by_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_group
     return _values(coefficient.build(patterns), tally(groups, patterns.of_items, (n_groups, len(patterns))))
 
 
+def without_each_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int) -> Floats:
+    assert patterns.of_items is not None
+    left_out = tally(groups, patterns.of_items, (n_groups, len(patterns)), -1)
+    return _values(coefficient.build(patterns), left_out, patterns.items)
+
+
 def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient) -> Floats:
     """The coefficient as it would be without each annotator's ratings."""
     people = len(ratings.annotators)

@@ -54,9 +54,14 @@ class View(Analysis):
         self._judged: dict[float, list[Judgement]] = {}
         self._consensus: dict[ConsensusMethod | None, Consensus] = {}
 
+    @property
+    def searches_at_once(self) -> bool:
+        """On a large batch the searches wait until Causes is opened, so that the Overview does not."""
+        return self.study.n_ratings < _WORTH_A_HEAD_START.start
+
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        return findings_of(self)
+        return findings_of(self, searches=self.searches_at_once)
 
     @cached_property
     def latest_week(self) -> tuple[Period, Estimate] | None:

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from agreement.core import phrases
 from agreement.measures.confusion import Confusion
-from agreement.report import sentences, tables
+from agreement.report import causes, sentences, tables
 from agreement.report.colours import BLUE, ORANGE, translucent
 from agreement.review.findings import flags_of
 from agreement.version import __version__
@@ -29,7 +29,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"sentences": sentences, "tables": tables, "flags_of": flags_of, "shaded": _shaded}
+    environment.globals |= {"sentences": sentences, "tables": tables, "causes": causes}
+    environment.globals |= {"flags_of": flags_of, "shaded": _shaded}
     environment.filters |= {
         name: getattr(phrases, name) for name in ("figure", "percent", "level", "quote", "shorten", "duration")
     }

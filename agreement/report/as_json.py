@@ -11,6 +11,7 @@ from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.bands import band_of
 from agreement.measures.classes import ClassResult
 from agreement.report import sentences, tables
+from agreement.review.causes import Causes
 from agreement.review.findings import Finding
 from agreement.review.gold import Gold
 from agreement.review.summary import Summary
@@ -63,10 +64,16 @@ def estimate_keys(estimate: Estimate) -> dict[str, object]:
     return {name: getattr(estimate, name) for name in ("value", "low", "high", "undefined")}
 
 
+def sized_keys(estimate: Estimate) -> dict[str, object]:
+    return {**estimate_keys(estimate), "items": estimate.items}
+
+
 def finding_keys(finding: Finding) -> dict[str, object]:
     keys = {name: getattr(finding, name) for name in ("code", "message", "annotators", "labels")}
     if finding.since:
         keys["since"] = finding.since.isoformat()
+    if finding.groups:
+        keys["groups"] = finding.groups
     return keys
 
 
@@ -91,15 +98,29 @@ def _question(summary: Summary) -> dict[str, object]:
         },
         "differences": summary.analysis.disagreements.fault_counts,
         "findings": [finding_keys(one) for one in summary.findings],
+        "causes": _causes(summary.analysis.causes),
         "per_annotator": summary.per_annotator.to_dict("index"),
         "gold": summary.analysis.graded and _gold(summary.analysis.graded),
         "data_card": sentences.data_card(summary),
     }
 
 
+def _causes(causes: Causes) -> dict[str, object]:
+    found = [
+        {"code": one.code, "subject": one.subject, "measure": one.size.title, **sized_keys(one.size), **one.facts}
+        for one in causes.found
+    ]
+    return {
+        "found": found,
+        "strictness_share": causes.strictness and sized_keys(causes.strictness.share),
+        "not_searched": causes.missing,
+        "sampling": causes.sampling,
+    }
+
+
 def _gold(gold: Gold) -> dict[str, object]:
     return {
-        "accuracy": {**estimate_keys(gold.accuracy), "items": gold.accuracy.items},
+        "accuracy": sized_keys(gold.accuracy),
         "per_annotator": tables.gold_by_annotator(gold).set_index("annotator").to_dict("index"),
         "per_class": gold.per_class.to_dict("index"),
         "shared_mistakes": len(gold.all_wrong),

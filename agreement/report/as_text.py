@@ -9,8 +9,10 @@ from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure, listing, percent, quote, shorten, span
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.report import sentences, tables
+from agreement.report.causes import remarks_on
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.advice import SAMPLING_STATEMENTS
+from agreement.review.causes import TITLES
 from agreement.review.summary import Summary
 
 _MOST_ANNOTATORS = 20
@@ -37,6 +39,8 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
     yield from section("Check how the file was read", study.warnings)
     findings = [f"{rank}. {finding.message}" for rank, finding in enumerate(summary.findings, 1)]
     yield from section("Findings", findings)
+    if study.n_shared_items:
+        yield from section("Causes", _causes(summary))
     if summary.classes:
         rows = [
             (
@@ -80,6 +84,13 @@ def _headline_notes(summary: Summary) -> Iterator[str]:
     if common := sorted(summary.classes, key=lambda result: -result.prevalence):
         yield f"Label mix: {listing(f'{quote(result.label)} {percent(result.prevalence)}' for result in common)}."
     yield SAMPLING_STATEMENTS[study.sampling]
+
+
+def _causes(summary: Summary) -> Iterator[RenderableType]:
+    rows = [(TITLES[one.code], one.subject, one.size.with_interval, one.size.title) for one in summary.causes]
+    if rows:
+        yield columns(("search", "cause", "size", "measure"), rows)
+    yield from remarks_on(summary.analysis.causes)
 
 
 def _annotators(summary: Summary) -> Iterator[RenderableType]:

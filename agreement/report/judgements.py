@@ -6,7 +6,7 @@ import pandas as pd
 
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure, percent, quote, shorten
-from agreement.report.as_json import estimate_keys, strict_json
+from agreement.report.as_json import estimate_keys, sized_keys, strict_json
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.analysis import Analysis
 from agreement.review.judges import Judgement
@@ -77,7 +77,7 @@ def judges_json(judged: Sequence[Judgement], humans: Analysis) -> str:
     each = [
         {
             **{name: getattr(one, name) for name in _PLAIN},
-            "agreement": {**estimate_keys(one.agreement), "items": one.agreement.items},
+            "agreement": sized_keys(one.agreement),
             "baseline": {name: getattr(one, f"baseline_{name}") for name in ("label", "winning_rate", "advantage")},
             "per_human": one.per_human.to_dict("index"),
             "per_class": one.per_class.to_dict("index"),

@@ -7,6 +7,7 @@ import pandas as pd
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.measures.classes import class_table
 from agreement.report import sentences, tables
+from agreement.report.causes import cause_table, remarks_on
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.summary import Summary
 
@@ -40,6 +41,7 @@ def _summary(summary: Summary) -> pd.DataFrame:
         ("why this coefficient", summary.headline_reason),
         ("data", f"{sentences.size_of(study)} {SAMPLING_STATEMENTS[study.sampling]} {sentences.left_out(study)}"),
         *(("note", note) for note in study.notes),
+        *(("causes", remark) for remark in remarks_on(summary.analysis.causes)),
         ("method", f"{sentences.method_of(summary.interval)} {sentences.convention(summary.study, summary.bands)}"),
         ("disagreements", f"Up to {_MOST_DISAGREEMENTS:,} items are listed, the most split first."),
     ]
@@ -77,6 +79,7 @@ def _matrix(summary: Summary) -> pd.DataFrame:
 _SHEETS: dict[str, Callable[[Summary], pd.DataFrame | None]] = {
     "Summary": _summary,
     "Findings": _findings,
+    "Causes": lambda one: cause_table(one.causes),
     "Classes": lambda one: class_table(one.classes).reset_index() if one.classes else None,
     "Annotators": lambda one: one.per_annotator.reset_index(),
     "Gold by annotator": lambda one: tables.gold_by_annotator(one.analysis.graded) if one.analysis.graded else None,

@@ -13,6 +13,7 @@ from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.annotators import Team
+from agreement.review.causes import Causes
 from agreement.review.disagreements import Disagreements
 from agreement.review.gold import Gold
 
@@ -24,6 +25,7 @@ class Analysis(Estimator):
         self.confusion = Confusion(study.ratings.in_classes)
         self.disagreements = Disagreements(study)
         self.team = Team(self)
+        self.causes = Causes(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
         # What the trend and the search for drift have worked out. They come later than this module.
         self.over_time: dict[object, Any] = {}

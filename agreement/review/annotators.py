@@ -83,10 +83,15 @@ class Team:
         )
 
     @cached_property
+    def without_each(self) -> "pd.Series[float]":
+        """The headline as it would be without each annotator."""
+        return pd.Series(self._estimator.without_each(self.study.headline_choice.name), self.study.annotators)
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         study = self.study
         return self.agreement.assign(
-            team_without=self._estimator.without_each(study.headline_choice.name),
+            team_without=self.without_each,
             overused=self._leans(1),
             underused=self._leans(-1),
             ratings=np.bincount(study.ratings.annotator_codes),

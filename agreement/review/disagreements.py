@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,14 @@ from agreement.kinds.majority import majority
 from agreement.measures.confusion import Confusion
 
 _MOST_ANNOTATOR_COLUMNS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class ItemSet:
+    """Some items by their ids, and what to call them."""
+
+    title: str
+    ids: "pd.Index[str]" = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class ItemQuery:
     fault: str | None = None
     # A second pair of classes, whose items are found as well.
     or_labels: tuple[str, ...] = ()
+    among: ItemSet | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +129,8 @@ class Disagreements:
     def find(self, query: ItemQuery) -> Ints:
         study = self.study
         keep = (self.disputed | query.include_agreed) & self._given(query.labels, query.or_labels)
+        if query.among:
+            keep &= study.items.isin(query.among.ids)
         if query.fault in study.kind.faults:
             keep &= self._faults[query.fault].to_numpy() > 0
         if query.annotator is not None:

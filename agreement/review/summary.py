@@ -15,6 +15,7 @@ from agreement.measures.classes import ClassResult
 from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis
+from agreement.review.causes import Cause
 from agreement.review.findings import Finding, findings_of, flags_of
 
 
@@ -41,6 +42,16 @@ class Summary:
     def per_annotator(self) -> pd.DataFrame:
         """As the function `per_annotator`, with the flags of the findings, and the least agreement first."""
         return flagged_team(self.analysis, self.findings)
+
+    @property
+    def causes(self) -> tuple[Cause, ...]:
+        """Each reason for disagreement that the searches found, with its size."""
+        return self.analysis.causes.found
+
+    @property
+    def not_searched(self) -> dict[str, str]:
+        """By the code of its finding, what each search that could not be made needs."""
+        return self.analysis.causes.missing
 
     def band(self, estimate: Estimate) -> str | None:
         """The conventional word for a value. None if it is undefined, or not chance-corrected agreement.

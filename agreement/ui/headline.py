@@ -10,14 +10,16 @@ from agreement.measures.catalogue import lookup
 from agreement.project.view import View
 from agreement.report import figures, sentences
 from agreement.review.advice import advise, shortfall_doubt
+from agreement.review.causes import TITLES
 from agreement.review.findings import Finding, items_behind
 from agreement.review.findings.people import FLAGS
-from agreement.ui import display, navigation
+from agreement.ui import causes, display, navigation
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
 _PAGES = {
     **dict.fromkeys(FLAGS, "annotators"),
+    **dict.fromkeys(TITLES, "causes"),
     "team_drift": "batches",
     "shared_mistake": "gold",
     "doubtful_reading": "data",
@@ -25,6 +27,7 @@ _PAGES = {
 _LINKS = {
     "disagreements": "See the items",
     "annotators": "See their work",
+    "causes": "See the cause",
     "batches": "See the trend",
     "gold": "See the gold",
     "data": "Choose a reading",
@@ -100,7 +103,11 @@ def findings(view: View) -> None:
                     session().wanted_items = items_behind(finding)
                 elif page == "annotators":
                     session().wanted_annotator = finding.annotators[0]
+                elif page == "causes":
+                    causes.open_at(finding.code)
                 navigation.go_to(page)
+    if view.study.n_shared_items and not view.searches_at_once:
+        navigation.link("causes", "Search this large batch for strictness, hard words and a better label scheme")
 
 
 def finding_words(finding: Finding, opening: str = "") -> str:

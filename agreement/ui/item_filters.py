@@ -5,7 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from agreement.project.deciding import DecisionQueue
 from agreement.project.view import View
-from agreement.review.disagreements import ItemQuery
+from agreement.review.disagreements import ItemQuery, ItemSet
+from agreement.ui.text import plain
 
 # The Decide page's tabs, and the parts of the queue that it can be kept to.
 TAB_KEY, PART_KEY = "decide tab", "decide part"
@@ -19,6 +20,7 @@ def draw(view: View, *, in_a_row: bool) -> ItemQuery:
     places = 4 if faults else 3
     by_label, by_annotator, by_text, *by_fault = st.columns(places) if in_a_row else [st.container()] * places
     return ItemQuery(
+        among=_chosen_set(),
         labels=_classes(view, by_label, "Class, or pair of classes", "labels"),
         # Only a finding about two pairs sets it.
         or_labels=(
@@ -78,3 +80,18 @@ def _classes(view: View, place: DeltaGenerator, title: str, field: str) -> tuple
             title, offered, max_selections=2, placeholder="Any", key=_KEYS[field], persist_state="session"
         )
     )
+
+
+def _chosen_set() -> ItemSet | None:
+    """Only a link from another page sets it."""
+    chosen: ItemSet | None = st.session_state.get(_KEYS["among"])
+    if chosen:
+        st.button(
+            plain(chosen.title),
+            on_click=st.session_state.pop,
+            args=(_KEYS["among"],),
+            icon=":material/close:",
+            help="Click to drop this filter.",
+            key="drop the set",
+        )
+    return chosen

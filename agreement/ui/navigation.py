@@ -10,7 +10,13 @@ from agreement.ui.session import session
 # By the user's job. Each name is a page's file and its address, and has an icon.
 _GROUPS = {
     "Start": {"projects": "folder_open", "data": "upload_file"},
-    "Understand": {"overview": "speed", "classes": "label", "confusion": "grid_on", "disagreements": "forum"},
+    "Understand": {
+        "overview": "speed",
+        "classes": "label",
+        "confusion": "grid_on",
+        "disagreements": "forum",
+        "causes": "troubleshoot",
+    },
     "Team": {"annotators": "group", "gold": "verified", "judges": "smart_toy", "batches": "timeline"},
     "Act": {"decide": "rule", "planner": "calculate"},
     "Vendors": {"acceptance": "gavel", "scorecard": "leaderboard"},

@@ -86,6 +86,13 @@ def table_plot(table: pd.DataFrame, colours: Sequence[str], overall: Estimate | 
     return interval_plot(rows, colours, overall)
 
 
+def lean_plot(table: pd.DataFrame, colours: Sequence[str]) -> Figure:
+    """As `table_plot`, for differences, which lie on either side of 0."""
+    reach = 1.1 * max(table[["low", "high"]].abs().to_numpy().max(), 0.01)
+    chart = table_plot(table, colours).update_xaxes(range=[-reach, reach], dtick=None, tickmode="auto")
+    return chart.add_vline(0, line={"color": GREY, "width": 1.5})
+
+
 def band_strip(headline: Estimate, bands: Bands) -> Figure:
     """The headline and its interval, laid over the bands."""
     left, _ = _value_range([headline])

@@ -1,35 +1,47 @@
 """What a reader of the batch should know, most pressing first. A new finding is one more check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from agreement.review.analysis import Analysis
 from agreement.review.disagreements import ItemQuery
-from agreement.review.findings import labels, people, sample
+from agreement.review.findings import causes, labels, people, sample
 from agreement.review.findings.finding import Finding
 
 __all__ = ["Finding", "findings_of", "flags_of", "items_behind"]
 
-# Faults that make the figure meaningless come first, then causes of a low figure, then caveats.
-_CHECKS = (
-    sample.doubtful_reading,
-    sample.single_label,
-    sample.changed_answers,
-    people.about_people,
-    labels.shared_mistake,
-    labels.prevalence_paradox,
-    labels.usual_fault,
-    labels.weak_class,
-    labels.class_boundary,
-    sample.small_sample,
-    sample.unchecked_annotators,
-)
-_ABOUT_DEFINITIONS = ("class_boundary", "weak_class")
+_ABOUT_DEFINITIONS = ("class_boundary", "weak_class", "merge_would_help")
+_SLIPS = ("swapped_labels", "one_label_annotator")
 
 
-def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
+def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
+    """Faults that make the figure meaningless come first, then causes of a low figure, then caveats."""
+    yield from sample.doubtful_reading(analysis)
+    yield from sample.single_label(analysis)
+    yield from sample.changed_answers(analysis)
+    about_people = list(people.about_people(analysis))
+    slips = [one for one in about_people if one.code in _SLIPS]
+    yield from slips
+    yield from causes.camps(analysis)
+    yield from (one for one in about_people if one not in slips)
+    yield from labels.shared_mistake(analysis)
+    yield from labels.prevalence_paradox(analysis)
+    yield from labels.usual_fault(analysis)
+    yield from labels.weak_class(analysis)
+    yield from labels.class_boundary(analysis)
+    if searches:
+        yield from causes.label_scheme(analysis)
+        yield from causes.strictness(analysis, {name for one in slips for name in one.annotators})
+        yield from causes.hard_words(analysis)
+        yield from causes.hard_slice(analysis)
+    yield from sample.small_sample(analysis)
+    yield from sample.unchecked_annotators(analysis)
+
+
+def findings_of(analysis: Analysis, *, searches: bool = True) -> tuple[Finding, ...]:
+    """Without `searches` it leaves out the causes that no other finding depends on, which saves time."""
     if not analysis.study.n_shared_items:
         return (*sample.doubtful_reading(analysis), *sample.no_overlap(analysis))
-    findings = [finding for check in _CHECKS for finding in check(analysis)]
+    findings = list(_checks(analysis, searches=searches))
     # A swap explains the trouble with its two labels, so blaming their definitions would mislead.
     swapped = {label for finding in findings if finding.code == "swapped_labels" for label in finding.labels}
     findings = [one for one in findings if one.code not in _ABOUT_DEFINITIONS or not swapped >= set(one.labels)]

@@ -9,6 +9,7 @@ from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ratio, su
 from agreement.core.phrases import count, listing, quoted
 from agreement.core.ratings import Ratings
 from agreement.measures.confusion import label_counts, pair_counts
+from agreement.review.causes.camps import Camps
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _FEWEST_ITEMS, _MOST_CANDIDATES, _MOST_RATING_PAIRS = 20, 100, 400_000_000
@@ -22,6 +23,7 @@ _LIKELY_RATE, _UNSURE_SHARE, _UNSURE_RATE = 0.085, 1 / 3, 0.04
 _LARGE_RATE, _UNKNOWN_SHARE = 0.25, 1 / 15
 # Or else the pair never differs, where others would on this many items.
 _MANY_DIFFERENCES = 30
+_SHARE_OF_OTHER_CAMPS = 0.2
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,21 @@ def copies_in(ratings: Ratings) -> list[Copy]:
     possible = np.flatnonzero((p_value < risk) & (differing <= _SHARE_OF_EXPECTED * most * items))
     candidates = tested[possible[np.argsort(p_value[possible], kind="stable")[:_MOST_CANDIDATES]]]
     return [copy for pair in candidates if (copy := _judged(pairs, pair, risk))]
+
+
+def beyond_camps(copies: list[Copy], ratings: Ratings, camps: Camps | None) -> list[Copy]:
+    """Two members of a camp share what looks like mistakes to the rest, so they are held to their own camp."""
+    if camps is None:
+        return copies
+    suspicious = set()
+    for place, group in enumerate(camps.groups):
+        within = copies_in(ratings.kept(np.isin(ratings.annotators, group)[ratings.annotator_codes]))
+        suspicious |= {one.names for one in within}
+        # A camp of two has no such yardstick, so there the other camps serve.
+        noise = [1 - camps.kappas[other, other].value for other in range(len(camps.groups))]
+        if len(group) == 2 and noise.pop(place) < _SHARE_OF_OTHER_CAMPS * min(noise):
+            suspicious.add((group[0], group[1]))
+    return [one for one in copies if one.names in suspicious or one.names[1] not in camps.camp_of(one.names[0])]
 
 
 def _judged(pairs: "_Pairs", pair: int, risk: float) -> Copy | None:

@@ -12,7 +12,10 @@ PER_CHECK_RISK = 0.05 / 6
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """`annotators` and `labels` name who and what it is about, the strongest case first. `since` dates a change."""
+    """`annotators` and `labels` name who and what it is about, the strongest case first.
+
+    `since` dates a change, and `groups` lists the members of each camp.
+    """
 
     code: str
     title: str
@@ -21,6 +24,7 @@ class Finding:
     annotators: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     since: date | None = None
+    groups: tuple[tuple[str, ...], ...] = ()
 
     @property
     def message(self) -> str:

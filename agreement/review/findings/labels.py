@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import bdtrc, ndtri, pdtrc
@@ -12,7 +11,6 @@ from agreement.core.errors import codes_of
 from agreement.core.kind import Kind
 from agreement.core.phrases import count, displayed, listing, percent, quote, quoted
 from agreement.measures.bands import WELL_POSED
-from agreement.measures.estimates import Estimator
 from agreement.review.analysis import Analysis
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
@@ -105,20 +103,12 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
     disputed = int(analysis.disagreements.disputed.sum())
     if bdtrc(round(share * disputed) - 1, disputed, by_chance) > PER_CHECK_RISK / len(pairs):
         return
-    codes = np.arange(len(study.labels))
-    codes[others] = ones
-    merged = replace(study, ratings=replace(study.ratings, label_codes=codes[study.ratings.label_codes]))
-    if_merged = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
     items = int(np.any([analysis.confusion.items_in(*pair) for pair in names], axis=0).sum())
-    holds, were = (
-        ("This one boundary holds", "they") if len(leading) == 1 else ("These two boundaries hold", "each pair")
-    )
-    gain = f" Were {were} one label, {if_merged.title} would be {if_merged.with_interval}."
+    holds = "This one boundary holds" if len(leading) == 1 else "These two boundaries hold"
     yield Finding(
         code="class_boundary",
         title=f"Most disagreement is between {', or between '.join(map(quoted, names))}",
-        evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}."
-        + ("" if if_merged.undefined or study.kind.is_ordered else gain),
+        evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}.",
         action="Write a rule that tells the two apart, or merge them.",
         labels=tuple(label for pair in names for label in pair),
     )

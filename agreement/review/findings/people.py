@@ -30,7 +30,7 @@ def about_people(analysis: Analysis) -> Iterator[Finding]:
     slips = [*habits.swapped_labels(analysis), *habits.one_label_annotator(analysis)]
     yield from slips
     peers = Peers(analysis.study, analysis.team.comparisons).without(_named(slips))
-    if copies := copying.copies_in(peers.ratings):
+    if copies := copying.beyond_camps(copying.copies_in(peers.ratings), peers.ratings, analysis.causes.camps):
         yield copying.copied_answers(copies)
     # Beside a pair who always match, everyone else would look weak.
     copiers = {one.names[1] for one in copies if one.is_sure}

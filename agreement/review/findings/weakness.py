@@ -21,7 +21,7 @@ _MOST_ROUNDS = 4
 def weak_annotators(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
     weak: list[str] = []
     pairs: list[tuple[str, str]] = []
-    suspects = _suspects(peers)
+    everyone, suspects = peers, _suspects(peers)
     for _ in range(_MOST_ROUNDS):
         if suspects.empty:
             break
@@ -36,10 +36,23 @@ def weak_annotators(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
         peers = peers.without(set(suspects.index[~waiting]))
         again = _suspects(peers)
         suspects = again[again.index.isin(suspects.index[waiting])]
-    if weak:
+    excused = _excused(analysis, everyone, [*weak, *(name for pair in pairs for name in pair)])
+    if weak := [name for name in weak if name not in excused]:
         yield _weak_annotator(analysis, tuple(weak))
-    if pairs:
+    if pairs := [pair for pair in pairs if excused.isdisjoint(pair)]:
         yield _weak_pair(analysis, pairs)
+
+
+def _excused(analysis: Analysis, peers: Peers, names: list[str]) -> set[str]:
+    """Those without whom the team's figure would be lower, and members of a camp who are not weak within it."""
+    if not names:
+        return set()
+    without = analysis.team.without_each
+    excused = {name for name in names if without[name] < analysis.headline.value}
+    for group in analysis.causes.camps.groups if analysis.causes.camps else ():
+        if members := set(group).intersection(names):
+            excused |= members - set(_suspects(peers.without(set(peers.ratings.annotators) - set(group))).index)
+    return excused
 
 
 def _suspects(peers: Peers) -> pd.DataFrame:
