@@ -15,6 +15,8 @@ from agreement.review.causes.cause import SEARCH_RISK
 
 FEWEST_ITEMS, FEWEST_WITH_A_FEATURE = 50, 8
 _SMALLEST_RATIO, _MOST_FOUND = 1.3, 8
+# Luck can pass a feature that marks nothing, or one that only marks a rare label.
+_RISK_OF_A_STAGE = SEARCH_RISK / 2
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,12 @@ def marking(disputes: Disputes, features: Sparse, preference: Floats, confidence
     """
     sizes = np.diff(features.indptr)
     tested = np.flatnonzero((sizes >= FEWEST_WITH_A_FEATURE) & (sizes <= features.shape[1] - FEWEST_WITH_A_FEATURE))
-    risk, left = SEARCH_RISK / max(len(tested), 1), np.ones(features.shape[1], dtype=bool)
+    risk, left = _RISK_OF_A_STAGE / max(len(tested), 1), np.ones(features.shape[1], dtype=bool)
     candidates = tested[_excess(disputes.observed, disputes.usual, features[tested], left)[0] < risk]
     rows, found = features[candidates], list[int]()
     while len(candidates) and len(found) < _MOST_FOUND:
         p_values, z, ratios = np.stack([_excess(disputes.observed, level, rows, left) for level in disputes.levels], 1)
-        passes = (p_values[0] < risk) & (p_values.max(axis=0) < SEARCH_RISK / len(candidates))
+        passes = (p_values[0] < risk) & (p_values.max(axis=0) < _RISK_OF_A_STAGE / len(candidates))
         passes &= ratios.min(axis=0) >= _SMALLEST_RATIO
         if not passes.any():
             break

@@ -20,14 +20,13 @@ from agreement.kinds.scores import single_labels
 from agreement.measures.confusion import Confusion
 from agreement.measures.contrasts import Contrast, jackknife_contrast
 from agreement.measures.estimates import Estimator
+from agreement.measures.proportions import exact_bounds
 from agreement.review.causes.cause import SEARCH_RISK, CannotSearchError, Cause, random_items
 
 EASIER_QUESTION = "That figure answers an easier question, and no label gets better by it."
 FEWEST_ITEMS = 30
 _MOST_MERGES, _MOST_LABELS_TO_ORDER, _BLOCKS = 3, 12, 100
 _SMALLEST_MERGE_GAIN, _SMALLEST_ORDER_GAIN = 0.05, 0.1
-# Merging two rare labels raises kappa by itself, so a pair must be mixed up this much more than guessing explains.
-_MERGE_LEAD = 1.1
 # Neighbours on a scale are mixed up at least this many times as readily as labels further apart.
 _NEIGHBOURS_LEAD = 1.5
 # And no two of them less readily than this share of what is usual for neighbours.
@@ -62,11 +61,11 @@ def merges(estimator: Estimator) -> tuple[WhatIf, ...]:
         merged = _merged(estimator.study, first, second)
         figure, gain = _under(merged, estimator)
         is_found = gain.value >= _SMALLEST_MERGE_GAIN and gain.p_value < SEARCH_RISK / len(pairs)
-        is_found &= share / pairs["share"].sum() >= _MERGE_LEAD * _share_by_guessing(study, first, second)
+        is_found &= _is_beyond_guessing(study, first, second, share / pairs["share"].sum())
         subject, find = f"{quoted([first, second])} as one label", partial(_between, ((first, second),))
         cause = _cause("merge_would_help", subject, (first, second), figure, gain, find)
         now = estimator.estimate(study.headline_choice.name)
-        found.append(WhatIf(labels=(first, second), now=now, figure=figure, cause=cause, is_found=bool(is_found)))
+        found.append(WhatIf(labels=(first, second), now=now, figure=figure, cause=cause, is_found=is_found))
     return tuple(sorted((one for one in found if not one.figure.undefined), key=lambda one: -one.cause.size.value))
 
 
@@ -109,13 +108,15 @@ def _require_labels(estimator: Estimator) -> None:
         raise CannotSearchError(f"This needs a figure from {FEWEST_ITEMS} shared items or more.")
 
 
-def _share_by_guessing(study: Study, first: str, second: str) -> float:
-    """The share of mix-ups that would fall on these two if people guessed by the mix, or blindly: the larger."""
+def _is_beyond_guessing(study: Study, first: str, second: str, share: float) -> bool:
+    """Merging two rare labels raises kappa by itself. So their `share` of the mix-ups must be more than guesses give."""
     labels = study.kind.class_labels
     uses = study.ratings.by_class.per_label[: len(labels)]
     mix = uses / uses.sum()
     one, other = mix[labels.index(first)], mix[labels.index(second)]
-    return float(max(2 * one * other / (1 - mix @ mix), (one + other) / (np.count_nonzero(mix) - 1)))
+    by_the_mix, blindly = 2 * one * other / (1 - mix @ mix), (one + other) / (np.count_nonzero(mix) - 1)
+    disputed = np.count_nonzero(np.diff(study.ratings.votes.indptr) > 1)
+    return bool(exact_bounds(share * disputed, disputed, SEARCH_RISK)[0] > max(by_the_mix, blindly))
 
 
 def _merged(study: Study, kept: str, gone: str) -> Study:

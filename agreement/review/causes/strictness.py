@@ -64,7 +64,7 @@ def strictness_in(study: Study, confidence: float) -> Strictness:
     leans = pd.concat([fit.table(confidence) for fit in fits], ignore_index=True)
     leans = leans[leans["items"] >= FEWEST_ITEMS]
     is_real = leans["is_large"] & (leans["p_value"] < SEARCH_RISK / len(leans))
-    leans["stands_out"] = is_real & (leans["p_if_careless"] < SEARCH_RISK / max(is_real.sum(), 1))
+    leans["stands_out"] = is_real & (leans["p_if_careless"] < SEARCH_RISK / leans["annotator"].nunique())
     leans = leans.sort_values(["clarity", "value"], ascending=False, kind="stable", ignore_index=True)
     # A pair's leans mirror each other, so one of them says it all.
     named = leans[leans["stands_out"]].drop_duplicates("annotator").head(1 if ratings.is_a_pair else _MOST_CAUSES)
