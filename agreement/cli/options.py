@@ -22,6 +22,7 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
         "gold": (Path, "FILE", "A table of item and label."),
         "gold_from": (str, "NAME", "Or else the column, or the annotator, that gives the gold labels."),
         "texts": (Path, "FILE", "A table of item and text."),
+        "chosen": (Path, "FILE", "A list of extra votes or mixed-in gold, to keep out of the agreement figures."),
         "question": (str, "NAME", "One question, of an export with several."),
         "sheets": (str, "NAME,NAME", "The sheets to read."),
         "encoding": (str, "NAME", "For text that is not UTF-8, UTF-16 or Windows-1252."),

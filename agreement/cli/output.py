@@ -50,7 +50,7 @@ def format_for(given: _Format | None, output: Path | None, known: Collection[_Fo
 
 
 def inputs_of(files: Sequence[FilePath], reading: ReadKeywords, *others: Any) -> list[Path]:
-    given = (*files, reading.get("gold"), reading.get("texts"), *others)
+    given = (*files, reading.get("gold"), reading.get("texts"), reading.get("chosen"), *others)
     return [Path(path) for path in given if isinstance(path, str | os.PathLike)]
 
 

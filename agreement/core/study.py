@@ -35,6 +35,8 @@ class Study:
     # These ratings together with those of the models, which count in no figure of the team's.
     with_models: "Study | None" = None
     models: tuple[str, ...] = ()
+    # These ratings together with the extra votes that were asked for on disputed items. It may have further items.
+    with_chosen_votes: "Study | None" = None
 
     def __repr__(self) -> str:
         return (
@@ -117,6 +119,16 @@ class Study:
             return np.full(self.n_items, -1)
         return pd.Index(self.labels).get_indexer(pd.Index(self.gold))
 
+    @property
+    def with_every_vote(self) -> "Study":
+        """The same items with the chosen votes too, which count in final labels and in no agreement figure."""
+        return self._with_every_vote or self
+
+    @cached_property
+    def _with_every_vote(self) -> "Study | None":
+        wider = self.with_chosen_votes
+        return wider and wider.keep_ratings(wider.items.isin(self.items)[wider.ratings.item_codes])
+
     def to_frame(self) -> pd.DataFrame:
         """The ratings in long form, with columns item, annotator and label. Unnamed annotators are only numbered."""
         return pd.DataFrame(
@@ -146,7 +158,9 @@ class Study:
         judged = self.with_models and self.with_models._part(annotators and [*annotators, *self.models], metadata)
         # Skips are counted by person alone, so they are unknown for part of the items.
         skips = {name: number for name, number in self.provenance.skips.items() if name in annotators and not metadata}
-        return replace(part, control=control, with_models=judged).noting(filters=(*self.filters, kept), skips=skips)
+        voted = self.with_chosen_votes and self.with_chosen_votes._part(annotators, metadata)
+        part = replace(part, control=control, with_models=judged, with_chosen_votes=voted)
+        return part.noting(filters=(*self.filters, kept), skips=skips)
 
     def _part(self, annotators: Collection[str], metadata: Mapping[str, Collection[str]]) -> "Study":
         chosen, ratings = pd.Index(self.annotators).isin(annotators or self.annotators), self.ratings

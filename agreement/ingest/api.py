@@ -79,13 +79,17 @@ def open_reading(source: Readable, keywords: ReadKeywords) -> Reading:
 
 def stated_options(keywords: ReadKeywords) -> tuple[ReadOptions | None, dict[str, Any]]:
     """The options in the settings file, if one is named, and those that are given outright."""
-    given = {name: value for name, value in keywords.items() if name not in ("settings", "gold", "texts")}
+    given = {name: value for name, value in keywords.items() if name not in ("settings", "gold", "texts", "chosen")}
     settings = keywords.get("settings")
     return load_settings(Source.from_path(settings)) if settings else None, given
 
 
 def companions_in(keywords: ReadKeywords, encoding: str | None) -> dict[Role, Files]:
-    tables: dict[Role, FilePath | pd.DataFrame | None] = {"gold": keywords.get("gold"), "text": keywords.get("texts")}
+    tables: dict[Role, FilePath | pd.DataFrame | None] = {
+        "gold": keywords.get("gold"),
+        "text": keywords.get("texts"),
+        "chosen": keywords.get("chosen"),
+    }
     return {role: Files.of_table(table, encoding) for role, table in tables.items() if table is not None}
 
 

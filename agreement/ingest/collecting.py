@@ -8,6 +8,7 @@ from agreement.core.machine import without_collection
 from agreement.core.phrases import count, listing, quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.layouts import reader, selection
+from agreement.ingest.layouts.chosen_lists import is_a_chosen_list
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.wrappers import lists_not_read
@@ -24,7 +25,7 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
     export = Export(documents, options)
     by_format: dict[Format, list[Document]] = defaultdict(list)
     tables, companions = [], {}
-    chosen = selection.chosen_sheets(documents, export)
+    chosen = selection.chosen_sheets(_without_chosen_lists(documents, export), export)
     for document in selection.without_verdicts(chosen, export):
         tool = format_of(document)
         if tool and options.maps_columns:
@@ -44,6 +45,14 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
     reader.read(tables, export, beside_a_tool=bool(by_format))
     _set_rows_aside(export)
     return export, companions
+
+
+def _without_chosen_lists(documents: Sequence[Document], export: Export) -> list[Document]:
+    export.chosen_lists = list(filter(is_a_chosen_list, documents))
+    export.pass_over(export.chosen_lists, "list_of_chosen_ratings")
+    if len(export.chosen_lists) == len(documents) > 0:
+        raise InputError(f"{documents[0].name} lists ratings that were asked for. Give it together with the export.")
+    return [one for one in documents if one not in export.chosen_lists]
 
 
 @without_collection()

@@ -31,6 +31,7 @@ class ReadKeywords(TypedDict, total=False):
     gold: FilePath | pd.DataFrame | None
     gold_from: str | None
     texts: FilePath | pd.DataFrame | None
+    chosen: FilePath | pd.DataFrame | None
     question: str | None
     layout: Layout | None
     item: str | None

@@ -19,6 +19,7 @@ from agreement.project.incoming import Incoming, incoming
 from agreement.project.previews import Preview
 from agreement.project.projects import Project
 from agreement.project.saved_batches import read_setup, write_setup
+from agreement.project.saved_calibration import copy_calibration
 from agreement.project.setup import Setup
 
 
@@ -90,12 +91,17 @@ def _copy_decisions(sql: sqlite3.Connection, origin: Batch, preview: Preview) ->
     project, ids = preview.after.files.project_id, new.new_ids
     taken = set(sql.execute("SELECT question, item FROM decisions WHERE batch = ?", [project]))
     rows = sql.execute("SELECT number, question, item, keyed_by FROM decisions WHERE batch = ? ORDER BY 1", [origin.id])
+
+    def place_of(question: str, item: str) -> tuple[str, str]:
+        return new.new_questions.get(question, question), ids.get(item, item)
+
+    copy_calibration(sql, origin.id, project, place_of)
     for number, question, item, keyed_by in rows.fetchall():
-        place = new.new_questions.get(question, question), ids.get(item, item)
+        place = place_of(question, item)
         if keyed_by in origin.reading.id_columns and place not in taken:
             sql.execute(
-                """INSERT INTO decisions (batch, question, item, keyed_by, label, reason, time, decided_by, basis)
-                SELECT ?, ?, ?, ?, label, reason, time, decided_by, basis FROM decisions WHERE number = ?""",
+                """INSERT INTO decisions (batch, question, item, keyed_by, label, reason, time, decided_by, basis, rule)
+                SELECT ?, ?, ?, ?, label, reason, time, decided_by, basis, rule FROM decisions WHERE number = ?""",
                 [project, *place, preview.after.id_columns[0], number],
             )
 

@@ -1,11 +1,13 @@
-"""Gold labels or texts that come with an export. They add to the project's, and erase none."""
+"""Gold labels, texts or chosen ratings that come with an export. They add to the project's, and erase none."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 
 from agreement.core.phrases import count, quote
+from agreement.ingest.layouts.chosen_lists import chosen_table
 from agreement.ingest.layouts.selection import Role, companion
+from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 
@@ -16,6 +18,12 @@ def extended_tables(
     """The project's tables from now on, and what to tell of them. `ids` has the project's ids for the export's."""
     tables, notices = dict(saved), []
     for role, files in given.items():
+        if role == "chosen":
+            listed = chosen_table(files.documents[:1])
+            tables[role] = with_more_chosen(
+                saved.get(role), listed.assign(item=[ids.get(one, one) for one in listed["item"]])
+            )
+            continue
         as_given = companion(files.documents[0], role)
         new = as_given.rename(index=ids)
         old = companion(saved[role].documents[0], role) if role in saved else new.iloc[:0]
@@ -34,7 +42,15 @@ def extended_tables(
     return tables, notices
 
 
+def with_more_chosen(saved: Files | None, listed: pd.DataFrame) -> Files:
+    documents = [*(saved.documents[:1] if saved else ()), Document.of_frame("the list", listed)]
+    return _as_files(chosen_table(documents), "chosen")
+
+
 def _table_of(values: "pd.Series[str]", role: Role) -> Files:
+    return _as_files(values.rename_axis("item").rename(role).reset_index(), role)
+
+
+def _as_files(table: pd.DataFrame, role: Role) -> Files:
     """As Parquet, which reads the same whatever encoding the project's files are in."""
-    table = values.rename_axis("item").rename(role).reset_index()
     return Files.of_sources([Source(f"{role}.parquet", table.to_parquet(index=False))], None)

@@ -63,6 +63,33 @@ _MIGRATIONS = (
             verdict TEXT NOT NULL, record TEXT NOT NULL,
             FOREIGN KEY (project, export) REFERENCES deliveries ON DELETE CASCADE)""",
     ),
+    (
+        "ALTER TABLE decisions ADD COLUMN rule TEXT NOT NULL DEFAULT ''",
+        # Each rule as it was first published, under its pair of labels.
+        """CREATE TABLE published_rules (
+            project TEXT NOT NULL, date TEXT NOT NULL, name TEXT NOT NULL, question TEXT NOT NULL,
+            first TEXT NOT NULL, second TEXT NOT NULL, rule TEXT NOT NULL,
+            FOREIGN KEY (project, date, name) REFERENCES markers ON DELETE CASCADE)""",
+        """CREATE TABLE promoted (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, item TEXT NOT NULL,
+            PRIMARY KEY (batch, question, item))""",
+        # Who has been shown an item's answer. The person '' is everyone.
+        """CREATE TABLE shown (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, item TEXT NOT NULL,
+            person TEXT NOT NULL, PRIMARY KEY (batch, question, item, person))""",
+        # A quiz is known by the time at which it was made. The person '' is whoever takes it in a tool.
+        """CREATE TABLE quiz_items (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, item TEXT NOT NULL,
+            quiz TEXT NOT NULL, person TEXT NOT NULL, PRIMARY KEY (batch, question, item, quiz, person))""",
+        """CREATE TABLE quiz_answers (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, item TEXT NOT NULL,
+            quiz TEXT NOT NULL, person TEXT NOT NULL, label TEXT NOT NULL,
+            PRIMARY KEY (batch, question, item, person))""",
+        # The filled sheet of an audit of the final labels.
+        """CREATE TABLE label_audits (
+            batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, name TEXT NOT NULL,
+            data BLOB NOT NULL, PRIMARY KEY (batch, question))""",
+    ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 

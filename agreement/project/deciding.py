@@ -132,8 +132,27 @@ class DecisionQueue:
         place.shown = next((item for item in (place.first, place.shown, *progress.waiting[:1]) if item in ids), None)
         if place.shown is None:
             return None
-        alone = self.whole.keep_ratings(self.whole.ratings.item_codes == ids.get_loc(place.shown))
+        voted = self.whole.with_every_vote
+        alone = voted.keep_ratings(voted.ratings.item_codes == ids.get_loc(place.shown))
         return Disagreements(alone).details(0)
+
+    @property
+    def rules(self) -> list[str]:
+        """The one that was used last comes first."""
+        return list(dict.fromkeys(one.rule for one in reversed(self.decisions.values()) if one.rule))
+
+    def attach_rule(self, rule: str, items: Iterable[str]) -> None:
+        """To items that are decided already."""
+        self._store.set_rule([self.decisions[item] for item in items if item in self.decisions], " ".join(rule.split()))
+
+    def reword_rule(self, old: str, new: str) -> None:
+        """With no words, the rule is removed and its decisions stand."""
+        self._store.reword_rule(old, " ".join(new.split()))
+
+    @property
+    def deciders(self) -> list[tuple[str, str]]:
+        """The item and the name of everyone who has decided or reviewed one."""
+        return [(one.item, one.decided_by) for one in (*self.stored.values(), *self._opinions) if one.decided_by]
 
     def opinions_on(self, item: str) -> list[Decision]:
         return opinions.by_item(one for one in self._opinions if one.item == item).get(item, [])
@@ -188,15 +207,17 @@ class DecisionQueue:
             summary += f" Already here: {count(before, 'answer')}."
         return [summary, *returned.notes]
 
-    def confirm(self, item: str, reason: str, decided_by: str = "") -> None:
+    def confirm(self, item: str, reason: str, decided_by: str = "", rule: str | None = None) -> None:
         """Lets a decision stand, on the item as it is now."""
         earlier = self.decisions[item]
-        self.decide(item, earlier.label, reason, decided_by or earlier.decided_by)
+        self.decide(
+            item, earlier.label, reason, decided_by or earlier.decided_by, earlier.rule if rule is None else rule
+        )
 
-    def decide(self, item: str, label: str, reason: str, decided_by: str = "") -> None:
+    def decide(self, item: str, label: str, reason: str, decided_by: str = "", rule: str = "") -> None:
         seen = self.stored[item].number if item in self.stored else 0
-        name = " ".join(decided_by.split())
-        decision = Decision(item=item, label=label, reason=reason.strip(), decided_by=name, replaces=seen)
+        name, rule = (" ".join(text.split()) for text in (decided_by, rule))
+        decision = Decision(item=item, label=label, reason=reason.strip(), decided_by=name, rule=rule, replaces=seen)
         try:
             _, differing = self.record([decision])
         except InputError as error:

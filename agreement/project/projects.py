@@ -7,12 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+import pandas as pd
+
 from agreement.core.errors import InputError
 from agreement.core.markers import Marker
 from agreement.core.period import Period, as_date
 from agreement.core.phrases import displayed, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.api import Readable, companions_in, files_of, only_question, only_study, stated_options
+from agreement.ingest.layouts.chosen_lists import chosen_table
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import FilePath, ReadKeywords
 from agreement.ingest.parsers.files import Files
@@ -20,6 +23,7 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
 from agreement.project import project_options, saved_projects
 from agreement.project.addition import Addition
+from agreement.project.companion_tables import with_more_chosen
 from agreement.project.contract import Contract
 from agreement.project.database import Database, workspace_path
 from agreement.project.decision_files import to_record
@@ -99,7 +103,10 @@ class Project:
         setup = self.setup()
         stated, given = stated_options(keywords or {})
         options = project_options.for_measuring(stated or setup.options, given)
-        companions = companions_of(setup) | companions_in(keywords or {}, options.encoding)
+        own, further = companions_of(setup), companions_in(keywords or {}, options.encoding)
+        companions = own | further
+        if "chosen" in own and "chosen" in further:
+            companions["chosen"] = with_more_chosen(own["chosen"], chosen_table(further["chosen"].documents[:1]))
         return ProjectReading(self._files(self.holdings()), options, companions, period or Period(), self.target)
 
     def decisions(self, reading: Reading, question: str) -> dict[str, Decision]:
@@ -258,6 +265,14 @@ class Project:
         self._change(
             "DELETE FROM markers WHERE project = ?1 AND date = ?2 AND name = ?3", str(marker.date), marker.name
         )
+
+    def add_chosen(self, listed: pd.DataFrame) -> None:
+        """Keeps these ratings out of the agreement figures, once they arrive."""
+        self.require()
+        with self.database.transaction() as sql:
+            setup = read_setup(sql, self.id)
+            files = with_more_chosen(companions_of(setup).get("chosen"), listed)
+            write_setup(sql, self.id, setup, replace(setup, attachments={**setup.attachments, "chosen": files.sources}))
 
     def set_target(self, target: float | None) -> None:
         """The headline figure that the team is to reach."""

@@ -11,6 +11,7 @@ from agreement.core.errors import InputError
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 from agreement.project.database import Database
+from agreement.project.saved_calibration import copy_calibration
 from agreement.project.setup import Setup, merged
 
 NO_BATCH = ""
@@ -76,13 +77,15 @@ class Batches:
             sql.execute("UPDATE batches SET name = ?, used = ? WHERE id = ?", [files.name, now(), batch])
             write_files(sql, batch, _EXPORT, files.sources)
             sql.execute(
-                """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by, decided_by, basis)
-                SELECT :new, question, :prefix || item, label, reason, time, keyed_by, decided_by, basis
+                """INSERT INTO decisions (batch, question, item, label, reason, time, keyed_by, decided_by, basis, rule)
+                SELECT :new, question, :prefix || item, label, reason, time, keyed_by, decided_by, basis, rule
                 FROM decisions WHERE batch = :old
                 AND (question, :prefix || item) NOT IN (SELECT question, item FROM decisions WHERE batch = :new)
                 ORDER BY number""",
                 {"new": batch, "old": old, "prefix": prefix},
             )
+            if old:
+                copy_calibration(sql, old, batch, lambda question, item: (question, prefix + item))
             return write_setup(sql, batch, read_setup(sql, batch), setup)
 
     def setup(self, batch: str) -> Setup:

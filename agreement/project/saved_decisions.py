@@ -9,7 +9,7 @@ from agreement.project.database import Database
 from agreement.project.saved_batches import OPINION, now, revision_of
 from agreement.review.decisions import Decision
 
-_FIELDS = ("item", "label", "reason", "time", "keyed_by", "decided_by", "basis")
+_FIELDS = ("item", "label", "reason", "time", "keyed_by", "decided_by", "basis", "rule")
 _COLUMNS = ", ".join(_FIELDS)
 
 
@@ -93,6 +93,13 @@ class SavedDecisions:
             ]
             sql.executemany("DELETE FROM decisions WHERE number = ?", latest)
             return len(latest)
+
+    def set_rule(self, decisions: Iterable[Decision], rule: str) -> None:
+        self._update("rule = ? WHERE number = ?", [[rule, str(one.number)] for one in decisions])
+
+    def reword_rule(self, old: str, new: str) -> None:
+        """In earlier decisions too, so that undoing does not bring the old words back."""
+        self._update("rule = ? WHERE batch = ? AND question = ? AND rule = ?", [[new, *self._place, old]])
 
     def take_over(self, question: str) -> None:
         """Moves here the decisions that were stored under another spelling of this question."""

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+
 from agreement.acceptance.terms import holds_terms, load_terms
 from agreement.core.errors import InputError
 from agreement.core.machine import release_memory
@@ -21,9 +23,12 @@ from agreement.measures.bands import BandsName
 from agreement.project import startup
 from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
+from agreement.project.calibration import Calibration
+from agreement.project.companion_tables import with_more_chosen
 from agreement.project.contract import Contract
 from agreement.project.database import StorageError
 from agreement.project.deciding import DecisionQueue, Place
+from agreement.project.guideline import Guideline
 from agreement.project.project_reading import ProjectReading
 from agreement.project.projects import Project
 from agreement.project.saved_batches import DeletedError, SavedBatch
@@ -92,6 +97,12 @@ class Session:
         queue = DecisionQueue(self.batch, question, saved, self.places.get(key), self.notices)
         self.places[key] = queue.place
         return queue
+
+    def guideline(self, queue: DecisionQueue) -> Guideline:
+        return Guideline(queue, self.store.calibration(queue.batch, queue.whole.name), self.project)
+
+    def calibration(self, queue: DecisionQueue) -> Calibration:
+        return Calibration(queue, self.store.calibration(queue.batch, queue.whole.name))
 
     def load(self, read: Callable[[], Reading], *, synthetic: bool = False, edits: bool = False) -> None:
         edits = edits and (self.draft is None or self.draft_is_an_edit)
@@ -210,7 +221,7 @@ class Session:
         self.contract = replace(self.contract, terms_file=source)
 
     def attach(self, role: Role, source: Source | None) -> None:
-        """Gives the loaded batch a table of gold labels or of texts, or takes it away."""
+        """Gives the loaded batch a table of gold labels, of texts or of chosen ratings, or takes it away."""
         if self.batch:
             companions = {name: files for name, files in self.batch.reading.companions.items() if name != role}
             companions |= {role: Files.of_uploads([source], self.batch.options.encoding)} if source else {}
@@ -218,6 +229,11 @@ class Session:
             if changed.problem:
                 raise InputError(changed.problem)
             self.batch = changed
+
+    def add_chosen(self, listed: pd.DataFrame) -> None:
+        """Keeps these ratings out of the agreement figures, once they arrive."""
+        if self.batch:
+            self.attach("chosen", with_more_chosen(self.batch.reading.companions.get("chosen"), listed).sources[0])
 
     def dismiss(self) -> None:
         self.draft = self.draft_terms = self.refusal = self.doubt = self.arrival = None

@@ -14,12 +14,12 @@ from agreement.ingest.parsers.files import Files
 from agreement.ingest.settings import load_settings
 from agreement.ingest.sources.source import Source
 
-COMPANIONS: tuple[Role, ...] = ("gold", "text")
+COMPANIONS: tuple[Role, ...] = ("gold", "text", "chosen")
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`settings` is a settings file's text. `attachments` are by role: gold, text, terms and sheet."""
+    """`settings` is a settings file's text. `attachments` are by role: gold, text, chosen, terms and sheet."""
 
     settings: str = ""
     attachments: Mapping[str, tuple[Source, ...]] = field(default_factory=dict)
@@ -34,7 +34,7 @@ class Setup:
 
 
 def companions_of(setup: Setup) -> dict[Role, Files]:
-    """Its tables of gold labels and of texts."""
+    """Its tables of gold labels, of texts and of chosen ratings."""
     roles = [role for role in COMPANIONS if setup.attachments.get(role)]
     return {role: Files.of_sources(setup.attachments[role], setup.options.encoding) for role in roles}
 

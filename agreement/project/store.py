@@ -15,6 +15,7 @@ from agreement.project.database import Database, StorageError
 from agreement.project.project_reading import ProjectReading
 from agreement.project.projects import Project
 from agreement.project.saved_batches import NO_BATCH, Batches, DeletedError, SavedBatch
+from agreement.project.saved_calibration import SavedCalibration
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.saved_projects import SavedProject, saved_projects
 from agreement.project.setup import COMPANIONS, Setup, companions_of, merged
@@ -36,6 +37,9 @@ class Store:
 
     def decisions(self, batch: Batch, question: str) -> SavedDecisions:
         return SavedDecisions(self.database, batch.id, question)
+
+    def calibration(self, batch: Batch, question: str) -> SavedCalibration:
+        return SavedCalibration(self.database, batch.id, question)
 
     def saved(self, batch_id: str) -> SavedBatch | None:
         return next((one for one in self.batches.listed() if one.id == batch_id), None)

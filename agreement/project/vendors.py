@@ -27,7 +27,7 @@ from agreement.project.projects import Project
 from agreement.project.redeliveries import Repeat, repeats_among
 from agreement.project.saved_batches import DeletedError
 from agreement.project.saved_deliveries import Grounds, SavedDelivery
-from agreement.project.setup import Setup, companions_of
+from agreement.project.setup import COMPANIONS, Setup, companions_of
 
 _SEED_DIGITS = 7
 
@@ -84,7 +84,7 @@ class Vendors:
         setup, grounds, saved = self.project.setup(), delivery.grounds, self.project.saved
         if grounds:
             setup = Setup(grounds.settings, {**setup.attachments, "gold": grounds.gold})
-        key = (delivery.id, setup.settings, setup.attachments.get("gold") or None, setup.attachments.get("text"))
+        key = (delivery.id, setup.settings, *(setup.attachments.get(role) or None for role in COMPANIONS))
         if self._opened is None or self._opened[0] != key:
             files = ProjectFiles.of(self.project.id, delivery.export.name, self.project.holdings().only([delivery.id]))
             reading = DeliveryReading(files, _as_read(setup.options, delivery.export), companions_of(setup))

@@ -47,6 +47,8 @@ def gold_revealed(verdict: Verdict, bundled: Reading) -> list[str]:
         )
     elif study.control or (verdict.terms.gold and study.item_details.has_gold.any()):
         found.append("The export itself marks its gold items, so whoever is given it to rerun can see them.")
+    if "chosen" in bundled.companions:
+        found.append("The zip holds the list of chosen ratings, with any gold that was mixed into the work.")
     if verdict.terms.gold and study.provenance.unmatched_gold:
         found.append("The report names some gold items that this delivery lacks.")
     return found

@@ -17,10 +17,13 @@ from agreement.ingest.values.labels import spelling_key
 from agreement.review.basis import content_digests, digest
 from agreement.review.disagreements import Disagreements, ItemVotes
 from agreement.review.item_codes import item_codes
+from agreement.review.next_work.people import names_typed
 from agreement.review.sections import other_fields, sections_of, without_hints
 
 WORKBOOK_VERSION = 1
 MOST_REVIEWERS = 100
+# A quiz has this column in place of `reviewer`, so that neither can be taken for the other.
+TAKEN_BY = "taken_by"
 # Half of what a cell holds, since a spreadsheet counts an emoji twice.
 _LONGEST_CELL = 16_000
 _SHORT = 8
@@ -51,8 +54,7 @@ def short_digest(text: str) -> str:
 
 
 def reviewers_in(typed: str) -> list[str]:
-    """Names between commas, semicolons or line breaks."""
-    names = [" ".join(name.split()) for name in re.split(r"[,;\n]", typed) if name.strip()]
+    names = names_typed(typed)
     keys = list(map(spelling_key, names))
     if twice := [name for place, name in enumerate(names) if keys[place] in keys[:place]]:
         raise InputError(f"{quote(twice[0])} is named twice. Give each reviewer a name of their own.")
@@ -90,7 +92,8 @@ def deal(items: Sequence[str], reviewers: Sequence[str], overlap: float, seed: i
 class Assignment:
     """The tables for one question of one batch. They hold no vote, no annotator and no gold label."""
 
-    def __init__(self, reading: Reading, question: str, batch_id: str) -> None:
+    def __init__(self, reading: Reading, question: str, batch_id: str, *, is_a_quiz: bool = False) -> None:
+        self.is_a_quiz = is_a_quiz
         self._study, self._columns = reading.study(question), reading.merged.content_columns
         self._batch = short_digest(batch_id)
         self._source = Disagreements(self._study)
@@ -114,7 +117,9 @@ class Assignment:
                 "workbook_version": str(WORKBOOK_VERSION),
             }
         )
-        taken = {"item", *own.columns}
+        taken = {"item", TAKEN_BY, *own.columns}
+        if self.is_a_quiz:
+            own = own.drop(columns="reason").rename(columns={"reviewer": TAKEN_BY})
         shown = shown.rename(columns=lambda name: f"the item's {name}" if column_key(name) in taken else name)
         return pd.concat([pd.Series(items, name="item", dtype=str), shown, own], axis=1)
 
@@ -134,9 +139,10 @@ class Assignment:
             how = f"type every label that applies, with {SET_SEPARATOR} between them, or {NOTHING}"
         else:
             how = "choose the right label" if kind.has_classes else "type the right score"
+        task, reason = ("label, without help", "") if self.is_a_quiz else ("decide", " A reason is optional.")
         return [
-            f"These items are for {reviewer} to decide. The question is {quote(self._study.name)}.",
-            f"In the column label of the first sheet, {how}. A reason is optional.",
+            f"These items are for {reviewer} to {task}. The question is {quote(self._study.name)}.",
+            f"In the column label of the first sheet, {how}.{reason}",
             "Leave the label empty if you cannot decide. You may sort the rows, but leave the other columns alone.",
             "Send the file back as xlsx or CSV.",
             *([f"The labels are: {', '.join(kind.class_labels)}"] if kind.has_parts and kind.answers_recur else []),

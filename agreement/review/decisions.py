@@ -20,7 +20,7 @@ from agreement.ingest.values.scores import is_score
 FORMAT_VERSION = 1
 _COLUMNS = ["item", "label", "reason", "time"]
 # A reader of format 1 ignores the columns that it does not know, so one can be added at the end.
-_OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "content_sha256", "decided_by"]
+_OPTIONAL_COLUMNS = ["question", "source", "content_check", "format_version", "content_sha256", "decided_by", "rule"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +33,8 @@ class Decision:
     time: str = ""
     keyed_by: str = ""
     decided_by: str = ""
+    # The guideline's rule that it follows. Decisions with the same words share the rule.
+    rule: str = ""
     # The item's votes and content at the time, as `review.basis` writes them. Older decisions have none.
     basis: str = ""
     # Its place among those stored, and that of the one it was made in sight of. 0 is none.
@@ -102,6 +104,7 @@ def decision_table(decisions: Mapping[str, Decision], study: Study) -> pd.DataFr
         format_version=FORMAT_VERSION,
         content_sha256=list(map(_digest, contents)),
         decided_by=[one.decided_by for one in decisions.values()],
+        rule=[one.rule for one in decisions.values()],
     )
 
 
@@ -163,7 +166,7 @@ def read_decisions(
         labels = table.groupby("item")["label"].agg(lambda cells: len(set(map(spelling_key, cells))))
         if (labels > 1).any():
             raise InputError(f"It gives different labels to {quoted(labels.index[labels > 1])}. Keep one row for each.")
-        fields = [*_COLUMNS, "decided_by"]
+        fields = [*_COLUMNS, "decided_by", "rule"]
         read = (Decision(**dict(zip(fields, row, strict=True))) for row in table[fields].to_numpy())
         decisions = checked(read, study, _renames(reading, question))
         if (

@@ -43,6 +43,7 @@ def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection
         by_other_repeat=other,
         control=control,
         with_models=None,
+        with_chosen_votes=None,
         models=(),
     )
     return renamed.noting(

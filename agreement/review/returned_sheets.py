@@ -16,7 +16,7 @@ from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.values.answers import label_set
 from agreement.ingest.values.labels import as_number, is_number, respelled, spelling_key, whole_number
-from agreement.review.assignments import WORKBOOK_VERSION, RowCheck, column_key, short_digest
+from agreement.review.assignments import TAKEN_BY, WORKBOOK_VERSION, RowCheck, column_key, short_digest
 from agreement.review.basis import content_digests
 from agreement.review.decisions import Decision, ids_as_in
 from agreement.review.item_codes import items_coded
@@ -37,7 +37,7 @@ class _UnusableError(Exception):
     """One row cannot be used. The message follows "3 rows"."""
 
 
-def read_returned(files: Files, reading: Reading, question: str, batch_id: str) -> Returned:
+def read_returned(files: Files, reading: Reading, question: str, batch_id: str, *, is_a_quiz: bool = False) -> Returned:
     """A file that cannot be trusted refuses the whole upload. A single bad row is passed over and named."""
     sheets = [one for one in files.documents if one.raw is not None and one.has("item", "label")]
     if lacking := {one.file for one in files.documents} - {one.file for one in sheets}:
@@ -45,6 +45,10 @@ def read_returned(files: Files, reading: Reading, question: str, batch_id: str) 
     opinions, notes = [], []
     for document in sheets:
         with naming(document.file):
+            if document.has(TAKEN_BY) and not is_a_quiz:
+                raise InputError("It is a quiz. Give it under Calibration, on the Guideline page.")
+            if document.has("reviewer") and is_a_quiz:
+                raise InputError("It is a reviewer's workbook. Give it under Reviewers, on the Decide page.")
             sheet = _Sheet(document, reading, question)
             opinions += sheet.opinions()
             notes += [f"{document.file}: {note}" for note in sheet.notes(batch_id)]
@@ -180,6 +184,7 @@ def _table(document: Document) -> pd.DataFrame:
     # Not `document.table`, which would take an item called Total for a summary row.
     cells = document.cells
     table = cells.iloc[1:].set_axis([column_key(name) for name in cells.iloc[0]], axis=1)
+    table = table.rename(columns={TAKEN_BY: "reviewer"})
     if twice := [name for name in table.columns[table.columns.duplicated()] if name in ("item", "label")]:
         raise InputError(f"It has two columns called {twice[0]}. Delete or rename one.")
     table = table.loc[:, ~table.columns.duplicated()].reindex(columns=_COLUMNS, fill_value="")
@@ -198,7 +203,9 @@ def _reviewers(cells: "pd.Series[str]") -> dict[object, str]:
     if len(names) == 1:
         return dict.fromkeys(cells.index, names.popitem()[1])
     if cells.eq("").any():
-        raise InputError(f"Row {cells.index[cells == ''][0]} names nobody. Put a name in the column reviewer.")
+        raise InputError(
+            f"Row {cells.index[cells == ''][0]} names nobody. Put a name in the column reviewer, or {TAKEN_BY}."
+        )
     return {row: names[spelling_key(name)] for row, name in cells.items()}
 
 

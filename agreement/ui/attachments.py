@@ -7,6 +7,7 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.layouts.selection import Role
+from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 from agreement.project.batch import Batch
 from agreement.project.view import View
@@ -18,6 +19,7 @@ from agreement.ui.uploads import taken
 _COMPANIONS: dict[Role, str] = {
     "gold": "Gold labels: a table of item and label",
     "text": "Texts: a table of item and text",
+    "chosen": "Chosen ratings: a list of extra votes, or the key to mixed-in gold",
 }
 
 
@@ -37,6 +39,28 @@ def uploader(label: str, receive: Callable[[Source], None]) -> None:
     st.file_uploader(label, key=key, on_change=take)
     if message := st.session_state.pop(refusal, None):
         st.error(plain(message))
+
+
+def several(label: str, receive: Callable[[Files], list[str]]) -> None:
+    """`receive` says what it took and then what it did not, or else refuses all the files."""
+    state = session()
+    key, outcome_key = f"{label} {state.uploads}", f"outcome {label}"
+
+    def take() -> None:
+        state.uploads += 1
+        try:
+            st.session_state[outcome_key] = receive(Files.of_uploads(taken(key)))
+        except InputError as error:
+            st.session_state[outcome_key] = error
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take)
+    outcome = st.session_state.pop(outcome_key, None)
+    if isinstance(outcome, InputError):
+        st.error(plain(f"Nothing was taken. {outcome}"))
+    elif outcome:
+        st.success(plain(outcome[0]))
+        if notes := outcome[1:]:
+            st.warning("\n".join(f"- {plain(note)}" for note in notes))
 
 
 def in_use(name: str, remove: Callable[[], None], role: str) -> None:

@@ -1,10 +1,12 @@
 """Widgets that always show the setting in force, and report a change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
+from agreement.core.errors import InputError
 from agreement.ui.session import session
 
 
@@ -25,3 +27,12 @@ def choice(title: str, captions: Mapping[Any, str], arguments: dict[str, Any], e
     st.selectbox(
         title, list(captions), index, captions.__getitem__, help=explanation, placeholder="Guessed", **arguments
     )
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    """If what is done inside cannot be saved, the reason is shown at the top of the page."""
+    try:
+        yield
+    except InputError as error:
+        session().notices.append(str(error))

@@ -117,11 +117,18 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
     # Nor can it replace a decision that was not yet on screen.
     key = f"{own} {earlier and earlier.number}"
 
+    def record() -> tuple[str, str, str]:
+        return (
+            st.session_state.get(f"reason {own}", ""),
+            st.session_state[_NAME],
+            st.session_state.get(f"rule {own}") or "",
+        )
+
     def decide(label: str) -> None:
-        queue.decide(item.item, label, st.session_state.get(f"reason {own}", ""), st.session_state[_NAME])
+        queue.decide(item.item, label, *record())
 
     def keep() -> None:
-        queue.confirm(item.item, st.session_state.get(f"reason {own}", ""), st.session_state[_NAME])
+        queue.confirm(item.item, *record())
 
     items.add_style()
     # A container of its own for each item, so that the next one starts at its top.
@@ -134,13 +141,7 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
             if earlier and item.item in queue.unsettled:
                 st.button("Keep the decision", key=f"keep {key}", on_click=keep, shortcut="K")
         drafted = queue.place.undone if queue.place.undone and queue.place.undone.item == item.item else earlier
-        st.text_input(
-            "Reason",
-            drafted.reason if drafted else "",
-            placeholder="Reason (optional). Then click a label, or press Tab and its key",
-            key=f"reason {own}",
-            label_visibility="collapsed",
-        )
+        _reason_and_rule(queue, drafted, own)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if item.marks:
                 label_buttons.for_marks(card.keys, key, decide)
@@ -149,6 +150,35 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
         _other_actions(queue, item.item, key)
         if not is_blind:
             st.html(div("item ballot", card.votes() + _opinions(queue, card)))
+
+
+def _reason_and_rule(queue: DecisionQueue, drafted: Decision | None, key: str) -> None:
+    rules = list(dict.fromkeys(filter(None, [drafted and drafted.rule, *queue.rules])))
+    # The reason comes last, since Tab must lead from it to the labels.
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        st.selectbox(
+            "Rule",
+            rules,
+            None,
+            placeholder="Rule for the guideline (optional): " + ("choose or write one" if rules else "write one"),
+            accept_new_options=True,
+            key=_prefilled(f"rule {key}", drafted and drafted.rule),
+            label_visibility="collapsed",
+        )
+        st.text_input(
+            "Reason",
+            drafted.reason if drafted else "",
+            placeholder="Reason (optional). Then click a label, or press Tab and its key",
+            key=f"reason {key}",
+            label_visibility="collapsed",
+        )
+
+
+def _prefilled(key: str, value: str | None) -> str:
+    """A list can be cleared only if it is drawn without a default."""
+    if value and key not in st.session_state:
+        st.session_state[key] = value
+    return key
 
 
 def _other_actions(queue: DecisionQueue, item: str, key: str) -> None:

@@ -18,7 +18,7 @@ from agreement.report.colours import label_colours
 from agreement.report.figures import Figure, heatmap
 from agreement.ui import export_menu
 
-_Emphasis = Literal["primary", "secondary", "tertiary"]
+Emphasis = Literal["primary", "secondary", "tertiary"]
 _ROOM, _NARROWEST, _PIXELS_A_LETTER = 480, 150, 7
 _HEADINGS = {"value": "agreement", "low": "interval from", "high": "interval to"}
 _CHART_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False, "showTips": False}
@@ -102,7 +102,7 @@ def file_name(*texts: str) -> str:
 
 
 def file_button(
-    label: str, name: str, content: Callable[[], str | bytes], kind: _Emphasis = "secondary", key: str = ""
+    label: str, name: str, content: Callable[[], str | bytes], kind: Emphasis = "secondary", key: str = ""
 ) -> None:
     """The content is built only on a click, and then cannot see the session."""
     media = mimetypes.guess_type(name)[0] or "application/octet-stream"

@@ -18,7 +18,7 @@ _GROUPS = {
         "causes": "troubleshoot",
     },
     "Team": {"annotators": "group", "gold": "verified", "judges": "smart_toy", "batches": "timeline"},
-    "Act": {"decide": "rule", "planner": "calculate"},
+    "Act": {"decide": "rule", "guideline": "menu_book", "planner": "calculate"},
     "Vendors": {"acceptance": "gavel", "scorecard": "leaderboard"},
 }
 _TITLES = {"batches": "Trends"}

@@ -5,17 +5,13 @@ import streamlit as st
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, listing
-from agreement.ingest.parsers.files import Files
 from agreement.project.deciding import DecisionQueue
 from agreement.report.reviewer_workbooks import workbooks_zip
 from agreement.review.assignments import Assignment, deal, reviewers_in
 from agreement.review.opinions import conflict_table
-from agreement.ui import display, item_filters
-from agreement.ui.session import session
+from agreement.ui import attachments, display, item_filters
 from agreement.ui.text import plain
-from agreement.ui.uploads import taken
 
-_OUTCOME = "workbooks outcome"
 _TITLES = {"item": "Item", "reviewer": "Who", "label": "Label", "reason": "Reason", "stands": "Stands for now"}
 
 
@@ -78,25 +74,8 @@ def _hand_out(queue: DecisionQueue, items: list[str]) -> None:
 
 
 def _take_back(queue: DecisionQueue) -> None:
-    state = session()
-    key = f"workbooks {state.uploads}"
-
-    def take() -> None:
-        state.uploads += 1
-        try:
-            st.session_state[_OUTCOME] = queue.take_workbooks(Files.of_uploads(taken(key)))
-        except InputError as error:
-            st.session_state[_OUTCOME] = error
-
     st.header("Take back")
     st.markdown("An item is decided if its reviewers agree. Otherwise it is a conflict, for you to settle.")
-    st.file_uploader("Filled workbooks, as xlsx or CSV", accept_multiple_files=True, key=key, on_change=take)
-    outcome = st.session_state.pop(_OUTCOME, None)
-    if isinstance(outcome, InputError):
-        st.error(plain(f"Nothing was taken. {outcome}"))
-    elif outcome:
-        st.success(plain(outcome[0]))
-        if notes := outcome[1:]:
-            st.warning("\n".join(f"- {plain(note)}" for note in notes))
+    attachments.several("Filled workbooks, as xlsx or CSV", queue.take_workbooks)
     if queue.place.uploaded:
         st.button("Undo the upload", on_click=queue.undo_upload, icon=":material/undo:")

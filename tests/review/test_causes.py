@@ -243,7 +243,7 @@ def test_causes_are_in_every_report_and_follow_pseudonyms(command, save, tmp_pat
 def test_the_order_of_rows_moves_nothing_and_causes_can_be_pickled():
     frame = long_form(two_camps(2)[0])
     first, second = (causes_of(one, "camps") for one in (frame, frame.sample(frac=1, random_state=0)))
-    assert pickle.loads(pickle.dumps(first))[0].size == second[0].size
+    assert pickle.loads(pickle.dumps(first))[0].size.with_interval == second[0].size.with_interval
 
 
 def test_marks_are_searched_too():

@@ -13,8 +13,8 @@ from agreement.ingest.values import labels
 from agreement.ingest.values.columns import Coded, coded
 from agreement.kinds.choices import Choices
 
-# Whose answers are wanted: the team's, theirs beside the models', or everyone's on the control tasks.
-Scope = Literal["team", "with models", "controls"]
+# Whose answers are wanted: the team's, alone or with further ones, or everyone's on the control tasks.
+Scope = Literal["team", "with models", "with chosen votes", "controls"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 
-from agreement.ingest.clean import blanks, edits, repeats, roles, sequences, shapes
+from agreement.ingest.clean import blanks, chosen, edits, repeats, roles, sequences, shapes
 from agreement.ingest.clean.counted import Counted, Scope
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import CONTROL_TASK
@@ -22,15 +22,17 @@ STEPS: tuple[Callable[[Counted], Counted], ...] = (
     edits.edit_annotators,
     edits.merge_annotators_spellings,
     roles.take_gold,
+    chosen.take_listed_gold,
     roles.leave_out_verdicts,
     roles.set_models_apart,
     edits.edit_labels,
     repeats.leave_out_repeats,
+    chosen.remark_on_extra_votes,
 )
 
 
 def count_answers(merged: Merged, question: str, options: ReadOptions, scope: Scope = "team") -> Counted:
-    answers, export = merged.by_question[question], merged.export
+    answers, export = chosen.marked(merged, question, options, scope), merged.export
     if scope == "controls":
         answers = answers[answers["left_out"] == CONTROL_TASK].assign(left_out="")
     start = Counted(

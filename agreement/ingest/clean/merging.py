@@ -14,11 +14,12 @@ from agreement.ingest.clean import naming
 from agreement.ingest.clean.joining import BY_ID, Joiner
 from agreement.ingest.export.export import CONTROL_TASK, Export
 from agreement.ingest.layouts import selection
+from agreement.ingest.layouts.chosen_lists import chosen_table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.values import content, headers
 from agreement.ingest.values.columns import Coded, coded, constant
-from agreement.ingest.values.labels import spelling_key
+from agreement.ingest.values.labels import respelled, spelling_key
 from agreement.ingest.values.lists import with_bars
 
 _MOST_BATCHES = 1000
@@ -41,6 +42,8 @@ class Merged:
     texts: pd.DataFrame = field(default_factory=pd.DataFrame)
     # The ids in a table of gold labels that are no item's.
     unmatched_gold: tuple[str, ...] = ()
+    # The ratings that were asked for on purpose, as `chosen_lists` gives them.
+    chosen: pd.DataFrame | None = None
 
     @cached_property
     def by_question(self) -> dict[str, pd.DataFrame]:
@@ -79,11 +82,15 @@ def merge(export: Export, companions: Mapping[selection.Role, Document]) -> Merg
 
 
 def described(merged: Merged, shown: list[str], companions: Mapping[selection.Role, Document]) -> Merged:
-    """With the fields that are `shown` as the content, and with the tables of gold labels and of texts."""
+    """With the fields that are `shown` as the content, and with the tables that lie beside the ratings."""
     export, answers, fields = merged.export, merged.answers, merged.fields
     text = content.shown(fields, shown) if shown else None
     texts, unmatched_gold = fields[shown], tuple[str, ...]()
+    lists = list(export.chosen_lists)
     for role, document in companions.items():
+        if role == "chosen":
+            lists.append(document)
+            continue
         values = selection.companion(document, role)
         matched = int(values.index.isin(fields.index).sum())
         (export.remarks.notes if matched else export.remarks.warnings).append(
@@ -104,7 +111,15 @@ def described(merged: Merged, shown: list[str], companions: Mapping[selection.Ro
         content_columns=tuple(shown),
         texts=texts,
         unmatched_gold=unmatched_gold,
+        chosen=_with_the_exports_ids(chosen_table(lists), merged.items[1]) if lists else None,
     )
+
+
+def _with_the_exports_ids(listed: pd.DataFrame, ids: "pd.Index[str]") -> pd.DataFrame:
+    """A spreadsheet may have saved the id 007 as 7."""
+    if listed["item"].isin(ids).all():
+        return listed
+    return listed.assign(item=pd.Series(respelled(listed["item"], list(ids)), listed.index, dtype=str))
 
 
 def _has_own_teams(answers: pd.DataFrame, nameless: Collection[int]) -> bool:

@@ -1,4 +1,4 @@
-"""A question's study, with the related ones: by the other rule on repeats, beside the models, and on control tasks."""
+"""A question's study, with the related ones: by the other rule on repeats, on control tasks, and with further votes."""
 
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from agreement.core.study import Study
 from agreement.ingest.clean import repeats
 from agreement.ingest.clean.assemble import assemble
 from agreement.ingest.clean.checks import reading_warnings
+from agreement.ingest.clean.chosen import CHOSEN_VOTE
 from agreement.ingest.clean.counted import Counted
 from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.clean.unused_options import unused_options
@@ -22,7 +23,14 @@ def study_of(counted: Counted) -> Study:
     study = assemble(counted)
     study = study.noting(warnings=(*study.warnings, *unused_options(counted, study), *reading_warnings(study)))
     study = replace(study, control=_on_control_tasks(counted), by_other_repeat=_by_other_repeat(counted, study))
-    return _beside_models(counted, study)
+    return _beside_models(counted, _with_chosen_votes(counted, study))
+
+
+def _with_chosen_votes(counted: Counted, study: Study) -> Study:
+    if CHOSEN_VOTE not in counted.left_out:
+        return study
+    every_vote = count_answers(counted.merged, counted.question, counted.options, "with chosen votes")
+    return replace(study, with_chosen_votes=assemble(every_vote))
 
 
 def _on_control_tasks(counted: Counted) -> Study | None:

@@ -12,7 +12,7 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import spelling_key
 
-Role = Literal["gold", "text"]
+Role = Literal["gold", "text", "chosen"]
 
 
 def chosen_sheets(documents: Sequence[Document], export: Export) -> list[Document]:
@@ -80,7 +80,7 @@ def companion_role(document: Document, among: Sequence[Document]) -> Role | None
     return "text" if is_lookup else None
 
 
-def companion(document: Document, role: Role) -> "pd.Series[str]":
+def companion(document: Document, role: Literal["gold", "text"]) -> "pd.Series[str]":
     """Its values by item id."""
     with naming(document.name):
         names = list(document.table.columns)

@@ -20,6 +20,7 @@ Unused = Literal[
     # Rows, or whole files and sheets
     "content_only",
     "gold_only",
+    "list_of_chosen_ratings",
     "sheet_not_chosen",
     "not_an_annotator",
     "merged_answers",

@@ -92,7 +92,7 @@ def marking(disputes: Disputes, features: Sparse, preference: Floats, confidence
     risk, left = _RISK_OF_A_STAGE / max(len(tested), 1), np.ones(features.shape[1], dtype=bool)
     candidates = tested[_excess(disputes.observed, disputes.usual, features[tested], left)[0] < risk]
     rows, found = features[candidates], list[int]()
-    while len(candidates) and len(found) < _MOST_FOUND:
+    while len(candidates) and left.any() and len(found) < _MOST_FOUND:
         p_values, z, ratios = np.stack([_excess(disputes.observed, level, rows, left) for level in disputes.levels], 1)
         passes = (p_values[0] < risk) & (p_values.max(axis=0) < _RISK_OF_A_STAGE / len(candidates))
         passes &= ratios.min(axis=0) >= _SMALLEST_RATIO
@@ -111,11 +111,13 @@ def _excess(observed: Floats, expected: Floats, features: Sparse, among: Mask) -
     observed, expected, pool = observed * among, expected * among, np.float64(among.sum())
     expected = expected * ratio(observed.sum(), expected.sum())
     excess = observed - expected
-    drawn, seen, due = (features @ np.column_stack([among, observed, expected])).T
+    drawn, seen, due, squares = (features @ np.column_stack([among, observed, expected, excess**2])).T
     moments = (ratio(np.sum(excess**power), pool) for power in (2, 3))
     variance, third_moment = moments_of_a_draw(drawn, np.asarray(pool), *moments)
-    # Items that are expected to be disputed more also vary more.
+    # Items with rare labels vary more than a random draw does.
+    own_variance = ratio((squares - ratio((seen - due) ** 2, drawn)) * (pool - drawn), pool)
     stretch = np.maximum(ratio(due * pool, drawn * expected.sum()), 1)
+    stretch = np.maximum(stretch, ratio(own_variance, variance)) if np.ptp(expected[among]) > 1e-9 else stretch
     p_value = upper_tail_probability(seen - due, variance * stretch, third_moment * stretch)
     elsewhere = ratio(observed.sum() - seen, expected.sum() - due)
     return p_value, ratio(seen - due, np.sqrt(variance * stretch)), ratio(seen, due) / np.maximum(elsewhere, 1e-9)

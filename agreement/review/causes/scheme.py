@@ -109,7 +109,7 @@ def _require_labels(estimator: Estimator) -> None:
 
 
 def _is_beyond_guessing(study: Study, first: str, second: str, share: float) -> bool:
-    """Merging two rare labels raises kappa by itself. So their `share` of the mix-ups must be more than guesses give."""
+    """Merging two rare labels raises kappa by itself. So their `share` of the mix-ups must exceed what guesses give."""
     labels = study.kind.class_labels
     uses = study.ratings.by_class.per_label[: len(labels)]
     mix = uses / uses.sum()

@@ -9,6 +9,7 @@ import numpy as np
 from agreement.core.caching import once
 from agreement.core.markers import Marker
 from agreement.core.period import DAY, Period, days_of, seconds_at
+from agreement.core.study import Study
 from agreement.measures.estimates import Estimator
 from agreement.review.analysis import Analysis
 from agreement.review.comparison import Comparison, comparison_of
@@ -37,15 +38,20 @@ def around(analysis: Analysis, marker: Marker, markers: Collection[Marker]) -> A
 
     It also stops at the neighbouring marker. The marker's own day counts as after it.
     """
-    previous = max((one.date for one in markers if one.date < marker.date), default=None)
-    following = min((one.date for one in markers if one.date > marker.date), default=None)
-    days = (previous, marker.date, following)
-    result: AroundMarker = once(analysis.over_time, days, lambda: _compared(analysis, *days))
+    days = _days(marker, markers)
+    result: AroundMarker = once(analysis.over_time, days, lambda: _compared(analysis, marker, markers))
     return result
 
 
-def _compared(analysis: Analysis, previous: date | None, day: date, following: date | None) -> AroundMarker:
-    study, times = analysis.study, analysis.study.ratings.item_times
+def _days(marker: Marker, markers: Collection[Marker]) -> tuple[date | None, date, date | None]:
+    previous = max((one.date for one in markers if one.date < marker.date), default=None)
+    following = min((one.date for one in markers if one.date > marker.date), default=None)
+    return previous, marker.date, following
+
+
+def sides_of(study: Study, marker: Marker, markers: Collection[Marker]) -> tuple[Study, Study]:
+    """The work before the marker and after it, as `around` takes them."""
+    (previous, day, following), times = _days(marker, markers), study.ratings.item_times
     is_in_reach = Period(previous, following and following - timedelta(1)).holds(times)
     is_before, is_after = is_in_reach & (times < seconds_at(day)), is_in_reach & (times >= seconds_at(day))
     # Counted from the nearest work, since exports may be a month apart.
@@ -53,6 +59,12 @@ def _compared(analysis: Analysis, previous: date | None, day: date, following: d
     is_before &= item_days > item_days[is_before].max(initial=-np.inf) - _DAYS_A_SIDE
     is_after &= item_days < item_days[is_after].min(initial=np.inf) + _DAYS_A_SIDE
     before, after = split(study, np.select([is_before, is_after], [0, 1], 2), 2)
+    return before, after
+
+
+def _compared(analysis: Analysis, marker: Marker, markers: Collection[Marker]) -> AroundMarker:
+    study = analysis.study
+    before, after = sides_of(study, marker, markers)
     days = [days_of(part) if part.n_shared_items else Period() for part in (before, after)]
     if not all(days):
         return AroundMarker(days[0], days[1], None)

@@ -1,0 +1,35 @@
+"""A list of ratings that were asked for on purpose: extra votes on disputed items, and gold that was mixed in."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from agreement.core.errors import InputError
+from agreement.ingest.parsers.document import Document
+from agreement.ingest.values.labels import spelling_key
+
+# The values of the column `chosen`, by which such a list is known among the exports.
+EXTRA_VOTE, MIXED_IN_GOLD = "extra vote", "gold"
+# `ratings` is the number that an item had when its extra vote was asked for.
+COLUMNS = ["item", "annotator", "chosen", "question", "gold", "ratings"]
+
+
+def is_a_chosen_list(document: Document) -> bool:
+    if document.xml is not None or not document.has("item", "annotator", "chosen") or document.has("label"):
+        return False
+    return set(map(spelling_key, _table(document)["chosen"].unique())) <= {EXTRA_VOTE, MIXED_IN_GOLD}
+
+
+def chosen_table(documents: Iterable[Document]) -> pd.DataFrame:
+    """The lists as one, with all of `COLUMNS`. Of two rows for one item and annotator, the later stands."""
+    tables = []
+    for document in documents:
+        if document.xml is not None or not document.has("item", "annotator"):
+            raise InputError(f"{document.name}: A list of chosen ratings has the columns item and annotator.")
+        tables.append(_table(document))
+    return pd.concat(tables).drop_duplicates(["item", "annotator"], keep="last").reset_index(drop=True)
+
+
+def _table(document: Document) -> pd.DataFrame:
+    table = document.table.rename(columns=spelling_key)
+    return table.loc[:, ~table.columns.duplicated()].reindex(columns=COLUMNS, fill_value="").astype(str)
