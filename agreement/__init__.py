@@ -40,10 +40,14 @@ from agreement.review.consensus import consensus
 from agreement.review.disagreements import disagreements
 from agreement.review.findings import Finding
 from agreement.review.gold import GoldResult, against_gold
-from agreement.review.judges import Judgement, judge
+from agreement.review.judges import Judgement, compare_judges, judge
+from agreement.review.model_differences import ModelComparison
+from agreement.review.next_work.dealing import WorkPlan, assign
+from agreement.review.next_work.extra_votes import ExtraVotes, extra_votes
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
+from agreement.review.training import held_out_accuracy
 from agreement.review.trends.trend import Trend, trend
 from agreement.version import __version__
 
@@ -57,11 +61,13 @@ __all__ = [
     "Clause",
     "Comparison",
     "Estimate",
+    "ExtraVotes",
     "Finding",
     "GoldResult",
     "InputError",
     "IntervalOptions",
     "Judgement",
+    "ModelComparison",
     "OverlapPlan",
     "Project",
     "Study",
@@ -70,23 +76,28 @@ __all__ = [
     "Terms",
     "Trend",
     "Verdict",
+    "WorkPlan",
     "__version__",
     "accept",
     "against_gold",
+    "assign",
     "audit_sheet",
     "brennan_prediger",
     "coefficient",
     "cohen_kappa",
     "compare",
+    "compare_judges",
     "confusion_matrix",
     "conger_kappa",
     "consensus",
     "cronbach_alpha",
     "disagreements",
+    "extra_votes",
     "fleiss_kappa",
     "from_counts",
     "gwet_ac1",
     "gwet_ac2",
+    "held_out_accuracy",
     "icc",
     "judge",
     "krippendorff_alpha",

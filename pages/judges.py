@@ -9,7 +9,7 @@ from agreement.measures.alt_test import FEWEST_ITEMS
 from agreement.report import figures, judgements
 from agreement.report.colours import BLUE, GREY
 from agreement.review.judges import EPSILONS
-from agreement.ui import display, labelling
+from agreement.ui import display, judging, labelling
 from agreement.ui.guard import current_view, needs
 from agreement.ui.text import plain
 
@@ -63,6 +63,9 @@ columns = {
 display.table(
     judgements.ranking_table(judged), "judges", display.interval_columns("Agreement", are_plotted=True) | columns
 )
+
+judging.side_by_side(view, judged)
+judging.departures(view, judged)
 
 st.header("Recall of the humans' labels")
 recalls = pd.DataFrame({f"{rank}. {one.model}": one.per_class["recall"] for rank, one in enumerate(judged, 1)})

@@ -69,6 +69,19 @@ def read_filled_sheet(files: Files, study: Study, terms: Terms, seed: int) -> Fi
         return FilledSheet(draw, items[:size], answers, relabelled, stops_early, tuple(notes))
 
 
+def read_whole_sheet(files: Files, study: Study, expected: Draw) -> FilledSheet:
+    """For an audit that has no terms, and so is as large as its sheet."""
+    with naming(files.name):
+        table, notes = _table(files), list[str]()
+        if not 0 < len(table) <= study.n_items:
+            raise InputError(f"It has {count(len(table), 'row')}, and there are {count(study.n_items, 'item')}.")
+        draw = _draw_of(table, study, len(table), [expected])
+        items = draw.items(study, len(table))
+        places = _places(table, list(study.items.take(items)), study, notes)
+        labels = _labels(_renamed(table["label"], study), study, Terms(), notes).set_axis(places).sort_index()
+        return FilledSheet(draw, items, list(labels), draw.fingerprint != expected.fingerprint, False, tuple(notes))
+
+
 def _draw_of(table: pd.DataFrame, study: Study, size: int, expected: Sequence[Draw]) -> Draw:
     stamped = list(filter(None, map(Draw.from_stamp, table["sample"].unique())))
     if not stamped:
@@ -127,7 +140,7 @@ def _could_become(item: str, cell: str, delivered: Collection[str]) -> bool:
 def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequence[str]) -> str:
     strangers, twice = cells[places < 0], cells[(places >= 0) & places.duplicated()]
     if len(strangers) > len(cells) / 2:
-        return "It was drawn from another delivery, or with other reading options. Use those, or draw a new sheet."
+        return "It was drawn from another delivery or period, or with other reading options. Use those, or draw a new sheet."
     if len(strangers):
         size = (
             f" These terms call for {len(drawn):,} rows, and it has {len(cells):,}." if len(cells) != len(drawn) else ""

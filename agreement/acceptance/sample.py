@@ -39,15 +39,15 @@ class Draw:
 
     @classmethod
     def of(cls, study: Study, seed: int) -> "Draw":
-        return cls._of_labels(study, study.kind.final_labels(study.ratings), seed)
+        return cls.of_labels(study, study.kind.final_labels(study.ratings), seed)
 
     @classmethod
     def valid_for(cls, study: Study, seed: int) -> list["Draw"]:
         """The draws that a sheet on these very labels may carry. Version 0.1.0 stamped votes on whole label sets."""
-        return [cls.of(study, seed), cls._of_labels(study, pd.Index(majority(study.ratings.votes)), seed)]
+        return [cls.of(study, seed), cls.of_labels(study, pd.Index(majority(study.ratings.votes)), seed)]
 
     @classmethod
-    def _of_labels(cls, study: Study, delivered: "pd.Index[Any]", seed: int) -> "Draw":
+    def of_labels(cls, study: Study, delivered: "pd.Index[Any]", seed: int) -> "Draw":
         IntervalOptions(seed=seed)
         order = study.items.argsort()
         # Labels are numbered as they first occur, so that renaming one draws the same sample.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli import accepting, judging, planning, projects, reporting, trending
+from agreement.cli import accepting, assigning, final_labels, judging, planning, projects, reporting, trending
 from agreement.cli.inputs import FileList, FirstDay, Input, LastDay, ProjectName, Workspace, refuse_mixed_input
 from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
@@ -63,10 +63,12 @@ def dashboard(
 for _command in (
     reporting.report,
     trending.trend,
-    reporting.consensus,
+    final_labels.consensus,
     accepting.accept,
     accepting.sample,
     planning.plan,
+    assigning.assign,
+    assigning.more_votes,
     judging.judge,
 ):
     app.command()(_command)
@@ -75,7 +77,7 @@ app.add_typer(projects.app, name="project")
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    commands = [command.callback.__name__ for command in app.registered_commands if command.callback]
+    commands = [one.callback.__name__.replace("_", "-") for one in app.registered_commands if one.callback]
     if not arguments or arguments[0] not in (*commands, "project", "-h", "--help", "--version"):
         arguments = ["dashboard", *arguments]
     multiply_on_one_core()

@@ -62,6 +62,11 @@ def refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
             raise InputError(f"{output} would be written over or among the input. Choose another path.")
 
 
+def refuse_writing_twice(one: Path | None, other: Path | None) -> None:
+    if one and other and one.resolve() == other.resolve():
+        raise InputError(f"Two results would be written to {one}. Give each a path of its own.")
+
+
 def table_bytes(table: pd.DataFrame, name: str, output: Path | None, labels: Sequence[str] = ()) -> bytes:
     ending = output.suffix.lower() if output else ".csv"
     if ending in (".xls", ".ods", ".xlsm"):

@@ -1,4 +1,4 @@
-"""The commands that measure a batch."""
+"""The command that measures a batch."""
 
 import sys
 from pathlib import Path
@@ -15,25 +15,17 @@ from agreement.cli.output import (
     note,
     progress,
     refuse_overwriting,
-    table_bytes,
     warn,
     write,
 )
 from agreement.core.errors import InputError
 from agreement.core.machine import release_memory
-from agreement.core.phrases import count
-from agreement.ingest.api import only_study
-from agreement.ingest.parsers.files import Files
 from agreement.ingest.settings import settings_text
 from agreement.measures.bands import BandsName
 from agreement.measures.intervals import IntervalOptions, Method
-from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.report.reviews import REPORT_WRITERS, Origin, ReportFormat, key_table, report_on
 from agreement.review.analysis import Analysis
-from agreement.review.basis import needing_another_look
-from agreement.review.consensus import Consensus, ConsensusMethod
-from agreement.review.decisions import read_decisions
 
 _DEFAULT = IntervalOptions()
 
@@ -88,31 +80,3 @@ def report(
             report_on(origin, analyses, bands, unmeasured, pseudonymise=pseudonymise)
         )
     write(result, output)
-
-
-@with_input
-def consensus(
-    source: Input,
-    output: Annotated[Path | None, typer.Option(metavar="LABELS.csv", help="A .csv or an .xlsx.")] = None,
-    method: Annotated[
-        ConsensusMethod | None, typer.Option(help="By default Dawid-Skene, where it can be fitted.")
-    ] = None,
-    decisions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Items and labels that overrule votes.")
-    ] = None,
-) -> None:
-    """Write one final label for each item, with where it came from."""
-    refuse_overwriting(source.paths(source.reading.get("settings"), decisions), [output])
-    with progress("Reading and weighing the votes"):
-        opened = source.open()
-        study = only_study(opened)
-        made, notes = read_decisions(Files.of_paths([decisions], None), opened, study.name) if decisions else ({}, [])
-        if source.project:
-            made = source.project.decisions(opened, study.name) | made
-        if stale := needing_another_look(opened, study.name, made):
-            notes.append(f"Used, though the item has changed since: {count(len(stale), 'decision')}.")
-        chosen = Consensus(study, method)
-        labels = chosen.table(made)
-    write(table_bytes(labels, "labels", output), output)
-    warn([*study.warnings, *notes])
-    note(" ".join([sentences.sources_of(labels), chosen.rule, *chosen.remarks(labels)]))

@@ -75,6 +75,11 @@ class Calibration:
         answered = [(item, person) for item, _, person, _ in self._saved.answers()]
         return Seen([*self._saved.shown(), *self.queue.deciders, *mixed_in, *answered])
 
+    @property
+    def asked(self) -> list[tuple[str, str]]:
+        """Item and person, in any quiz."""
+        return [(item, person) for item, _, person in self._saved.asked()]
+
     # Quizzes
 
     @property

@@ -12,6 +12,7 @@ from agreement.ingest.settings import settings_text
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.database import Database, StorageError
+from agreement.project.label_audits import SavedLabelAudit
 from agreement.project.project_reading import ProjectReading
 from agreement.project.projects import Project
 from agreement.project.saved_batches import NO_BATCH, Batches, DeletedError, SavedBatch
@@ -40,6 +41,9 @@ class Store:
 
     def calibration(self, batch: Batch, question: str) -> SavedCalibration:
         return SavedCalibration(self.database, batch.id, question)
+
+    def label_audit(self, batch: Batch, question: str) -> SavedLabelAudit:
+        return SavedLabelAudit(self.database, batch.id, question)
 
     def saved(self, batch_id: str) -> SavedBatch | None:
         return next((one for one in self.batches.listed() if one.id == batch_id), None)

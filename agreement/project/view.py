@@ -18,7 +18,8 @@ from agreement.review.analysis import Analysis
 from agreement.review.annotators import pair_table
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.findings import Finding, findings_of
-from agreement.review.judges import Judgement, Panel
+from agreement.review.judges import Judgement, Panel, compare_judges
+from agreement.review.model_differences import ModelComparison
 from agreement.review.slices import Slices, slicings
 
 _MOST_PAIRED = 24
@@ -52,6 +53,7 @@ class View(Analysis):
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
         self._judged: dict[float, list[Judgement]] = {}
+        self._compared: dict[tuple[str, str], ModelComparison] = {}
         self._consensus: dict[ConsensusMethod | None, Consensus] = {}
 
     @property
@@ -95,6 +97,12 @@ class View(Analysis):
 
     def judged(self, epsilon: float) -> list[Judgement]:
         return once(self._judged, epsilon, lambda: Panel(self.study, epsilon, self.options.confidence).ranked())
+
+    def compared(self, first: str, second: str) -> ModelComparison:
+        confidence = self.options.confidence
+        return once(
+            self._compared, (first, second), lambda: compare_judges(self.study, first, second, confidence=confidence)
+        )
 
     def consensus(self, method: ConsensusMethod | None) -> Consensus:
         return once(self._consensus, method, lambda: Consensus(self.study, method))

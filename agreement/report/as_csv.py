@@ -16,8 +16,17 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return pd.concat(columns, axis=1).to_csv(index=False, header=header).encode("utf-8-sig")
 
 
+def guarded_cells(table: pd.DataFrame) -> int:
+    """How many cells `csv_bytes` puts an apostrophe before."""
+    return sum(int(_looks_like_a_formula(cells).sum()) for _, cells in table.items() if cells.dtype == "str")
+
+
 def _inert(cells: "pd.Series[str]") -> "pd.Series[str]":
     if isinstance(cells.dtype, np.dtype) and cells.dtype != object:
         return cells
     text = cells.astype(str).fillna("")
-    return text.mask(text.str.match(_FORMULA_START) & ~text.str.fullmatch(_SIGNED_NUMBER), "'" + text)
+    return text.mask(_looks_like_a_formula(text), "'" + text)
+
+
+def _looks_like_a_formula(text: "pd.Series[str]") -> "pd.Series[bool]":
+    return text.str.match(_FORMULA_START) & ~text.str.fullmatch(_SIGNED_NUMBER)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from agreement.core.estimate import Estimate
-from agreement.core.phrases import figure, percent, quote, shorten
+from agreement.core.phrases import count, figure, listing, percent, quote, shorten
 from agreement.report.as_json import estimate_keys, sized_keys, strict_json
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.analysis import Analysis
 from agreement.review.judges import Judgement
+from agreement.review.model_differences import ModelComparison
 
 _PLAIN = ("model", "verdict", "reason", "epsilon", "winning_rate", "advantage", "raw_agreement", "unanswered")
 
@@ -38,7 +39,28 @@ def among_humans(headline: Estimate) -> str:
     return f"Among the humans alone: {str(headline).rstrip('.')}."
 
 
-def judges_text(judged: Sequence[Judgement], humans: Analysis) -> str:
+def differences_table(judged: Sequence[Judgement]) -> pd.DataFrame:
+    """Every item on which a model departs from a firm majority."""
+    return pd.concat({one.model: one.differences for one in judged}, names=["judge"]).reset_index(level=0)
+
+
+def departures(one: Judgement) -> str:
+    table = one.differences_per_class
+    if table.empty:
+        return f"{quote(one.model)} answered no item on which the humans have a firm majority for one label."
+    firm, differing = table[["firm_items", "differences"]].sum().tolist()
+    worst = table[table["differences"] > 0].sort_values("differences", ascending=False, kind="stable")
+    by_label = listing(
+        f"{quote(str(label))} {row[0]:,} of {row[1]:,}"
+        for label, *row in worst[["differences", "firm_items"]].itertuples()
+    )
+    return (
+        f"{quote(one.model)} differs on {differing:,} of the {count(firm, 'item')} with a firm majority "
+        f"({percent(differing / firm)})" + (f". By the humans' label: {by_label}." if differing else ".")
+    )
+
+
+def judges_text(judged: Sequence[Judgement], humans: Analysis, comparison: ModelComparison | None = None) -> str:
     rows = [
         (
             shorten(one.model, 24),
@@ -68,11 +90,13 @@ def judges_text(judged: Sequence[Judgement], humans: Analysis) -> str:
                 ],
             ),
             *section("Recall of the humans' labels", [recall]),
+            *section("Against a firm majority of the humans", map(departures, judged)),
+            *section("Side by side", [str(comparison)] if comparison else []),
         ]
     )
 
 
-def judges_json(judged: Sequence[Judgement], humans: Analysis) -> str:
+def judges_json(judged: Sequence[Judgement], humans: Analysis, comparison: ModelComparison | None = None) -> str:
     """The top level speaks of the first, so that one judge needs no list."""
     each = [
         {
@@ -81,8 +105,17 @@ def judges_json(judged: Sequence[Judgement], humans: Analysis) -> str:
             "baseline": {name: getattr(one, f"baseline_{name}") for name in ("label", "winning_rate", "advantage")},
             "per_human": one.per_human.to_dict("index"),
             "per_class": one.per_class.to_dict("index"),
+            "differences": one.differences.drop(columns="content").to_dict("records"),
+            "differences_per_class": one.differences_per_class.to_dict("index"),
         }
         for one in judged
     ]
     team = {"annotators": humans.study.annotators, "headline": humans.headline.name, **estimate_keys(humans.headline)}
-    return strict_json({**each[0], "humans": team, "judges": each})
+    compared = comparison and {
+        **{name: getattr(comparison, name) for name in ("first", "second", "better", "differing")},
+        **{
+            name: sized_keys(getattr(comparison, name))
+            for name in ("first_agreement", "second_agreement", "difference")
+        },
+    }
+    return strict_json({**each[0], "humans": team, "judges": each, "comparison": compared})

@@ -17,6 +17,7 @@ from agreement.ingest.values.columns import places_in
 from agreement.kinds.majority import TIE, majority
 from agreement.measures import dawid_skene
 from agreement.review.decisions import Decision, checked
+from agreement.review.training import with_shares
 
 ConsensusMethod = Literal["dawid-skene", "majority"]
 SOURCES = ("unanimous", "single", "vote", "decided", "unresolved")
@@ -50,7 +51,7 @@ class Consensus:
 
     @cached_property
     def _chosen(self) -> tuple["pd.Index[str]", Floats]:
-        """Each item's label or `NO_LABEL`, and the confidence in it."""
+        """Each item's label or `NO_LABEL`, and a score that ranks the items from the least sure."""
         if not self.weighs_votes:
             return self.study.kind.final_labels(self._ratings), np.full(self.study.n_items, np.nan)
         codes, confidence = self._weighed()
@@ -146,12 +147,17 @@ def _obstacle(ratings: Ratings) -> str | None:
 
 
 def consensus(
-    study: Study, *, method: ConsensusMethod | None = None, decisions: Mapping[str, str] | None = None
+    study: Study,
+    *,
+    method: ConsensusMethod | None = None,
+    decisions: Mapping[str, str] | None = None,
+    soft: bool = False,
 ) -> pd.DataFrame:
     """A row per item: item, label, source, confidence, votes, ratings, tied, reason, question, gold and decided_by.
 
     The source is `unanimous`, `single` (one rating), `vote`, `decided` (by `decisions`, from item to
     label) or `unresolved`, which has no label. The method is Dawid-Skene wherever it can be fitted.
+    `confidence` only ranks the items, and is no probability. `soft` adds the content and each label's share.
 
     >>> from agreement import from_counts
     >>> consensus(from_counts([[2, 1], [0, 1]]))["source"].value_counts().to_dict()
@@ -162,4 +168,5 @@ def consensus(
     made = checked((Decision(item=str(item), label=str(label)) for item, label in (decisions or {}).items()), study, {})
     if unknown := [item for item in made if item not in study.items]:
         raise InputError(f"There is no item {quoted(unknown)} to decide.")
-    return Consensus(study, method).table(made)
+    labels = Consensus(study, method).table(made)
+    return with_shares(labels, study) if soft else labels

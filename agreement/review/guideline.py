@@ -104,7 +104,7 @@ def _worth_showing(decisions: list[Decision], shown: Collection[str], promoted: 
 def examples_of(study: Study, decisions: Sequence[Decision], columns: Sequence[str]) -> tuple[Example, ...]:
     source, examples = Disagreements(study), []
     places = study.items.get_indexer(pd.Index([one.item for one in decisions], dtype=str))
-    for decision, item in zip(decisions, map(source.details, places), strict=True):
+    for decision, item in zip(decisions, map(source.details, places.tolist()), strict=True):
         parts = sections_of(item.content, columns, item.metadata)
         content = "\n\n".join(f"{one.name}: {one.readable}" if parts[1:] else one.readable for one in parts)
         label = study.kind.spelled_out(decision.label, item.content)

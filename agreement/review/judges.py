@@ -16,9 +16,10 @@ from agreement.ingest.values.labels import respelled
 from agreement.measures import alt_test
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.intervals import IntervalOptions
+from agreement.review.model_differences import UNANSWERED, ModelComparison, compared_models, firm_differences
 
 EPSILONS = {"experts": 0.2, "skilled": 0.15, "crowd": 0.1}
-_PASSING, _UNANSWERED = 0.5, -1
+_PASSING = 0.5
 Outcome = Literal["pass", "fail", "inconclusive"]
 
 
@@ -27,7 +28,8 @@ class Judgement:
     """One model against the humans. The rates are NaN where no human has enough items to be tested.
 
     `per_human` has items, advantage, p_value and replaceable. `per_class` has recall and ratings.
-    The baseline gives `baseline_label` every time.
+    The baseline gives `baseline_label` every time. `differences` lists the items on which the model departs from a
+    firm majority of the humans, and `differences_per_class` counts them.
     """
 
     model: str
@@ -44,6 +46,8 @@ class Judgement:
     unanswered: int
     per_human: pd.DataFrame
     per_class: pd.DataFrame
+    differences: pd.DataFrame
+    differences_per_class: pd.DataFrame
 
 
 class Panel:
@@ -70,17 +74,17 @@ class Panel:
         return sorted(judged, key=lambda one: tuple(-np.nan_to_num([one.advantage, one.agreement.value], nan=-2)))
 
     def judge(self, model: str) -> Judgement:
-        unanswered = int((self._answers_of(model, self._team) == _UNANSWERED).sum())
+        unanswered = int((self._answers_of(model, self._team) == UNANSWERED).sum())
         if (earns_nothing := self._all.kind.earns_nothing).any():
             # To mark nothing, where nobody else did, is no sign of skill.
             team, given = self._team, self._answers_of(model, self._team)
             marked = team.ratings.items_holding(~team.ratings.earns_nothing) | (
-                (given != _UNANSWERED) & ~earns_nothing[given]
+                (given != UNANSWERED) & ~earns_nothing[given]
             )
             self._seat(team.keep_ratings(marked[team.ratings.item_codes]) if marked.any() else team)
         answers, test = self._answers_of(model, self._humans), self._test
-        answered, constant = answers != _UNANSWERED, test.best_constant
-        own, baseline = test.run(answers), test.run(np.where(answered, constant, _UNANSWERED))
+        answered, constant = answers != UNANSWERED, test.best_constant
+        own, baseline = test.run(answers), test.run(np.where(answered, constant, UNANSWERED))
         compared = self._against_everyone(answers)
         value, low, high, items, raw = compared.table(self._confidence).iloc[0]
         verdict, reason = self._verdict(answers, own, baseline)
@@ -91,6 +95,7 @@ class Panel:
             confidence=self._confidence,
         )
         undefined = "They share no item, or all gave one label." if np.isnan(value) else None
+        differences, per_label = firm_differences(self._team, self._answers_of(model, self._team))
         return Judgement(
             model=model,
             verdict=verdict,
@@ -106,7 +111,21 @@ class Panel:
             unanswered=unanswered,
             per_human=own.per_human,
             per_class=self._recall(compared, answered),
+            differences=differences,
+            differences_per_class=per_label,
         )
+
+    def compare(self, first: str, second: str) -> ModelComparison:
+        if first == second:
+            raise InputError(f"Name two different models to compare, not {quote(first)} twice.")
+        team, answers = self._team, [self._answers_of(model, self._team) for model in (first, second)]
+        # To mark nothing, where nobody else did, is no sign of skill.
+        is_marked = team.ratings.items_holding(~team.ratings.earns_nothing)
+        is_marked |= np.any([~team.kind.earns_nothing[own] for own in answers], axis=0)
+        counted = {
+            model: np.where(is_marked, own, UNANSWERED) for model, own in zip((first, second), answers, strict=True)
+        }
+        return compared_models(team, counted, self._confidence)
 
     @property
     def _constant(self) -> str:
@@ -114,14 +133,14 @@ class Panel:
 
     def _answers_of(self, model: str, humans: Study) -> Ints:
         """For each of the humans' items."""
-        answers, study = np.full(self._all.n_items, _UNANSWERED), self._all
+        answers, study = np.full(self._all.n_items, UNANSWERED), self._all
         if model in study.annotators:
             own = study.ratings.given_by(model)
             answers[study.ratings.item_codes[own]] = study.ratings.label_codes[own]
         return np.asarray(answers[study.items.get_indexer(humans.items)])
 
     def _against_everyone(self, answers: Ints) -> Comparisons:
-        answered = answers != _UNANSWERED
+        answered = answers != UNANSWERED
         votes = self._humans.ratings.votes[answered]
         case, group = entry_rows(votes), np.zeros(votes.shape[0], dtype=np.int64)
         weight = votes.data / self._humans.ratings.per_item[answered][case]
@@ -160,7 +179,7 @@ class Panel:
                 f"{score}, but its lead over always answering {label} may be luck. Add items with the rarer labels.",
             )
         if self._test.run(answers, unanswered_lose=True).winning_rate < _PASSING:
-            skipped = percent(float(np.mean(answers == _UNANSWERED)))
+            skipped = percent(float(np.mean(answers == UNANSWERED)))
             return (
                 "inconclusive",
                 f"{score}, but it left {skipped} of the items unanswered, and would fail if those counted against it.",
@@ -175,6 +194,12 @@ def judge(study: Study, model: str, *, epsilon: float = 0.15, confidence: float 
     """
     panel = Panel(study, epsilon, IntervalOptions(confidence).confidence)
     return panel.judge(*known_models([model], study))
+
+
+def compare_judges(study: Study, first: str, second: str, *, confidence: float = 0.95) -> ModelComparison:
+    """Which of two models, or two prompts, agrees more with the humans, with a paired interval on the difference."""
+    panel = Panel(study, EPSILONS["skilled"], IntervalOptions(confidence).confidence)
+    return panel.compare(*known_models([first, second], study))
 
 
 def known_models(names: Collection[str], study: Study) -> list[str]:

@@ -153,7 +153,8 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
 
 
 def _reason_and_rule(queue: DecisionQueue, drafted: Decision | None, key: str) -> None:
-    rules = list(dict.fromkeys(filter(None, [drafted and drafted.rule, *queue.rules])))
+    rule = drafted.rule if drafted else ""
+    rules = list(dict.fromkeys([rule, *queue.rules] if rule else queue.rules))
     # The reason comes last, since Tab must lead from it to the labels.
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         st.selectbox(
@@ -162,7 +163,7 @@ def _reason_and_rule(queue: DecisionQueue, drafted: Decision | None, key: str) -
             None,
             placeholder="Rule for the guideline (optional): " + ("choose or write one" if rules else "write one"),
             accept_new_options=True,
-            key=_prefilled(f"rule {key}", drafted and drafted.rule),
+            key=_prefilled(f"rule {key}", rule),
             label_visibility="collapsed",
         )
         st.text_input(
@@ -174,7 +175,7 @@ def _reason_and_rule(queue: DecisionQueue, drafted: Decision | None, key: str) -
         )
 
 
-def _prefilled(key: str, value: str | None) -> str:
+def _prefilled(key: str, value: str) -> str:
     """A list can be cleared only if it is drawn without a default."""
     if value and key not in st.session_state:
         st.session_state[key] = value

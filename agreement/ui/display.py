@@ -68,6 +68,19 @@ def grid(frame: pd.DataFrame, columns: Mapping[str, Any] | None = None, room: in
     st.dataframe(frame.round(3), hide_index=True, column_config=narrowed(frame, columns, room), placeholder="")
 
 
+def kept_editor(fresh: pd.DataFrame, key: str, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """An editor forgets its edits on leaving the page, so this one then starts from where it was."""
+    if key not in st.session_state:
+        st.session_state[f"{key} at first"] = st.session_state.get(f"{key} as edited", fresh)
+    start = st.session_state[f"{key} at first"]
+    settings = narrowed(start, columns, 180)
+    edited: pd.DataFrame = st.data_editor(
+        start, hide_index=True, num_rows="dynamic", column_config=settings, placeholder="", key=key
+    )
+    st.session_state[f"{key} as edited"] = edited.reset_index(drop=True)
+    return edited
+
+
 def narrowed(frame: pd.DataFrame, columns: Mapping[str, Any] | None, room: int) -> dict[str, Any]:
     """The columns' settings. Long labels and names share `room` pixels, so that the figures stay in sight."""
     settings: dict[str, Any] = {name: in_words(name) for name in frame.columns} | dict(columns or {})

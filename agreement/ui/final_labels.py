@@ -11,7 +11,7 @@ from agreement.report import sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import decision_table, unfamiliar_labels
-from agreement.ui import attachments, data_summary, display, item_filters, saved_work
+from agreement.ui import attachments, data_summary, display, item_filters, saved_work, training
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
@@ -27,6 +27,7 @@ _TITLES = {
     "question": None,
     "decided_by": "Decided by",
 }
+_RANKING = "It ranks the items from the least sure, for choosing what to check first. It is no chance of being right."
 _METHODS: dict[ConsensusMethod, str] = {"dawid-skene": "Weigh votes by reliability", "majority": "Plain majority"}
 
 
@@ -74,7 +75,7 @@ def draw(view: View, queue: DecisionQueue) -> None:
         labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
-    confidence = display.share("Confidence", "The model's own rough estimate. Use it to choose what to check first.")
+    confidence = st.column_config.NumberColumn("Ranking", format="%.2f", help=_RANKING)
     columns = {
         "confidence": confidence if consensus.weighs_votes else None,
         "gold": None if view.study.gold is None else "Gold label",
@@ -82,6 +83,7 @@ def draw(view: View, queue: DecisionQueue) -> None:
     display.grid(shown, _TITLES | columns)
     more = f" The download has all {len(labels):,}." if len(labels) > len(shown) else ""
     st.caption(f"The least settled first.{more}")
+    training.draw(view.study, consensus, queue, labels)
     _decisions(queue)
 
 

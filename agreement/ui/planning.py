@@ -1,4 +1,4 @@
-"""The Planner's three tabs. A loaded batch and its terms prefill them."""
+"""The Planner's calculators. A loaded batch and its terms prefill them."""
 
 import math
 
@@ -9,6 +9,7 @@ from agreement.acceptance.overlap import MOST_CLASSES, kappa_at, plan_overlap
 from agreement.acceptance.plans import MOST_IN_A_LOT, plan_audit
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, figure, level
+from agreement.project.next_week import Expectation
 from agreement.project.view import View
 from agreement.report import figures, plans
 from agreement.ui import display, verdict
@@ -19,10 +20,9 @@ _MARGIN, _FLOOR = "Know kappa within a margin", "Clear a floor"
 
 
 def double_labelling(view: View | None) -> None:
-    mix, expected, key = {"common": 80.0, "rare": 20.0}, 0.7, _prefill_key(view)
-    if view and not view.study.kind.has_parts and 2 <= len(view.classes) <= MOST_CLASSES:
-        mix = {one.label: float(f"{100 * one.prevalence:.3g}") for one in view.classes}
-        expected = expected if view.unweighted.undefined else min(max(round(view.unweighted.value, 2), 0.0), 0.99)
+    expectation, key = Expectation.of(view), _prefill_key(view)
+    mix, expected = expectation.mix, expectation.kappa
+    if view and expectation.is_measured:
         exact = " The plan is for exact matches." if view.study.kind.is_ordered else ""
         st.caption(f"Prefilled from the loaded batch.{exact}")
     inputs, answer = st.columns([2, 3], gap="large")
@@ -39,20 +39,9 @@ def double_labelling(view: View | None) -> None:
             agreed = session().contract.terms.agreement
             usual = min(max(agreed.at_least, 0.0), 0.99) if agreed else 0.6
             floor = st.number_input("Floor", 0.0, 0.99, usual, 0.05, key=f"floor {usual}", persist_state="session")
-        # An editor forgets its edits on leaving the page, so it then starts from where it was.
-        if f"mix {key}" not in st.session_state:
-            fresh = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
-            st.session_state[f"mix at first {key}"] = st.session_state.get(f"mix as edited {key}", fresh)
-        start = st.session_state[f"mix at first {key}"]
+        fresh = pd.DataFrame({"label": list(mix), "share": list(mix.values())})
         share = st.column_config.NumberColumn("Share (%)", min_value=0, format="%g")
-        edited = st.data_editor(
-            start,
-            hide_index=True,
-            num_rows="dynamic",
-            column_config=display.narrowed(start, {"share": share}, 180),
-            key=f"mix {key}",
-        ).dropna(subset="share")
-        st.session_state[f"mix as edited {key}"] = edited.reset_index(drop=True)
+        edited = display.kept_editor(fresh, f"mix {key}", {"share": share}).dropna(subset="share")
     shares = edited.groupby(edited["label"].fillna("unnamed"), sort=False)["share"].sum()
     confidence = session().contract.terms.confidence if floor is not None else 0.95
     with answer:

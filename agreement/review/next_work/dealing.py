@@ -16,9 +16,9 @@ from agreement.review.next_work.people import Annotators, People
 from agreement.review.next_work.shares import apportioned, pairings
 
 USUAL_GOLD_SHARE = 0.05
-_MOST_GOLD_SHARE = 0.5
+MOST_GOLD_SHARE = 0.5
 # With fewer shared items, a person cannot be compared with the rest.
-_ENOUGH_SHARED = 20
+ENOUGH_SHARED = 20
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -116,8 +116,8 @@ def _check(people: People, overlap: float, gold_share: float, seed: int) -> None
     IntervalOptions(seed=seed)
     if not 0 <= overlap <= 1:
         raise InputError(f"The overlap is a share from 0 to 1, such as 0.2, not {overlap:g}.")
-    if not 0 <= gold_share <= _MOST_GOLD_SHARE:
-        raise InputError(f"The share of gold is from 0 to {_MOST_GOLD_SHARE}, such as 0.05, not {gold_share:g}.")
+    if not 0 <= gold_share <= MOST_GOLD_SHARE:
+        raise InputError(f"The share of gold is from 0 to {MOST_GOLD_SHARE}, such as 0.05, not {gold_share:g}.")
     if overlap and len(people) < 2:
         raise InputError("An overlap takes two annotators or more.")
 
@@ -143,7 +143,7 @@ def _sizes(items: int, shared: int, capacity: Ints, gold_on_offer: Ints, gold_sh
     new = apportioned(work + int(gold.sum()), capacity, gold, most) - gold
     most_shared = np.minimum(new, shared)
     # Someone with a small load still needs enough shared items to be compared.
-    least_shared = np.minimum(most_shared, min(_ENOUGH_SHARED, 2 * shared // len(capacity)))
+    least_shared = np.minimum(most_shared, min(ENOUGH_SHARED, 2 * shared // len(capacity)))
     return _Sizes(new, apportioned(2 * shared, capacity, least_shared, most_shared) if shared else nothing, gold)
 
 
@@ -169,7 +169,7 @@ def _about_the_loads(loads: pd.DataFrame, people: People, overlap: float, has_go
         yield f"Getting every item, and so less than their share: {quoted(short)}."
     if overlap and loads["shared"].sum() // 2 < len(loads) - 1:
         yield f"It takes {count(len(loads) - 1, 'shared item')} to link everyone. Raise the overlap."
-    elif overlap and len(few := loads.index[loads["shared"] < _ENOUGH_SHARED]):
-        yield f"Sharing fewer than {_ENOUGH_SHARED} items, and so hard to compare with the rest: {quoted(few)}."
+    elif overlap and len(few := loads.index[loads["shared"] < ENOUGH_SHARED]):
+        yield f"Sharing fewer than {ENOUGH_SHARED} items, and so hard to compare with the rest: {quoted(few)}."
     if has_gold and len(without := loads.index[loads["gold"] == 0]):
         yield f"Getting no gold, because they have seen it all or their share is too small: {quoted(without)}."

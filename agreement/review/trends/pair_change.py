@@ -62,7 +62,7 @@ def pair_change(before: Study, after: Study, pair: Pair, confidence: float) -> P
 
 
 def pair_confusion(study: Study, pair: Pair, confidence: float) -> Estimate:
-    """Of the pairs of ratings that hold either label, the share that hold both. So a rarer label is not a better one."""
+    """Of the pairs of ratings that hold either label, the share that hold both."""
     ratings, classes = study.ratings.coarse, study.ratings.in_classes.labels
     codes = [classes.index(label) for label in pair if label in classes]
     given = [code for code in codes if classes[code] != study.kind.absent]
