@@ -140,7 +140,7 @@ def _could_become(item: str, cell: str, delivered: Collection[str]) -> bool:
 def _difference(cells: "pd.Series[str]", places: "pd.Series[int]", drawn: Sequence[str]) -> str:
     strangers, twice = cells[places < 0], cells[(places >= 0) & places.duplicated()]
     if len(strangers) > len(cells) / 2:
-        return "It was drawn from another delivery or period, or with other reading options. Use those, or draw a new sheet."
+        return "It was drawn from another delivery or period, or with other options. Use those, or draw a new sheet."
     if len(strangers):
         size = (
             f" These terms call for {len(drawn):,} rows, and it has {len(cells):,}." if len(cells) != len(drawn) else ""

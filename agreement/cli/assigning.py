@@ -153,6 +153,4 @@ def _keep(listed: pd.DataFrame, project: Project | None, path: Path | None) -> N
         project.add_chosen(listed)
         note("The project will keep the chosen ratings out of its agreement figures.")
     else:
-        note(
-            f"Chosen ratings would bias the figures. When they are back, give --chosen {path or 'FILE'} with the export."
-        )
+        note(f"Chosen ratings would bias the figures. When they are back, add --chosen {path or 'FILE'}.")

@@ -52,8 +52,9 @@ def _new_items() -> tuple[list[str], list[str]]:
 
 
 def _people(view: View | None) -> pd.DataFrame:
-    names = [] if view is None or view.study.ratings.is_anonymous else view.team.busiest(_MOST_PREFILLED)
-    team = [view.study.annotators[code] for code in sorted(names)] if view else []
+    team = []
+    if view and not view.study.ratings.is_anonymous:
+        team = [view.study.annotators[code] for code in sorted(view.team.busiest(_MOST_PREFILLED))]
     fresh = pd.DataFrame(
         {"name": pd.Series(team, dtype=str), "capacity": pd.Series(index=range(len(team)), dtype="Int64")}
     )

@@ -7,6 +7,7 @@ from helpers import ROOT, synthetic_ratings, synthetic_spans
 from pages_driver import labelled, start, upload, visit, words
 
 PAGES = ["overview", "classes", "confusion", "disagreements", "decide", "annotators", "gold", "batches", "judges"]
+PAGES += ["causes", "guideline"]
 WIDE = "id,first,second,third\n1,low,low,high\n2,mid,high,low\n3,high,high,mid\n4,low,mid,mid\n5,mid,mid,low\n"
 
 
