@@ -69,11 +69,14 @@ class Calibration:
 
     @cached_property
     def met(self) -> Seen:
-        """Beside what has been seen: what was asked in a quiz or mixed into the work, whose answer may yet be shown."""
+        """Beside what has been seen: what was answered in a quiz or mixed into the work, and may yet be shown."""
+        return Seen([*self._met_by_the_team, *self.queue.deciders])
+
+    @cached_property
+    def _met_by_the_team(self) -> list[tuple[str, str]]:
         listed = self.queue.batch.reading.merged.chosen
         mixed_in = [] if listed is None else listed.loc[listed["gold"] != "", ["item", "annotator"]].to_numpy().tolist()
-        answered = [(item, person) for item, _, person, _ in self._saved.answers()]
-        return Seen([*self._saved.shown(), *self.queue.deciders, *mixed_in, *answered])
+        return [*self._saved.shown(), *mixed_in, *((item, person) for item, _, person, _ in self._saved.answers())]
 
     @property
     def asked(self) -> list[tuple[str, str]]:
@@ -94,7 +97,9 @@ class Calibration:
         """Each one's items, the same for all as far as they are new to them. With no people, one pile for a tool."""
         pairs = pairs_of(self._study, {item: self.queue.decisions[item] for item in self.gold})
         order = quiz_order(pairs, confusion.ranked_pairs, seed=len(self.quizzes))
-        barred = {name: self.met.perhaps_by(name) for name in people} or {EVERYONE: self.met.by_anyone()}
+        barred = {name: self.met.perhaps_by(name) for name in people}
+        # Nobody knows yet who will take it in a tool.
+        barred = barred or {EVERYONE: {item for item, _ in self._met_by_the_team}}
         rng, piles = np.random.default_rng(0), {}
         for name, items in barred.items():
             pile = [item for item in order if item not in items][:size]

@@ -32,9 +32,6 @@ class Seen:
     def by(self, person: str) -> set[str]:
         return self._items.get(EVERYONE, set()) | self._items.get(person_key(person), set())
 
-    def by_anyone(self) -> set[str]:
-        return set().union(*self._items.values())
-
     def perhaps_by(self, person: str) -> set[str]:
         """A tool may give only a user's number, and that user could be anyone with a name."""
         numbered = [] if person.isdigit() else [items for key, items in self._items.items() if key.isdigit()]

@@ -264,7 +264,7 @@ def test_publishing_sets_a_marker_and_shows_whether_the_pair_fell(project):
     frame, week, truth, other = weeks(0, [0.3, 0.3, 0.1, 0.1])
     project.add(frame)
     session = Session(Store(project.database.path))
-    session.open_project(project)
+    session.open_project(Project(session.store.database, project.name))
     lead = Lead(session, ())
     lead.queue.decide(str(np.flatnonzero(truth != other)[0]), "a", "", rule=RULE)
     lead.guideline.publish(date(2025, 1, 20), "v2")
@@ -279,7 +279,7 @@ def test_publishing_sets_a_marker_and_shows_whether_the_pair_fell(project):
     copy = import_archive(project.database, Source("p.agreement", archive_of(project)), "Copy")
     project.remove_marker(project.markers[0])
     assert lead.guideline.unpublished
-    session.open_project(copy)
+    session.open_project(Project(session.store.database, copy.name))
     assert lead.guideline.publications[0].rules == {("a", "b"): [RULE]}
 
 

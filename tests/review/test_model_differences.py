@@ -66,7 +66,7 @@ def test_the_command_compares_two_and_writes_their_differences(command, save, tm
     path = save(pd.DataFrame(panel(np.random.default_rng(0), 200)).rename_axis("item").to_csv())
     options = ["--raters", "a,b,m,n", "--differences", tmp_path / "items.csv", "--format", "json"]
     report = json.loads(command("judge", path, "--compare", "n,m", *options)[1])
-    assert (report["comparison"]["first"], report["comparison"]["better"]) == ("n", None)
+    assert (report["comparison"]["first"], report["comparison"]["difference"]["items"]) == ("n", 200)
     given = pd.read_csv(path)
     firm = given[given["a"] == given["b"]]
     listed = pd.read_csv(tmp_path / "items.csv").groupby("judge")["item"].agg(set)

@@ -60,7 +60,7 @@ def test_loads_follow_capacity_with_gold_mixed_in(seed):
     assert len(new) - new.nunique() == round(overlap * new.nunique())
     assert bool(plan.left_over) == any("capacity covers" in one for one in plan.warnings)
     if not any("less than their share" in one for one in plan.warnings):
-        assert (loads - loads.sum() * room / room.sum()).abs().max() <= 1.5
+        assert (loads - loads.sum() * room / room.sum()).abs().max() <= 1
     assert len(plan.key) == len(plan.rows) - len(new) == len(plan.rows.merge(plan.key))
 
 
@@ -156,7 +156,7 @@ def test_extra_votes_settle_labels_and_move_no_figure():
         == agreement.summarize(before, resamples=100).headline.with_interval
     )
     assert after.excluded == {"chosen_vote": len(asked)}
-    assert not after.warnings
+    assert after.warnings == before.warnings
     labels = agreement.consensus(after, method="majority", soft=True).set_index("item")
     assert labels["label"].to_dict() == first.to_dict()
     assert set(labels["ratings"][asked["item"]]) == {3}
@@ -165,10 +165,11 @@ def test_extra_votes_settle_labels_and_move_no_figure():
 
 
 def test_a_vote_from_someone_unasked_is_pointed_out():
-    _, asked, everything, _ = with_extra_votes()
+    ratings, asked, everything, _ = with_extra_votes()
     renamed = everything.replace("third", "third@example.com")
     assert "may bias" in " ".join(agreement.read(renamed, chosen=asked).warnings)
-    assert not agreement.read(renamed, chosen=asked, rename_annotators={"third@example.com": "Third"}).warnings
+    put_right = agreement.read(renamed, chosen=asked, rename_annotators={"third@example.com": "Third"})
+    assert put_right.warnings == agreement.read(ratings).warnings
 
 
 def test_the_list_is_known_when_it_lies_beside_the_export(command, save):

@@ -89,6 +89,8 @@ def _edited(
         if if_dropped and not dropped:
             effect = "from each set, and one left empty still counts"
         counted = counted.noting(f"Dropped the {noun} {quoted(gone, 20)}, {effect}.")
+    if counted.merged.chosen is not None:  # all of someone's ratings may be chosen ones
+        met |= set(map(key, counted.all_answers[column].unique()))
     if absent := [name for name in (*renames, *drops) if key(name) not in met]:
         counted = counted.warning(f"There is no {noun} {quoted(absent)} to rename or drop.")
     return counted

@@ -165,8 +165,9 @@ def _about_the_items(listed: "pd.Index[str]", new: "pd.Index[str]", fitting: int
 
 def _about_the_loads(loads: pd.DataFrame, people: People, overlap: float, has_gold: bool) -> Iterator[str]:
     due = loads["items"].sum() * people.capacity / people.capacity.sum()
-    if len(short := loads.index[loads["items"] <= due - 1 - 1e-9]):
-        yield f"Getting every item, and so less than their share: {quoted(short)}."
+    if (loads["items"] - due).abs().max() > 1:
+        new = loads["items"] - loads["gold"]
+        yield f"Getting every item, and so less than their share: {quoted(loads.index[new == new.max()])}."
     if overlap and loads["shared"].sum() // 2 < len(loads) - 1:
         yield f"It takes {count(len(loads) - 1, 'shared item')} to link everyone. Raise the overlap."
     elif overlap and len(few := loads.index[loads["shared"] < ENOUGH_SHARED]):
