@@ -75,7 +75,10 @@ def _error_rate(study: Study, queue: DecisionQueue, labels: pd.DataFrame) -> Non
     if sheet:
         attachments.in_use(sheet.name, lambda: receive(None), "audit")
         return
-    with st.expander("Draw a random audit", key="label audit", on_change="rerun"):
+    drawing = st.expander("Draw a random audit", key="label audit", on_change="rerun")
+    if not drawing.open:
+        return
+    with drawing:
         usual = min(label_errors.USUAL_AUDIT_SIZE, study.n_items)
         size = st.number_input("Items to check", 1, study.n_items, usual, 50, key=f"audit size {usual}")
         choices = () if study.kind.has_parts else study.labels

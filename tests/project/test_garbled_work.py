@@ -33,7 +33,7 @@ def test_decisions_in_a_workspace(save, tmp_path, monkeypatch, mark, question):
     with sqlite3.connect(path) as sql:
         (batch,) = sql.execute("SELECT max(id) FROM batches").fetchone()
         stored = [batch, *map(garbled, (question, "→0", "✗", "", "", f"{mark}item"))]
-        sql.execute("INSERT INTO decisions VALUES (1, ?, ?, ?, ?, ?, ?, ?, '', '')", stored)
+        sql.execute("INSERT INTO decisions VALUES (1, ?, ?, ?, ?, ?, ?, ?, '', '', '')", stored)
     app = visit(start(), "decide")
     app.session_state["decide tab"] = "Final labels"
     labels = app.run().dataframe[0].value

@@ -264,3 +264,14 @@ def test_false_alarms_are_rare(team):
     rates = simulation.false_alarms(simulation.TEAMS[team], 200, seed=5)
     # Three standard errors above 5%.
     assert max(rates[code] for code in TITLES) <= 0.095
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_word_and_a_length_are_not_taken_for_each_other(seed):
+    rng = np.random.default_rng(seed)
+    vocabulary, is_hard = [f"word{number:02}" for number in range(40)], rng.random(600) < 0.12
+    longer = [" ".join(rng.choice(vocabulary, 5)) + (" refund" if hard else "") for hard in is_hard]
+    only_long = [" ".join(rng.choice(vocabulary, 30 if hard else 6)) for hard in is_hard]
+    for texts, code in ((longer, "hard_words"), (only_long, "hard_slice")):
+        found = codes(agreement.read(with_hard_items(is_hard, text=texts)[0], content="text"))
+        assert {"hard_words", "hard_slice"} & set(found) == {code}

@@ -15,8 +15,8 @@ from agreement.review.causes.disputes import FEWEST_ITEMS, FEWEST_WITH_A_FEATURE
 from agreement.review.causes.ends import ends_of, lengths_of, texts_of
 
 MOST_CHARACTERS = 10_000_000
-# A phrase must be this much clearer than a word to be named in its place.
-_PHRASE_PREFERENCE = 0.9
+# A phrase or a length must be clearer than a word by these factors to be named in its place.
+_PHRASE_PREFERENCE, _LENGTH_PREFERENCE = 0.9, 0.75
 _LENGTH_STRATA, _FEWEST_IN_A_STRATUM = 20, 25
 
 
@@ -47,7 +47,7 @@ def _beyond_length(disputes: Disputes, found: terms.Terms, lengths: Floats, conf
     """A long text holds more of every word. So if length is the clearest mark, like is compared with like."""
     preference, (ends, by_length) = np.where(found.second < 0, 1, _PHRASE_PREFERENCE), ends_of(None, lengths)
     features = sparse.vstack([found.holders, by_length], format="csr")
-    marked = marking(disputes, features, np.append(preference, np.ones(len(ends))), confidence)
+    marked = marking(disputes, features, np.append(preference, np.full(len(ends), _LENGTH_PREFERENCE)), confidence)
     if not marked or marked[0].feature < len(preference):
         return [one for one in marked if one.feature < len(preference)]
     ranks = np.searchsorted(np.sort(lengths), lengths)
