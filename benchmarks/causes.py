@@ -1,4 +1,4 @@
-"""How often each cause is reported where there is none, and how often a planted one is found.
+"""How often each cause is reported where there is none, how often a planted one is found, and its interval's coverage.
 
 python -m benchmarks.causes [batches a cell] [seed]
 """
@@ -70,9 +70,24 @@ def detections(team: CauseTeam, batches: int, seed: int) -> dict[str, float]:
     }
 
 
+def coverage(code: str, batches: int, seed: int) -> float:
+    """One team labels a great many items, which gives the cause's true size. Batches are drawn from those."""
+    rng = np.random.default_rng(seed)
+    whole = CauseTeam(6, 3, _EVEN, 100_000).sample(rng, code)
+    truth = next(one for one in causes_of(whole).found if one.code == code)
+    covered = []
+    for _ in range(batches):
+        batch = whole.keep_ratings((rng.random(whole.n_items) < 0.006)[whole.ratings.item_codes])
+        alike = [one.size for one in causes_of(batch).found if one.subject == truth.subject]
+        covered += [size.low <= truth.size.value <= size.high for size in alike]
+    return float(np.mean(covered))
+
+
 if __name__ == "__main__":
     batches, seed = (int(sys.argv[place]) if sys.argv[place:] else usual for place, usual in ((1, 400), (2, 0)))
     with ProcessPoolExecutor() as pool:
         for rates, number in ((false_alarms, batches), (detections, batches // 2)):
             rows = pool.map(partial(rates, batches=number, seed=seed), TEAMS.values())
             print(rates.__name__, (100 * pd.DataFrame(rows, list(TEAMS))).round(1).to_string(), sep="\n", flush=True)
+        shares = pool.map(partial(coverage, batches=batches, seed=seed), TITLES)
+        print("coverage", (100 * pd.Series(list(shares), list(TITLES))).round(1).to_string(), sep="\n")

@@ -5,7 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import count, listing, percent, quote, quoted
+from agreement.core.phrases import count, listing, percent, quoted
 from agreement.project.calibration import Calibration, Quiz
 from agreement.project.view import View
 from agreement.report import figures
@@ -173,7 +173,7 @@ def _scores(calibration: Calibration, quiz: Quiz, results: list[Result]) -> None
     right, answers = sum(one.right for one in results), sum(one.score.items for one in results)
     missed = Counter(calibration.queue.decisions[item].rule for one in results for item in one.given)
     del missed[""]
-    rule = f" The rule that was missed most is {quote(missed.most_common(1)[0][0])}." if missed else ""
+    rule = f"The rule that was missed most: {missed.most_common(1)[0][0]}" if missed else ""
     st.markdown(f"**{percent(right / answers)} of {count(answers, 'answer')} match the decisions.** {plain(rule)}")
     rows = {f"{one.person} ({one.right:,} of {one.score.items:,})": one.score for one in results[:_MOST_PLOTTED]}
     display.chart(figures.interval_plot(rows, [BLUE] * len(rows)), "Each person's score, with its interval")

@@ -111,7 +111,11 @@ def _strictness(view: View) -> None:
     display.chart(figures.lean_plot(shown, colours), "Each annotator's lean against the others on the same items")
     unit = f"The share of items given {quote(label)}" if label else "The mean score"
     cut = f" The {len(shown)} clearest of {len(leans):,} are shown." if len(shown) < len(leans) else ""
-    st.caption(plain(f"{unit}, less that of the others on the same items. Blue stands out beyond luck.{cut}"))
+    st.caption(
+        plain(
+            f"{unit}, less that of the others on the same items. Blue is beyond luck, and far from the middle person.{cut}"
+        )
+    )
     display.download(lambda: found.leans, "leans", "Everyone's leans")
 
 

@@ -161,7 +161,7 @@ def _reason_and_rule(queue: DecisionQueue, drafted: Decision | None, key: str) -
             "Rule",
             rules,
             None,
-            placeholder="Rule for the guideline (optional): " + ("choose or write one" if rules else "write one"),
+            placeholder=f"Rule (optional): {'choose one, or ' if rules else ''}write one and press Enter",
             accept_new_options=True,
             key=_prefilled(f"rule {key}", rule),
             label_visibility="collapsed",

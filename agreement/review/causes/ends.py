@@ -42,9 +42,11 @@ class End:
 def ends_of(column: str | None, numbers: Floats) -> tuple[list[End], Sparse]:
     """With a row for each that marks its items."""
     known = np.sort(numbers[~np.isnan(numbers)])
-    places = [int(share * len(known)) for share in _SHARES if len(known)]
-    tops = [End(column, float(known[-1 - place]), is_top=True) for place in places]
-    bottoms = [End(column, float(known[place]), is_top=False) for place in places]
+    distinct = np.unique(known)
+    places = [int(share * len(known)) for share in _SHARES if len(distinct) > 1]
+    # Where most have the same number, an end must stop short of it.
+    tops = [End(column, float(max(known[-1 - place], distinct[1])), is_top=True) for place in places]
+    bottoms = [End(column, float(min(known[place], distinct[-2])), is_top=False) for place in places]
     ends = list(dict.fromkeys([*tops, *bottoms]))
     holders = np.array([end.among(numbers) for end in ends], dtype=np.float64).reshape(len(ends), len(numbers))
     return ends, sparse.csr_array(holders)

@@ -32,7 +32,9 @@ class ExtraVotes:
     def __str__(self) -> str:
         if not self.candidates:
             return "No undecided item is tied or led by a single vote, so one more vote would change nothing."
-        lacking = f" On {self.unplaced:,}, everyone who is free has voted already." if self.unplaced else ""
+        lacking = (
+            f" On {self.unplaced:,}, everyone who is free has voted, so name someone new." if self.unplaced else ""
+        )
         return (
             f"Listed: {len(self.rows):,} of the {count(self.candidates, 'item')} that one vote could change.{lacking}"
         )
