@@ -34,6 +34,7 @@ def test_the_commands_run_in_turn(command, save, tmp_path, monkeypatch):
         "export.csv": ratings.to_csv(index=False),
         "export.zip": zipped({"export.csv": ratings.to_csv(index=False)}),
         "delivery.csv": pair.to_csv(index=False),
+        "items.csv": "item\n" + "\n".join(map(str, range(500))),
         "terms.toml": blocks("toml")[0],
         **{f"{name}.xlsx": workbook({"labels": own[["item", "label"]]}) for name, own in pair.groupby("annotator")},
     }

@@ -29,6 +29,7 @@ _TABS = {
     "looks_ordered": _SCHEME,
 }
 _MOST_LEANS_PLOTTED = 20
+_BLUE_LEANS = "Blue is beyond luck, and far from the middle person."
 
 
 def open_at(code: str) -> None:
@@ -111,11 +112,7 @@ def _strictness(view: View) -> None:
     display.chart(figures.lean_plot(shown, colours), "Each annotator's lean against the others on the same items")
     unit = f"The share of items given {quote(label)}" if label else "The mean score"
     cut = f" The {len(shown)} clearest of {len(leans):,} are shown." if len(shown) < len(leans) else ""
-    st.caption(
-        plain(
-            f"{unit}, less that of the others on the same items. Blue is beyond luck, and far from the middle person.{cut}"
-        )
-    )
+    st.caption(plain(f"{unit}, less that of the others on the same items. {_BLUE_LEANS}{cut}"))
     display.download(lambda: found.leans, "leans", "Everyone's leans")
 
 

@@ -188,7 +188,7 @@ class _Fit:
     def _beyond_carelessness(self, direction: Floats) -> Floats:
         """Each gap in its person's direction, less what their extra disagreement would give if it were guessing.
 
-        Guesses fall on rare labels and on the middle of a scale, which looks like a lean. docs/methods.md derives
+        Guesses fall on rare labels and on the middle of a scale, which looks like a lean. docs/causes.md derives
         `slope`, the lean that comes with each unit of squared distance.
         """
         design, axis = self._design, self._axis
