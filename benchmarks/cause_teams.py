@@ -30,6 +30,8 @@ class CauseTeam:
     skill: float = 0.85
     ordered: bool = False
     blind_guesses: bool = False
+    # Each text stands for this many items, which share its true label and its difficulty.
+    copies: int = 1
 
     def can_hold(self, cause: str) -> bool:
         if cause in ("merge_would_help", "looks_ordered"):
@@ -39,11 +41,12 @@ class CauseTeam:
     def sample(self, rng: np.random.Generator, cause: str | None = None) -> Study:
         """By the code of the finding that should follow. docs/causes.md says what is planted for each."""
         who = np.sort(rng.random((self.items, self.people)).argsort(axis=1)[:, : self.ratings_per_item], axis=1)
-        truth = rng.choice(len(self.mix), (self.items, 1), p=self.mix)
-        sources, has_word = rng.integers(_SOURCES, size=self.items), rng.random(self.items) < 0.08
+        original = np.arange(self.items) // self.copies
+        truth = rng.choice(len(self.mix), (self.items, 1), p=self.mix)[original]
+        sources, has_word = rng.integers(_SOURCES, size=self.items), rng.random(self.items)[original] < 0.08
         is_hard = has_word if cause == "hard_words" else (sources == 0) & (cause == "hard_slice")
         guesses = rng.choice(len(self.mix), who.shape, p=None if self.blind_guesses else self.mix)
-        labels = np.where(rng.random(who.shape) < self._chances_of_knowing(rng, who), truth, guesses)
+        labels = np.where(rng.random(who.shape) < self._chances_of_knowing(rng, who, original), truth, guesses)
         is_lost = is_hard[:, None] & (rng.random(who.shape) < 0.8)
         labels = np.where(is_lost, rng.integers(len(self.mix), size=who.shape), labels)
         ratings = Ratings(
@@ -56,11 +59,12 @@ class CauseTeam:
         )
         topics = np.where(rng.random(self.items) < 0.7, truth[:, 0], rng.integers(len(self.mix), size=self.items))
         metadata = pd.DataFrame({"source": [f"source {one}" for one in sources], "topic": list(map(str, topics))})
-        details = Items(pd.RangeIndex(self.items).astype(str), _texts(rng, truth[:, 0], has_word), None, metadata)
+        texts = _texts(rng, truth[:, 0], has_word).take(original * self.copies).reset_index(drop=True)
+        details = Items(pd.RangeIndex(self.items).astype(str), texts, None, metadata)
         return Study("simulated", ratings, details)
 
-    def _chances_of_knowing(self, rng: np.random.Generator, who: Ints) -> Floats:
-        skills, difficulties = rng.normal(0, 0.6, self.people), rng.normal(0, 1, (len(who), 1))
+    def _chances_of_knowing(self, rng: np.random.Generator, who: Ints, original: Ints) -> Floats:
+        skills, difficulties = rng.normal(0, 0.6, self.people), rng.normal(0, 1, (len(who), 1))[original]
         return np.asarray(expit(logit(self.skill) + skills[who] - difficulties))
 
     def _planted(self, rng: np.random.Generator, cause: str | None, who: Ints, labels: Ints) -> Ints:

@@ -27,6 +27,7 @@ TEAMS = {
     "12 in pairs": CauseTeam(12, 2, _EVEN, 2000),
     "12 in pairs, skewed, blind": CauseTeam(12, 2, _SKEWED, 2000, blind_guesses=True),
     "8 in threes, ordered, blind": CauseTeam(8, 3, _STARS, ordered=True, blind_guesses=True),
+    "6 in threes, each text five times": CauseTeam(6, 3, _EVEN, copies=5),
     "60 in fives, skewed": CauseTeam(60, 5, _SKEWED, 2000),
 }
 

@@ -41,7 +41,7 @@ class LabelErrors:
 
 
 def why_no_check(study: Study) -> str | None:
-    if study.kind.has_classes and study.kind.answers_recur:
+    if study.kind.is_picked_from_a_list:
         return None
     return "An error rate counts exact matches, and so needs answers that are picked from a list of labels."
 

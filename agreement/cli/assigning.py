@@ -26,7 +26,7 @@ from agreement.ingest.parsers.files import Files
 from agreement.project.batch import Batch
 from agreement.project.calibration import Calibration
 from agreement.project.deciding import DecisionQueue
-from agreement.project.next_week import gold_to_mix_in, overlap_needed
+from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed
 from agreement.project.projects import Project, open_project
 from agreement.project.saved_calibration import SavedCalibration
 from agreement.project.saved_decisions import SavedDecisions
@@ -81,10 +81,11 @@ def assign(
     names = People.of(people).names
     ids, notes = items_in(Files.of_paths([items], None))
     given = companion(Files.of_table(gold).documents[0], "gold") if gold else pd.Series(dtype=str)
-    answers, seen = dict(zip(given.index, given, strict=True)), None
+    answers, seen, study = dict(zip(given.index, given, strict=True)), None, None
     if kept_in:
         reading = kept_in.reading({"question": question} if question else {})
         batch, question = Batch(reading), only_question(reading)
+        study = batch.study(question)
         answers, seen = gold_to_mix_in(_calibration(kept_in, batch, question), names, answers)
         if overlap is None:
             overlap, reason = overlap_needed(batch.view(Selection(question)), len(set(ids)), len(names))
@@ -92,12 +93,14 @@ def assign(
     if overlap is None:
         raise InputError("Give --overlap, such as 0.2. `agreement plan --kappa` says how many items it takes.")
     plan = dealing.assign(ids, people, overlap=overlap, gold=answers, gold_share=gold_share, seen=seen, seed=seed)
-    listed = plan.key.assign(question=question or "")
+    listed = key_for(plan, study) if study else plan.key
     write(table_bytes(plan.rows, "plan", output), output)
     if key:
         write(table_bytes(listed, "key", key), key)
     warn([*notes, *plan.warnings])
     note(str(plan))
+    if len(listed) and not kept_in:
+        warn(["Nobody should get gold that they have rated before. Only with --project can that be checked."])
     if len(listed) and (kept_in or key):
         _keep(listed, kept_in, key)
     elif len(listed):

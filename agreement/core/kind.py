@@ -115,6 +115,11 @@ class Kind(ABC):
     def __init__(self, answers: Sequence[str]) -> None:
         self.answers = tuple(answers)
 
+    @property
+    def is_picked_from_a_list(self) -> bool:
+        """An answer is a label or a set of labels, and so can be simply right or wrong."""
+        return self.has_classes and self.answers_recur
+
     @abstractmethod
     def with_answers(self, answers: Sequence[str]) -> "Kind":
         """The kind for other answers to the same question, such as the gold ones."""

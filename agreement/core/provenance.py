@@ -28,5 +28,7 @@ class Provenance:
     doubt: str | None = None
     # What `select` has left out, in words, so that no report on a part passes for the whole.
     filters: tuple[str, ...] = ()
+    # Those filters leave out some annotators, and so some of an item's votes.
+    is_part_of_the_team: bool = False
     # The headline figure that its project is to reach.
     target: float | None = None

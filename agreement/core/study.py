@@ -160,7 +160,8 @@ class Study:
         skips = {name: number for name, number in self.provenance.skips.items() if name in annotators and not metadata}
         voted = self.with_chosen_votes and self.with_chosen_votes._part(annotators, metadata)
         part = replace(part, control=control, with_models=judged, with_chosen_votes=voted)
-        return part.noting(filters=(*self.filters, kept), skips=skips)
+        is_part = self.provenance.is_part_of_the_team or 0 < len(set(annotators)) < len(self.annotators)
+        return part.noting(filters=(*self.filters, kept), skips=skips, is_part_of_the_team=is_part)
 
     def _part(self, annotators: Collection[str], metadata: Mapping[str, Collection[str]]) -> "Study":
         chosen, ratings = pd.Index(self.annotators).isin(annotators or self.annotators), self.ratings

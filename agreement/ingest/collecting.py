@@ -48,11 +48,18 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
 
 
 def _without_chosen_lists(documents: Sequence[Document], export: Export) -> list[Document]:
-    export.chosen_lists = list(filter(is_a_chosen_list, documents))
-    export.pass_over(export.chosen_lists, "list_of_chosen_ratings")
-    if len(export.chosen_lists) == len(documents) > 0:
-        raise InputError(f"{documents[0].name} lists ratings that were asked for. Give it together with the export.")
-    return [one for one in documents if one not in export.chosen_lists]
+    """One is never obeyed for lying among the files, or a vendor could strike out the ratings that differ."""
+    lists = list(filter(is_a_chosen_list, documents))
+    if not lists:
+        return list(documents)
+    remedy = "If the list is your own, give it with --chosen, or on the Planner under Extra votes."
+    if len(lists) == len(documents):
+        raise InputError(f"{lists[0].name} lists ratings that were asked for, and holds none. {remedy}")
+    export.pass_over(lists, "list_of_chosen_ratings")
+    export.remarks.warnings.append(
+        f"A list of chosen ratings, {quoted(one.name for one in lists)}, was not used. {remedy}"
+    )
+    return [one for one in documents if one not in lists]
 
 
 @without_collection()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
@@ -15,7 +16,7 @@ from agreement.measures.confusion import Confusion
 from agreement.project.deciding import DecisionQueue
 from agreement.project.saved_batches import now
 from agreement.project.saved_calibration import SavedCalibration
-from agreement.review.calibration import EVERYONE, Result, Seen, quiz_order, results_of
+from agreement.review.calibration import EVERYONE, Result, Seen, person_key, quiz_order, results_of
 from agreement.review.decisions import Decision, as_read, as_stored
 from agreement.review.guideline import Example, examples_of, pairs_of
 from agreement.review.quiz_tasks import is_a_tools_export, read_export
@@ -74,9 +75,25 @@ class Calibration:
 
     @cached_property
     def _met_by_the_team(self) -> list[tuple[str, str]]:
-        listed = self.queue.batch.reading.merged.chosen
-        mixed_in = [] if listed is None else listed.loc[listed["gold"] != "", ["item", "annotator"]].to_numpy().tolist()
+        mixed_in = self.queue.mixed_in[["item", "annotator"]].to_numpy().tolist()
         return [*self._saved.shown(), *mixed_in, *((item, person) for item, _, person, _ in self._saved.answers())]
+
+    @cached_property
+    def _seen_by_someone_unknown(self) -> set[str]:
+        """What a user who is known only by a number may have seen under their name."""
+        team = set(map(person_key, self._study.annotators))
+        on_the_team = [(item, name) for item, name in self.queue.deciders if person_key(name) in team]
+        return {item for item, name in (*self._saved.shown(), *on_the_team) if not name.isdigit()}
+
+    @property
+    def outdated_key(self) -> pd.DataFrame:
+        """The rows of mixed-in gold whose decision has been changed or undone, as they should now be."""
+        rows, decisions = self.queue.mixed_in, self.queue.decisions
+        if rows.empty:
+            return rows
+        rows = rows[rows["item"].isin(self._saved.promoted()) & (rows["question"] == self._study.name)]
+        gold = pd.Series([decisions[item].label if item in decisions else "" for item in rows["item"]], rows.index, str)
+        return rows.assign(gold=gold)[gold != rows["gold"]]
 
     @property
     def asked(self) -> list[tuple[str, str]]:
@@ -99,7 +116,7 @@ class Calibration:
         order = quiz_order(pairs, confusion.ranked_pairs, seed=len(self.quizzes))
         barred = {name: self.met.perhaps_by(name) for name in people}
         # Nobody knows yet who will take it in a tool.
-        barred = barred or {EVERYONE: {item for item, _ in self._met_by_the_team}}
+        barred = barred or {EVERYONE: {item for item, _ in self._met_by_the_team} | self._seen_by_someone_unknown}
         rng, piles = np.random.default_rng(0), {}
         for name, items in barred.items():
             pile = [item for item in order if item not in items][:size]
@@ -152,11 +169,14 @@ class Calibration:
                 why = "that came before" if known[key] == answer.label else "changed since the first, which stands"
             elif not quiz or answer.item not in self.queue.decisions:
                 why = "on items that are in no quiz, or no longer decided"
-            elif answer.item in self.seen.by(answer.decided_by):
-                why = "on items whose answer that person has been shown, or has helped to decide"
+            elif self._may_know(answer.decided_by, answer.item):
+                why = "on items whose answer that person may have been shown, or has helped to decide"
             else:
                 why = ""
             yield answer, quiz, why
+
+    def _may_know(self, person: str, item: str) -> bool:
+        return item in self.seen.perhaps_by(person) or (person.isdigit() and item in self._seen_by_someone_unknown)
 
     def results(self, quiz: Quiz, confidence: float) -> list[Result]:
         reading, given = self.queue.batch.reading, self._saved.answers()

@@ -9,6 +9,7 @@ import pandas as pd
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, listing, quote, quoted
+from agreement.ingest.layouts.chosen_lists import COLUMNS, MIXED_IN_GOLD
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.values.labels import spelling_key
 from agreement.project.batch import Batch
@@ -19,6 +20,7 @@ from agreement.review import opinions
 from agreement.review.basis import Change, needing_another_look, with_basis
 from agreement.review.decisions import Decision, as_read, as_stored, in_force, read_decisions
 from agreement.review.disagreements import Disagreements, ItemVotes
+from agreement.review.next_work.people import names_typed
 from agreement.review.returned_sheets import read_returned
 
 
@@ -149,10 +151,16 @@ class DecisionQueue:
         """With no words, the rule is removed and its decisions stand."""
         self._store.reword_rule(old, " ".join(new.split()))
 
-    @property
+    @cached_property
     def deciders(self) -> list[tuple[str, str]]:
         """The item and the name of everyone who has decided or reviewed one."""
-        return [(one.item, one.decided_by) for one in (*self.stored.values(), *self._opinions) if one.decided_by]
+        return [(item, name) for item, names in self._store.deciders() for name in (names, *names_typed(names))]
+
+    @cached_property
+    def mixed_in(self) -> pd.DataFrame:
+        """The rows of the list of chosen ratings that are gold."""
+        listed = self.batch.reading.merged.chosen
+        return pd.DataFrame(columns=COLUMNS) if listed is None else listed[listed["chosen"] == MIXED_IN_GOLD]
 
     def opinions_on(self, item: str) -> list[Decision]:
         return opinions.by_item(one for one in self._opinions if one.item == item).get(item, [])

@@ -8,10 +8,10 @@ from datetime import date
 from agreement.core.caching import cached_property, once
 from agreement.core.errors import InputError
 from agreement.core.markers import Marker
+from agreement.project import saved_projects
 from agreement.project.deciding import DecisionQueue
 from agreement.project.projects import Project
 from agreement.project.saved_calibration import SavedCalibration
-from agreement.project.saved_projects import tidy_name
 from agreement.review.analysis import Analysis
 from agreement.review.calibration import EVERYONE
 from agreement.review.guideline import Boundary, Pair, boundaries_of
@@ -38,7 +38,8 @@ class Guideline:
         queue = self._queue
         shown = {item for item, person in self._saved.shown() if person == EVERYONE}
         columns = queue.batch.reading.merged.content_columns
-        return boundaries_of(queue.whole, queue.decisions, columns, shown=shown, promoted=self._saved.promoted())
+        promoted, secret = self._saved.promoted(), set(queue.mixed_in["item"])
+        return boundaries_of(queue.whole, queue.decisions, columns, shown=shown, promoted=promoted, secret=secret)
 
     def handed_out(self) -> list[Boundary]:
         """The boundaries, for an addendum that is leaving the dashboard. From now on its examples count as shown."""
@@ -52,16 +53,12 @@ class Guideline:
         if self._project is None:
             return []
         with self._project.database.transaction(writes=False) as sql:
-            rows = sql.execute(
-                """SELECT date, name, first, second, rule FROM published_rules WHERE project = ? AND question = ?
-                ORDER BY date DESC, rowid""",
-                [self._project.id, self._queue.whole.name],
-            ).fetchall()
+            rows = saved_projects.read_published_rules(sql, self._project.id, self._queue.whole.name)
         found: dict[Marker, dict[Pair, list[str]]] = defaultdict(lambda: defaultdict(list))
         renames = self._queue.whole.provenance.renames
-        for day, name, first, second, rule in rows:
+        for marker, first, second, rule in rows:
             pair = (renames.get(first, first), renames.get(second, second))
-            found[Marker(date.fromisoformat(day), name)][pair].append(rule)
+            found[marker][pair].append(rule)
         return [Publication(marker, dict(rules)) for marker, rules in found.items()]
 
     @property
@@ -73,11 +70,11 @@ class Guideline:
     def publish(self, day: date, name: str) -> None:
         if self._project is None or not self.unpublished:
             raise InputError("Publishing needs a project, and a rule that is not yet published.")
-        name, project = tidy_name(name, "marker"), self._project
-        rows = [(project.id, str(day), name, self._queue.whole.name, *pair, rule) for pair, rule in self.unpublished]
+        marker, project = Marker(day, saved_projects.tidy_name(name, "marker")), self._project
+        rules = [(*pair, rule) for pair, rule in self.unpublished]
         with project.database.transaction() as sql:
-            project.add_marker(day, name)
-            sql.executemany("INSERT INTO published_rules VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            project.add_marker(marker.date, marker.name)
+            saved_projects.write_published_rules(sql, project.id, self._queue.whole.name, marker, rules)
             self.handed_out()
 
 

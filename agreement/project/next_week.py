@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from agreement.acceptance.overlap import MOST_CLASSES, plan_overlap
 from agreement.core.phrases import count, figure
+from agreement.core.study import Study
 from agreement.project.calibration import Calibration
 from agreement.project.view import View
 from agreement.review.calibration import Seen
-from agreement.review.next_work.dealing import ENOUGH_SHARED
+from agreement.review.next_work.dealing import ENOUGH_SHARED, WorkPlan
 
 _USUAL_MIX, _USUAL_KAPPA, _MARGIN = {"common": 80.0, "rare": 20.0}, 0.7, 0.05
 
@@ -65,3 +67,9 @@ def gold_to_mix_in(
     ratings = study.to_frame()[np.asarray(study.items.isin(list(gold)))[study.ratings.item_codes]]
     rated = Seen([*ratings[["item", "annotator"]].to_numpy().tolist(), *calibration.asked])
     return gold, {name: rated.by(name) | calibration.met.perhaps_by(name) for name in names}
+
+
+def key_for(plan: WorkPlan, study: Study) -> pd.DataFrame:
+    """With the question, and the ratings that each item has so far, by which a stray one is noticed."""
+    so_far = pd.Series(study.ratings.per_item, study.items).reindex(plan.key["item"], fill_value=0)
+    return plan.key.assign(question=study.name, ratings=so_far.to_numpy())

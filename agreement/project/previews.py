@@ -10,7 +10,7 @@ from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.project import project_options
 from agreement.project.addition import Addition, addition_of, duplicate
-from agreement.project.companion_tables import extended_tables, with_more_chosen
+from agreement.project.companion_tables import extended_tables
 from agreement.project.incoming import Incoming, incoming
 from agreement.project.misfits import refuse_misfit
 from agreement.project.project_reading import ProjectFiles, ProjectReading
@@ -52,8 +52,6 @@ def preview_of(
         return Preview(_noting(duplicate(known, day, vendor), notices), after, setup, None)
 
     new = incoming(reading, day, vendor, holdings.conventions, is_remapped=is_remapped)
-    if (listed := reading.merged.chosen) is not None:  # it lay among the files, which a project does not keep
-        companions = companions | {"chosen": with_more_chosen(companions.get("chosen"), listed)}
     after, notices = _with_settings(before, reading, companions, new.new_ids)
     after = replace(after, files=ProjectFiles.of(before.files.project_id, before.files.name, holdings.adding(new)))
     if vendor and "terms" in setup.attachments and {one.vendor for one in holdings.exports} == {""}:

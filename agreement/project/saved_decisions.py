@@ -36,6 +36,14 @@ class SavedDecisions:
             )
             return list(map(_decision, rows))
 
+    def deciders(self) -> list[tuple[str, str]]:
+        """Item and name, for every decision and opinion, also one that has been replaced."""
+        with self._database.transaction(writes=False) as sql:
+            return sql.execute(
+                "SELECT DISTINCT item, decided_by FROM decisions WHERE batch = ? AND question = ? AND decided_by != ''",
+                self._place,
+            ).fetchall()
+
     def decider(self) -> str:
         """The name that was last given on the Decide page, in any batch."""
         with self._database.transaction(writes=False) as sql:

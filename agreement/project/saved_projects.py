@@ -152,3 +152,20 @@ def write_date_and_vendor(sql: sqlite3.Connection, project: str, export: SavedEx
 def read_markers(sql: sqlite3.Connection, project: str) -> tuple[Marker, ...]:
     rows = sql.execute("SELECT date, name FROM markers WHERE project = ? ORDER BY date, name", [project])
     return tuple(Marker(date.fromisoformat(day), name) for day, name in rows)
+
+
+def read_published_rules(sql: sqlite3.Connection, project: str, question: str) -> list[tuple[Marker, str, str, str]]:
+    """Each with its marker and its two labels, the latest marker first."""
+    rows = sql.execute(
+        """SELECT date, name, first, second, rule FROM published_rules WHERE project = ? AND question = ?
+        ORDER BY date DESC, rowid""",
+        [project, question],
+    )
+    return [(Marker(date.fromisoformat(day), name), first, second, rule) for day, name, first, second, rule in rows]
+
+
+def write_published_rules(
+    sql: sqlite3.Connection, project: str, question: str, marker: Marker, rules: Sequence[tuple[str, str, str]]
+) -> None:
+    rows = [(project, str(marker.date), marker.name, question, *rule) for rule in rules]
+    sql.executemany("INSERT INTO published_rules VALUES (?, ?, ?, ?, ?, ?, ?)", rows)

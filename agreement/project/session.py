@@ -207,6 +207,7 @@ class Session:
 
     def keep_in_step(self) -> None:
         try:
+            self._correct_the_key()
             self.batch, self.contract, notice = self.store.in_step(self.batch, self.contract)
         except DeletedError as error:
             self.open(None)
@@ -215,6 +216,20 @@ class Session:
             notice = f"The last change is not saved. {error}"
         if notice and notice not in self.notices:
             self.notices.append(notice)
+
+    def _correct_the_key(self) -> None:
+        """Mixed-in gold follows its decision."""
+        batch, question = self.batch, self.selection and self.selection.question
+        if (
+            batch
+            and question
+            and "chosen" in batch.reading.companions
+            and question in batch.questions
+            and batch.can_read(question)
+        ):
+            outdated = self.calibration(self.decision_queue(question)).outdated_key
+            if len(outdated):
+                self.add_chosen(outdated)
 
     def use_terms(self, source: Source) -> None:
         load_terms(source)

@@ -23,7 +23,7 @@ def addendum_markdown(question: str, boundaries: Sequence[Boundary]) -> str:
         blocks.append(f"## {_text(boundary.title)}")
         for rule in boundary.rules:
             blocks += [f"**Rule.** {_text(rule.text)}", "\n".join(_lines(rule.examples))]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _lines(examples: Sequence[Example]) -> Iterator[str]:

@@ -16,6 +16,7 @@ import pandas as pd
 
 from agreement.core.phrases import count
 from agreement.core.study import Study
+from agreement.ingest.clean.chosen import CHOSEN_VOTE
 from agreement.ingest.clean.counted import Counted
 from agreement.ingest.reading import Reading
 from agreement.ingest.values.labels import label_key, spelling_key
@@ -111,6 +112,7 @@ def _states(items: Collection[str], reading: Reading, question: str) -> dict[str
         rows = counted.all_answers[counted.all_answers["item"].isin(missing)]
         # Merging two annotators makes a repeat of one's vote, and parting them again must not make it a new one.
         counts = rows.index.isin(counted.answers.index) | rows.index.isin(counted.left_out.get("repeat", []))
+        counts |= rows.index.isin(counted.left_out.get(CHOSEN_VOTE, []))
         votes = _votes(rows[counts], is_anonymous=study.ratings.is_anonymous)
         all_votes = votes if counts.all() else _votes(rows, is_anonymous=study.ratings.is_anonymous)
         for item, content in content_digests(missing, study, reading.merged.content_columns).items():

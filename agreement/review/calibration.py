@@ -55,7 +55,7 @@ class Result:
 
 
 def why_no_quiz(kind: Kind) -> str | None:
-    if kind.has_classes and kind.answers_recur:
+    if kind.is_picked_from_a_list:
         return None
     return "A quiz needs answers that are picked from a list of labels. Use a gold file on the Gold page instead."
 

@@ -31,7 +31,8 @@ class Consensus:
     def __init__(self, study: Study, method: ConsensusMethod | None = None) -> None:
         if method not in (None, *get_args(ConsensusMethod)):
             raise InputError(f"The method must be {listing(get_args(ConsensusMethod), joiner='or')}, not {method!r}.")
-        self._chosen_votes, study = study.with_every_vote.n_ratings - study.n_ratings, study.with_every_vote
+        self._extra_votes = study.with_every_vote.n_ratings - study.n_ratings
+        study = study.with_every_vote
         self.study, self._ratings = study, study.ratings
         obstacle = _obstacle(study.ratings)
         if obstacle and method == "dawid-skene":
@@ -114,8 +115,8 @@ class Consensus:
         found = []
         if self.weighs_votes and overruled.any():
             found.append(f"On {count(int(overruled.sum()), 'item')} that overrules the plain majority.")
-        if self._chosen_votes:
-            found.append(f"The votes include {count(self._chosen_votes, 'extra one')} on disputed items.")
+        if self._extra_votes:
+            found.append(f"The votes include {count(self._extra_votes, 'extra one')} on disputed items.")
         if study.gold is not None and study.kind.answers_recur:
             wrong = int((study.item_details.has_gold & (label != "") & (label != study.gold)).sum())
             if wrong:

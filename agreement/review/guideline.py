@@ -78,15 +78,20 @@ def boundaries_of(
     *,
     shown: Collection[str],
     promoted: Collection[str],
+    secret: Collection[str],
 ) -> list[Boundary]:
-    """The pair with the most decided items first. `columns` are those that the content was joined from."""
+    """The pair with the most decided items first. `columns` are those that the content was joined from.
+
+    The `secret` items are gold that is out in someone's work, and are never examples.
+    """
     ruled = {item: one for item, one in decisions.items() if one.rule}
     gathered: dict[Pair, dict[str, list[Decision]]] = defaultdict(lambda: defaultdict(list))
     for item, pair in pairs_of(study, ruled).items():
         gathered[pair][ruled[item].rule].append(ruled[item])
 
     def rule_of(text: str, own: list[Decision]) -> Rule:
-        examples = examples_of(study, _worth_showing(own, shown, promoted), columns)
+        allowed = [one for one in own if one.item not in secret]
+        examples = examples_of(study, _worth_showing(allowed, shown, promoted), columns)
         return Rule(text, tuple(one.item for one in own), examples)
 
     found = [Boundary(pair, tuple(map(rule_of, rules, rules.values()))) for pair, rules in gathered.items()]

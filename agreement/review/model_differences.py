@@ -27,7 +27,7 @@ def firm_differences(humans: Study, answers: Ints) -> tuple[pd.DataFrame, pd.Dat
     winners = majority(ratings.votes).clip(0)
     votes = looked_up(ratings.votes, np.arange(humans.n_items), winners).astype(np.int64)
     is_firm = (votes >= np.maximum(FIRM_SHARE * ratings.per_item, _FEWEST_VOTES)) & (answers != UNANSWERED)
-    is_firm &= humans.kind.has_classes and humans.kind.answers_recur
+    is_firm &= humans.kind.is_picked_from_a_list
     found = np.flatnonzero(is_firm & (answers != winners))
     found = found[np.lexsort((-votes[found], winners[found]))]
     items = pd.DataFrame(

@@ -58,9 +58,11 @@ def is_a_tools_export(files: Files) -> bool:
 
 
 def read_export(files: Files, study: Study) -> Returned:
-    reading = Reading(files, ReadOptions())
-    fields = pd.concat([reading.merged.texts, reading.merged.fields], axis=1)
-    if _ITEM_FIELD not in fields or _QUESTION not in reading.merged.by_question:
+    reading = Reading(files, ReadOptions(question=_QUESTION))
+    questions, fields = reading.merged.by_question, pd.concat([reading.merged.texts, reading.merged.fields], axis=1)
+    if _ITEM_FIELD in questions:  # a CSV does not tell a task's data from its answers
+        fields = questions[_ITEM_FIELD].set_index("item")["answer"].to_frame(_ITEM_FIELD)
+    if _ITEM_FIELD not in fields or _QUESTION not in questions:
         raise InputError(f"{files.name}: It is no export of a quiz, whose tasks have the field {_ITEM_FIELD}.")
     counted = reading.counted(_QUESTION)
     codes = {task: match[1] for task, cell in fields[_ITEM_FIELD].items() if (match := _CODE.fullmatch(cell))}

@@ -17,7 +17,7 @@ _MOST_CELLS = 100_000_000
 
 
 def why_no_shares(study: Study) -> str | None:
-    if not (study.kind.has_classes and study.kind.answers_recur):
+    if not study.kind.is_picked_from_a_list:
         return "Shares of the votes need answers that are picked from a list of labels."
     if study.n_items * len(study.kind.class_labels) > _MOST_CELLS:
         return f"The items times the labels are over {_MOST_CELLS:,}, the limit for shares. Take a part at a time."

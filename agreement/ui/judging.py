@@ -33,7 +33,7 @@ def side_by_side(view: View, judged: Sequence[Judgement]) -> None:
 
 def departures(view: View, judged: Sequence[Judgement]) -> None:
     everyone = view.study.with_models
-    if everyone is None or not (everyone.kind.has_classes and everyone.kind.answers_recur):
+    if everyone is None or not everyone.kind.is_picked_from_a_list:
         return
     st.header("Where a model differs from a firm majority")
     by_model = {one.model: one for one in judged}

@@ -9,7 +9,7 @@ from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
-from agreement.project.next_week import gold_to_mix_in, overlap_needed
+from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed
 from agreement.project.view import View
 from agreement.report.as_csv import csv_bytes
 from agreement.review.next_work import dealing, extra_votes
@@ -91,7 +91,7 @@ def _plan(view: View | None, items: list[str], people: Annotators, notes: list[s
         st.warning(plain(warning))
     if st.button("Download the plan", type="primary", icon=":material/download:"):
         if view and len(plan.key):
-            _keep(plan.key.assign(question=view.study.name))
+            _keep(key_for(plan, view.whole))
         display.start_download("plan.csv", csv_bytes(plan.rows))
     display.grid(plan.loads.reset_index())
 
@@ -135,7 +135,8 @@ def _keep(listed: pd.DataFrame) -> None:
         st.info("The project will keep these chosen ratings out of its agreement figures.")
     else:
         st.warning(
-            "Chosen ratings would bias the figures. When they are back, upload this key together with the export."
+            "Chosen ratings would bias the figures, so keep this key. When you load the export that has them, give it "
+            "here under Extra votes. A project does that by itself."
         )
         content = csv_bytes(listed)
         display.file_button("Download the key", "chosen-ratings.csv", lambda: content)

@@ -13,6 +13,7 @@ import pytest
 from helpers import reading_of, study_of
 from scipy.stats import binomtest
 
+import agreement
 from agreement import InputError
 from agreement.core.markers import Marker
 from agreement.ingest.parsers.files import Files
@@ -23,7 +24,7 @@ from agreement.project.arrival import Arrival
 from agreement.project.batch import Batch
 from agreement.project.contract import Contract
 from agreement.project.guideline import changes_after
-from agreement.project.next_week import gold_to_mix_in, overlap_needed
+from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed
 from agreement.project.projects import Project
 from agreement.project.session import Session
 from agreement.project.store import Store
@@ -35,7 +36,7 @@ from agreement.review import quiz_tasks
 from agreement.review.assignments import Assignment
 from agreement.review.calibration import quiz_order
 from agreement.review.decisions import Decision, decision_table
-from agreement.review.guideline import NO_PAIR, pairs_of
+from agreement.review.guideline import NO_PAIR, Example, pairs_of
 from agreement.review.trends.pair_change import pair_change, pair_confusion
 
 RULE = "A crash is a <b>bug</b>, ![even](http://127.0.0.1/x) when paying."
@@ -245,6 +246,44 @@ def test_gold_is_mixed_in_only_for_those_to_whom_it_is_new():
     assert [len(met[name] & set(gold)) for name in ("ana", "cy", "di")] == [12, 1, 0]
 
 
+def test_a_user_who_is_only_a_number_may_be_anyone_who_was_shown_an_answer():
+    lead = Lead(decided=())
+    lead.queue.decide("0", "bug", "", "bo")
+    lead.queue.decide("0", "bug", "", "lead")
+    for item in "123":
+        lead.queue.decide(item, "bug", "", "lead")
+    assert lead.calibration.seen.by("bo") == {"0"}
+    everything, two = lead.quiz("cy")["cy"], lead.quiz("ana")["ana"].query("item in ['1', '2']")
+    lead.take(two.assign(label="billing"))
+    lead.calibration.show_misses(lead.results["ana"], lead.calibration.quizzes[0])
+    assert "Scored 1 answer " in lead.take(everything.assign(label="bug", taken_by="3"))
+
+
+def test_gold_that_is_out_stays_secret_and_follows_its_decision():
+    lead = Lead(decided=range(3))
+    lead.calibration.promote(["0", "1", "2"])
+    plan = agreement.assign(map("n{}".format, range(100)), ["cy"], overlap=0, gold=lead.calibration.gold)
+    lead.session.selection = Selection("label")
+    lead.session.add_chosen(key_for(plan, lead.queue.whole))
+    assert lead.guideline.handed_out()[0].rules[0].examples == ()
+    assert "A crash" in addendum_markdown("label", lead.guideline.boundaries)
+    lead.queue.undo(lead.queue.decisions["2"])
+    lead.queue.decide("1", "billing", "")
+    lead.session.keep_in_step()
+    assert lead.queue.mixed_in.set_index("item")["gold"].to_dict() == {"0": "bug", "1": "billing", "2": ""}
+
+
+def test_an_extra_vote_on_a_decided_item_calls_for_another_look(project):
+    project.add(FRAME, date="2025-01-06")
+    session = Session(Store(project.database.path))
+    session.open_project(project)
+    lead, vote = Lead(session, [0, 1]), FRAME[:1].assign(annotator="cy")
+    project.add_chosen(vote[["item", "annotator"]])
+    project.add(vote, date="2025-01-13")
+    session.open_project(project)
+    assert list(lead.queue.changes) == ["0"]
+
+
 def weeks(seed, slips):
     """Two people, 300 items a week. Each week's `slips` is how often one of them swaps a and b."""
     rng = np.random.default_rng(seed)
@@ -320,3 +359,14 @@ def test_the_overlap_follows_the_target(project):
     share, reason = needed()
     assert 40 <= share * 10_000 < usual * 10_000
     assert "target of 0.50" in reason
+
+
+def test_a_quiz_on_sets_comes_back_in_label_studios_csv():
+    """The columns and cells are as Label Studio 1.23 writes them."""
+    study = study_of({"a": ["x|y", "x", "y"], "b": ["x", "x", "x|y"]}, scale="multilabel")
+    examples = [Example(item, f"The message {item}.", "x", "", "") for item in "012"]
+    rows = pd.DataFrame(one["data"] for one in json.loads(quiz_tasks.tasks_json(study, examples)))
+    labels = ["x", '{"choices":["y","x"]}', "(none)"]
+    rows = rows.assign(id=[13, 14, 15], annotation_id=[13, 14, 15], annotator=1, lead_time="", label=labels)
+    returned = quiz_tasks.read_export(uploads(rows), study).opinions
+    assert [(one.item, one.label) for one in returned] == [("0", "x"), ("1", "x|y"), ("2", "(none)")]

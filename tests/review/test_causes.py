@@ -275,3 +275,32 @@ def test_a_word_and_a_length_are_not_taken_for_each_other(seed):
     for texts, code in ((longer, "hard_words"), (only_long, "hard_slice")):
         found = codes(agreement.read(with_hard_items(is_hard, text=texts)[0], content="text"))
         assert {"hard_words", "hard_slice"} & set(found) == {code}
+
+
+def test_someone_who_only_meets_a_strict_partner_does_not_lean():
+    rng = np.random.default_rng(0)
+    pairs = [("mid", "strict"), ("strict", "a"), ("strict", "b"), ("a", "b"), ("b", "c"), ("a", "c")] * 100
+    rows = [
+        (item, name, round(level + rng.normal(0, 0.5) - 1.5 * (name == "strict")))
+        for item, (pair, level) in enumerate(zip(pairs, rng.normal(5, 1.5, len(pairs)), strict=True))
+        for name in pair
+    ]
+    leans = causes_of(pd.DataFrame(rows, columns=["item", "annotator", "label"]), "strictness", scale="interval")
+    assert [one.facts["annotator"] for one in leans] == ["strict"]
+
+
+def test_copies_of_a_text_make_no_slice():
+    found = 0
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        is_hard, lengths = np.repeat(rng.random(60) < 0.3, 10), np.repeat(rng.permutation(60) + 30, 10)
+        found += bool(
+            causes_of(with_hard_items(is_hard, text=["x" * one for one in lengths])[0], "hard_slice", content="text")
+        )
+    assert found <= 1
+
+
+@pytest.mark.slow
+def test_camps_in_a_crowd_that_labels_every_item():
+    (camps,) = causes_of(long_form(two_camps(0, (120, 100))[0][:, :120]), "camps")
+    assert sorted(map(len, camps.facts["groups"])) == [100, 120]

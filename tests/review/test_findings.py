@@ -61,10 +61,7 @@ def test_weak_class_under_a_good_total():
     table = [[200, 2, 8], [2, 200, 8], [8, 8, 4]]
     summary = agreement.summarize(agreement.from_counts(table, ["a", "b", "rare"]))
     assert summary.advice.action == "well_posed"
-    assert [(one.code, one.labels) for one in summary.findings] == [
-        ("weak_class", ("rare",)),
-        ("merge_would_help", ("a", "rare")),
-    ]
+    assert [(one.code, one.labels) for one in summary.findings] == [("weak_class", ("rare",))]
 
 
 def test_class_boundary_and_its_items():
@@ -134,4 +131,4 @@ def test_two_boundaries_that_share_the_blame():
     columns = {"p": truth, "q": "badc" * 10 + truth[40:], "r": truth[:120] + "badc" * 10}
     found = finding(study_of(columns), "class_boundary")
     assert found.labels == ("a", "b", "c", "d")
-    assert "hold 100% of all disagreements, on 80 items" in found.message
+    assert "would be 1.00" in found.message

@@ -166,18 +166,51 @@ def test_extra_votes_settle_labels_and_move_no_figure():
 
 def test_a_vote_from_someone_unasked_is_pointed_out():
     ratings, asked, everything, _ = with_extra_votes()
-    renamed = everything.replace("third", "third@example.com")
-    assert "may bias" in " ".join(agreement.read(renamed, chosen=asked).warnings)
-    put_right = agreement.read(renamed, chosen=asked, rename_annotators={"third@example.com": "Third"})
-    assert put_right.warnings == agreement.read(ratings).warnings
+    usual, renamed = agreement.read(ratings).warnings, everything.replace("third", "user 3")
+    assert "does not account for" in " ".join(agreement.read(renamed, chosen=asked).warnings)
+    assert agreement.read(renamed, chosen=asked, rename_annotators={"user 3": "Third"}).warnings == usual
+    assert agreement.read(everything.replace("third", "third@example.com"), chosen=asked).n_ratings == len(ratings)
 
 
-def test_the_list_is_known_when_it_lies_beside_the_export(command, save):
+def test_a_list_that_names_earlier_ratings_is_pointed_out():
+    ratings, asked, _, _ = with_extra_votes()
+    assert "had rated it before" in " ".join(agreement.read(ratings, chosen=asked.assign(annotator="r1")).warnings)
+    with pytest.raises(InputError, match="without a filter"):
+        agreement.extra_votes(agreement.read(synthetic_ratings(0)).select(annotators=["r0", "r1"]), ["r2"])
+
+
+def test_a_list_has_the_names_as_they_are_after_renaming():
     ratings, asked, everything, _ = with_extra_votes()
-    listed, export = save(asked.to_csv(index=False, sep=";"), "list.csv"), save(everything.to_csv(index=False))
-    (question,) = json.loads(command("report", export, listed, "--format", "json")[1])["questions"]
-    assert (question["ratings"], question["headline"]) == (len(ratings), "cohen_kappa")
-    assert "together with the export" in command("report", listed)[2]
+    renames = {"r0": "first", "third": "r0"}
+    study = agreement.read(everything, chosen=asked.assign(annotator="r0"), rename_annotators=renames)
+    assert (study.annotators, study.n_ratings) == (("first", "r1"), len(ratings))
+
+
+def test_earlier_answers_to_another_question_stay_until_the_vote_arrives():
+    topic = synthetic_ratings(0, raters=2).assign(question="topic")
+    tone = synthetic_ratings(1, raters=3).assign(question="tone")
+    asked = agreement.extra_votes(agreement.read(topic.drop(columns="question")), ["r2"]).rows.assign(question="topic")
+    assert agreement.read(pd.concat([topic, tone]), chosen=asked, question="tone").n_ratings == len(tone)
+
+
+def test_extra_votes_take_the_teams_spelling():
+    ratings = pd.DataFrame({"item": [1, 1, 2, 2], "annotator": list("abab"), "label": ["Spam", "Ham", "Ham", "Ham"]})
+    votes = pd.DataFrame({"item": 1, "annotator": list("cde"), "label": "spam"})
+    study = agreement.read(pd.concat([ratings, votes]), chosen=votes[["item", "annotator"]])
+    assert agreement.consensus(study, method="majority", soft=True).loc[0, ["label", "p_Spam"]].tolist() == [
+        "Spam",
+        0.8,
+    ]
+
+
+def test_a_list_among_a_deliverys_files_strikes_nothing_out(command, save):
+    ratings, asked, _, _ = with_extra_votes()
+    listed = save(asked.assign(annotator="r1").to_csv(index=False, sep=";"), "list.csv")
+    export = save(ratings.to_csv(index=False))
+    _, output, notes = command("report", export, listed, "--format", "json")
+    assert json.loads(output)["questions"][0]["ratings"] == len(ratings)
+    assert "was not used" in notes
+    assert "--chosen" in command("report", listed)[2]
 
 
 def test_a_project_keeps_its_chosen_ratings_apart(command, save, tmp_path):
@@ -203,3 +236,8 @@ def test_mixed_in_gold_scores_people_and_moves_no_figure():
     scores = agreement.against_gold(study).per_annotator
     assert scores["accuracy"].to_dict() == {"ana": 1, "bo": 1, "cy": 1, "di": 1, "ed": 0}
     assert scores["items"].to_dict() == plan.loads["gold"].to_dict()
+    by_gold_file = agreement.read(
+        done, chosen=plan.key.drop(columns="gold"), gold=pd.Series(gold, name="gold").rename_axis("item").reset_index()
+    )
+    assert agreement.against_gold(by_gold_file).per_annotator.equals(scores)
+    assert "does not account for" in " ".join(agreement.read(done.replace("ed", "user 5"), chosen=plan.key).warnings)

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from agreement.core.phrases import count, quoted
+from agreement.core.phrases import count, quote
 from agreement.ingest.clean.counted import Counted, Scope
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import CONTROL_TASK
+from agreement.ingest.layouts.chosen_lists import MIXED_IN_GOLD
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.labels import as_numbers, spelling_key
 
@@ -20,20 +20,43 @@ def marked(merged: Merged, question: str, options: ReadOptions, scope: Scope) ->
     answers = merged.by_question[question]
     if merged.chosen is None:
         return answers
-    listed = merged.chosen
-    near = answers[answers["item"].isin(listed["item"]) & (answers["left_out"] == "")]
-    # The list has the names that the pages show, which may have been renamed since the export was made.
-    renames = {spelling_key(old): spelling_key(new) for old, new in (options.rename_annotators or {}).items()}
-
-    def keyed(table: pd.DataFrame) -> pd.MultiIndex:
-        keys = {name: renames.get(spelling_key(name), spelling_key(name)) for name in table["annotator"].unique()}
-        return pd.MultiIndex.from_arrays([table["item"], table["annotator"].map(keys)])
-
+    found = _answers_on_the_list(merged, options)
+    found = found[found.index.isin(answers.index)]
     reasons = answers["left_out"].copy()
     if scope != "with chosen votes":
-        reasons[near.index[keyed(near).isin(keyed(listed))]] = CHOSEN_VOTE
-    reasons[near.index[keyed(near).isin(keyed(listed[listed["gold"] != ""]))]] = CONTROL_TASK
+        reasons[found.index] = CHOSEN_VOTE
+    reasons[found.index[found["chosen"] == MIXED_IN_GOLD]] = CONTROL_TASK
     return answers.assign(left_out=reasons)
+
+
+def _answers_on_the_list(merged: Merged, options: ReadOptions) -> pd.DataFrame:
+    """By row of the answers, each with its kind in `chosen`.
+
+    Someone who is given an item answers all its questions. But until they have answered the listed one, their other
+    answers on it are earlier work.
+    """
+    listed, answers = merged.chosen, merged.answers
+    assert listed is not None
+    near = answers[answers["item"].isin(listed["item"]) & (answers["left_out"] == "")]
+    renames = {spelling_key(old): spelling_key(new) for old, new in (options.rename_annotators or {}).items()}
+    given = near["annotator"].map(spelling_key).astype(str).replace(renames)
+    wanted = _as_the_export_has_them(listed["annotator"].map(spelling_key).astype(str), set(given), renames)
+    asked = listed[["item", "chosen"]].assign(person=wanted, asked=listed["question"].map(spelling_key))
+    rows = near[["item", "question"]].assign(person=given, row=near.index).merge(asked, on=["item", "person"])
+    questions = {name: spelling_key(name) for name in merged.by_question}
+    is_the_one_asked = rows["question"].map(questions).eq(rows["asked"]) | ~rows["asked"].isin(list(questions.values()))
+    has_arrived = is_the_one_asked.groupby([rows["item"], rows["person"]]).transform("any")
+    return rows[has_arrived.astype(bool)].drop_duplicates("row").set_index("row")
+
+
+def _as_the_export_has_them(names: "pd.Series[str]", known: set[str], renames: dict[str, str]) -> "pd.Series[str]":
+    """A name may have been renamed since it was listed, and a tool may know Ana as ana@example.com."""
+
+    def meant(name: str) -> str:
+        addresses = [one for one in known if one.startswith(f"{name}@")]
+        return name if name in known else renames.get(name) or (addresses[0] if len(addresses) == 1 else name)
+
+    return names.map({name: meant(name) for name in names.unique()}).astype(str)
 
 
 def take_listed_gold(counted: Counted) -> Counted:
@@ -43,26 +66,39 @@ def take_listed_gold(counted: Counted) -> Counted:
     listed = _for_the_question(counted)
     gold = listed[listed["gold"] != ""].drop_duplicates("item", keep="last").set_index("item")["gold"]
     stated = gold.iloc[:0] if counted.gold is None else counted.gold[counted.gold != ""]
-    return replace(counted, gold=stated.combine_first(gold))
+    return replace(counted, gold=gold.combine_first(stated))
 
 
-def remark_on_extra_votes(counted: Counted) -> Counted:
-    if counted.scope != "team" or counted.merged.chosen is None:
+def account_for_the_list(counted: Counted) -> Counted:
+    """The list knows only items and names, so whatever does not fit it is pointed out."""
+    if counted.scope != "team" or (whole := counted.merged.chosen) is None:
         return counted
-    if votes := len(counted.left_out.get(CHOSEN_VOTE, ())):
-        counted = counted.noting(
-            f"Asked for on disputed items: {count(votes, 'extra vote')}. Such votes count in the final labels, and "
-            "in no agreement figure."
-        )
-    listed = _for_the_question(counted)
+    found = _answers_on_the_list(counted.merged, counted.options)
+    found = found[found.index.isin(counted.all_answers.index)]
+    counted = counted.noting(
+        f"Of {count(len(whole), 'chosen rating')} on the list, {len(found.drop_duplicates(['item', 'person'])):,} have "
+        "arrived. Extra votes count in the final labels, mixed-in gold on the Gold page, and neither in agreement."
+    )
+    listed = _for_the_question(counted).drop_duplicates("item", keep="last").set_index("item")
     items = counted.answers["item"]
-    now = items[items.isin(listed["item"])].value_counts().reindex(listed["item"], fill_value=0).to_numpy()
-    grown = listed["item"][now > np.nan_to_num(as_numbers(pd.Index(listed["ratings"])), nan=np.inf)].unique()
-    if len(grown):
-        return counted.warning(
-            f"On {count(len(grown), 'item')} listed for an extra vote, such as {quoted(grown[:1])}, someone else has "
-            "voted since, or the same person under another name. That vote counts in the figures and may bias them. "
-            "Put the name that the export has on the list, or rename the annotator."
+    now = items[items.isin(listed.index)].value_counts().reindex(listed.index, fill_value=0)
+    then = pd.Series(as_numbers(pd.Index(listed["ratings"])), listed.index)
+    then = then.mask(then.isna() & (listed["chosen"] == MIXED_IN_GOLD), 0)
+    if len(more := listed.index[now > then]):
+        counted = counted.warning(
+            f"On {count(len(more), 'item')} listed for chosen ratings, such as {quote(more[0])}, there are ratings "
+            "that the list does not account for. They count in the figures. If they are chosen ones under another "
+            "name they bias them, so rename that annotator, or correct the list."
+        )
+    is_twice = found.duplicated(["item", "person"]) & (found["chosen"] == MIXED_IN_GOLD)
+    taken = listed.index[(now < then) & (now > 0) & listed.index.isin(found["item"])].union(
+        found["item"][is_twice].unique()
+    )
+    if len(taken):
+        counted = counted.warning(
+            f"On {count(len(taken), 'item')}, such as {quote(taken[0])}, the list of chosen ratings seems to name "
+            "someone who had rated it before. That earlier rating is left out too, which may flatter the figures. "
+            "Take those rows off the list."
         )
     return counted
 
@@ -71,4 +107,4 @@ def _for_the_question(counted: Counted) -> pd.DataFrame:
     listed = counted.merged.chosen
     assert listed is not None
     own = [name for name in listed["question"].unique() if spelling_key(name) in ("", spelling_key(counted.question))]
-    return listed[listed["question"].isin(own)]
+    return listed if len(counted.merged.by_question) == 1 else listed[listed["question"].isin(own)]

@@ -27,7 +27,7 @@ STEPS: tuple[Callable[[Counted], Counted], ...] = (
     roles.set_models_apart,
     edits.edit_labels,
     repeats.leave_out_repeats,
-    chosen.remark_on_extra_votes,
+    chosen.account_for_the_list,
 )
 
 

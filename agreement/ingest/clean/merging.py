@@ -86,10 +86,10 @@ def described(merged: Merged, shown: list[str], companions: Mapping[selection.Ro
     export, answers, fields = merged.export, merged.answers, merged.fields
     text = content.shown(fields, shown) if shown else None
     texts, unmatched_gold = fields[shown], tuple[str, ...]()
-    lists = list(export.chosen_lists)
+    listed = None
     for role, document in companions.items():
         if role == "chosen":
-            lists.append(document)
+            listed = _with_the_exports_ids(chosen_table([document]), merged.items[1])
             continue
         values = selection.companion(document, role)
         matched = int(values.index.isin(fields.index).sum())
@@ -111,7 +111,7 @@ def described(merged: Merged, shown: list[str], companions: Mapping[selection.Ro
         content_columns=tuple(shown),
         texts=texts,
         unmatched_gold=unmatched_gold,
-        chosen=_with_the_exports_ids(chosen_table(lists), merged.items[1]) if lists else None,
+        chosen=listed,
     )
 
 

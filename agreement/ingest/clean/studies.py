@@ -30,7 +30,16 @@ def _with_chosen_votes(counted: Counted, study: Study) -> Study:
     if CHOSEN_VOTE not in counted.left_out:
         return study
     every_vote = count_answers(counted.merged, counted.question, counted.options, "with chosen votes")
+    if study.kind.answers_recur:  # the extra votes may tip which spelling of a label is the commonest
+        spellings = {answer: _in_the_teams_spelling(answer, study) for answer in every_vote.distinct("answer")}
+        every_vote = every_vote.with_column("answer", every_vote.answers["answer"].map(spellings))
     return replace(study, with_chosen_votes=assemble(every_vote))
+
+
+def _in_the_teams_spelling(answer: str, study: Study) -> str:
+    if not study.kind.has_classes:
+        return answer
+    return study.kind.relabelled(answer, lambda label: respelled([label], study.kind.class_labels)[0])
 
 
 def _on_control_tasks(counted: Counted) -> Study | None:

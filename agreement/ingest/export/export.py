@@ -64,8 +64,6 @@ class Export:
         self.lists_only_marks = False
         # The gold is one of the answers, ticked as such.
         self.gold_is_an_answer = False
-        # Lists of chosen ratings that came among the files.
-        self.chosen_lists: list[Document] = []
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
         self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []

@@ -10,7 +10,7 @@ from agreement.ingest.values.labels import spelling_key
 
 # The values of the column `chosen`, by which such a list is known among the exports.
 EXTRA_VOTE, MIXED_IN_GOLD = "extra vote", "gold"
-# `ratings` is the number that an item had when its extra vote was asked for.
+# `ratings` is the number that an item had when the rating was asked for.
 COLUMNS = ["item", "annotator", "chosen", "question", "gold", "ratings"]
 
 
@@ -27,7 +27,9 @@ def chosen_table(documents: Iterable[Document]) -> pd.DataFrame:
         if document.xml is not None or not document.has("item", "annotator"):
             raise InputError(f"{document.name}: A list of chosen ratings has the columns item and annotator.")
         tables.append(_table(document))
-    return pd.concat(tables).drop_duplicates(["item", "annotator"], keep="last").reset_index(drop=True)
+    table = pd.concat(tables).drop_duplicates(["item", "annotator"], keep="last").reset_index(drop=True)
+    is_gold = table["chosen"].str.lower().eq(MIXED_IN_GOLD) | table["gold"].ne("")
+    return table.assign(chosen=is_gold.map({True: MIXED_IN_GOLD, False: EXTRA_VOTE}).astype(str))
 
 
 def _table(document: Document) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Floats, Ints, Mask, pairs_within, tally
+from agreement.core.arrays import Floats, Ints, Mask, pairs_within, ratio, tally
 from agreement.core.estimate import Estimate
 from agreement.core.kind import NO_LABEL, Kind
 from agreement.core.phrases import listing, quoted
@@ -24,7 +24,7 @@ from agreement.review.causes.cause import SEARCH_RISK, CannotSearchError, Cause,
 from agreement.review.causes.grouping import NO_CAMP, PairTable, likeliest_camps
 
 FEWEST_ITEMS, _FEWEST_PEOPLE = 20, 4
-_MOST_PEOPLE, _MOST_PAIRS = 300, 500_000
+_MOST_PEOPLE, _MOST_PAIRS, _FEWEST_SAMPLED = 300, 500_000, 100
 _SMALLEST_GAP, _SHARE_IN_CAMPS = 0.1, 0.5
 
 
@@ -110,11 +110,14 @@ def camps_in(study: Study, confidence: float) -> Camps | None:
 def _comparable(ratings: Ratings) -> Ratings:
     if ratings.is_anonymous:
         raise CannotSearchError(NOBODY_IS_NAMED)
-    sizes = ratings.per_item
-    keep = ratings.compared & random_items(sizes * (sizes - 1) / 2, _MOST_PAIRS)[ratings.item_codes]
-    items = np.bincount(ratings.annotator_codes[keep], minlength=len(ratings.annotators))
-    busiest = np.argsort(-items, kind="stable")[:_MOST_PEOPLE]
-    people = busiest[items[busiest] >= FEWEST_ITEMS]
+    items = np.bincount(ratings.annotator_codes[ratings.compared], minlength=len(ratings.annotators))
+    keep = np.isin(ratings.annotator_codes, np.argsort(-items, kind="stable")[:_MOST_PEOPLE])
+    sizes = np.bincount(ratings.item_codes[keep], minlength=ratings.n_items)
+    pairs = sizes * (sizes - 1) / 2
+    # Where a crowd labels every item, the usual number of pairs would leave too few items.
+    budget = max(_MOST_PAIRS, _FEWEST_SAMPLED * float(ratio(pairs.sum(), np.count_nonzero(pairs))))
+    keep &= ((sizes > 1) & random_items(pairs, budget))[ratings.item_codes]
+    people = np.flatnonzero(np.bincount(ratings.annotator_codes[keep]) >= FEWEST_ITEMS)
     if len(people) < _FEWEST_PEOPLE:
         raise CannotSearchError(
             f"This needs {_FEWEST_PEOPLE} people who each share {FEWEST_ITEMS} items or more, "

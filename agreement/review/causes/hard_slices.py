@@ -1,19 +1,19 @@
 """Lengths of text and values of metadata that mark the disputed items."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from agreement.core.arrays import Mask, Sparse, tally
+from agreement.core.arrays import Mask, Sparse, entry_rows, sums, tally
 from agreement.core.phrases import quote
 from agreement.core.study import Study
 from agreement.ingest.values import headers
 from agreement.ingest.values.labels import as_numbers
 from agreement.review.causes.cause import CannotSearchError, Cause
-from agreement.review.causes.disputes import FEWEST_WITH_A_FEATURE, Disputes, marking
+from agreement.review.causes.disputes import FEWEST_WITH_A_FEATURE, Disputes, Marked, marking
 from agreement.review.causes.ends import End, ends_of, lengths_of, texts_of
 
 # A column of numbers with more values than this is cut at its ends.
@@ -44,7 +44,7 @@ def hard_slices(study: Study, disputes: Disputes, words: Sequence[Cause], confid
         raise CannotSearchError("This needs the items' text, or a column about the items, such as their source.")
     slices = [one for some, _ in groups for one in some]
     holders = sparse.vstack([rows for _, rows in groups], format="csr")
-    marked = marking(disputes, holders, np.ones(len(slices)), confidence)
+    marked = _marking_by_text(study, disputes, holders, confidence)
     lengths = [one for one in marked if slices[one.feature].column is None]
     if lengths and words:  # a hard word makes its texts longer, so length must mark the others too
         others = ~np.any([word.find(study) for word in words], axis=0)
@@ -61,6 +61,25 @@ def hard_slices(study: Study, disputes: Disputes, words: Sequence[Cause], confid
         )
         for one in marked
     )
+
+
+def _marking_by_text(study: Study, disputes: Disputes, holders: Sparse, confidence: float) -> list[Marked]:
+    """Copies of a text are hard or easy together. So for a slice that takes all of them or none, they count once."""
+    texts, items = study.content, np.arange(study.n_items)
+    copies = items if texts is None else pd.factorize(np.where(texts == "", -1 - items, pd.factorize(texts)[0]))[0]
+    sizes = np.bincount(copies)
+    if len(sizes) == study.n_items:
+        return marking(disputes, holders, np.ones(holders.shape[0]), confidence)
+    held = sparse.csr_array(holders @ tally(items, copies, (study.n_items, len(sizes))))
+    splits_a_text = sums(entry_rows(held), held.data < sizes[held.indices], holders.shape[0]) > 0
+    marked = []
+    for rows, features, units in (
+        (np.flatnonzero(~splits_a_text), held.sign(), disputes.pooled(copies)),
+        (np.flatnonzero(splits_a_text), holders, disputes),
+    ):
+        found = marking(units, features[rows], np.ones(len(rows)), confidence)
+        marked += [replace(one, feature=int(rows[one.feature])) for one in found]
+    return marked
 
 
 def _of_lengths(study: Study) -> Iterator[tuple[Sequence[_Value | End], Sparse]]:

@@ -27,6 +27,8 @@ EASIER_QUESTION = "That figure answers an easier question, and no label gets bet
 FEWEST_ITEMS = 30
 _MOST_MERGES, _MOST_LABELS_TO_ORDER, _BLOCKS = 3, 12, 100
 _SMALLEST_MERGE_GAIN, _SMALLEST_ORDER_GAIN = 0.05, 0.1
+# Two labels worth merging are mixed up this many times as often as the rarer is with any other.
+_TWINS_LEAD = 1.25
 # Neighbours on a scale are mixed up at least this many times as readily as labels further apart.
 _NEIGHBOURS_LEAD = 1.5
 # And no two of them less readily than this share of what is usual for neighbours.
@@ -56,12 +58,13 @@ def merges(estimator: Estimator) -> tuple[WhatIf, ...]:
         estimator = estimator if keep.all() else Estimator(study.keep_ratings(keep), estimator.options)
     pairs = Confusion(study.ratings.in_classes).ranked_pairs
     pairs = pairs[pairs["second"] != study.kind.absent]
-    found = []
+    found, uses = [], dict(zip(study.kind.class_labels, study.ratings.by_class.per_label, strict=False))
     for first, second, share in pairs[["first", "second", "share"]].head(_MOST_MERGES).to_numpy().tolist():
         merged = _merged(estimator.study, first, second)
         figure, gain = _under(merged, estimator)
         is_found = gain.value >= _SMALLEST_MERGE_GAIN and gain.p_value < SEARCH_RISK / len(pairs)
         is_found &= _is_beyond_guessing(study, first, second, share / pairs["share"].sum())
+        is_found &= _stands_out(pairs, share, min(first, second, key=uses.__getitem__))
         subject, find = f"{quoted([first, second])} as one label", partial(_between, ((first, second),))
         cause = _cause("merge_would_help", subject, (first, second), figure, gain, find)
         now = estimator.estimate(study.headline_choice.name)
@@ -117,6 +120,12 @@ def _is_beyond_guessing(study: Study, first: str, second: str, share: float) -> 
     by_the_mix, blindly = 2 * one * other / (1 - mix @ mix), (one + other) / (np.count_nonzero(mix) - 1)
     disputed = np.count_nonzero(np.diff(study.ratings.votes.indptr) > 1)
     return bool(exact_bounds(share * disputed, disputed, SEARCH_RISK)[0] > max(by_the_mix, blindly))
+
+
+def _stands_out(pairs: pd.DataFrame, share: float, rarer: str) -> bool:
+    """A weak label that is mixed up with several others alike has no twin to merge with."""
+    own = pairs.loc[(pairs["first"] == rarer) | (pairs["second"] == rarer), "share"]
+    return int((own > share / _TWINS_LEAD).sum()) == 1
 
 
 def _merged(study: Study, kept: str, gone: str) -> Study:

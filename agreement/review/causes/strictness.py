@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import stdtr, stdtrit
 
-from agreement.core.arrays import Floats, Mask, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, ratio, sums, tally
+from agreement.core.caching import cached_property
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import quote
 from agreement.core.ratings import NOBODY_IS_NAMED, Ratings
@@ -133,12 +134,19 @@ class _Design:
         links = tally(self.person[1:][is_next], self.person[:-1][is_next], (len(self.items),) * 2)
         return len(self.items) - int(connected_components(links, directed=False)[0])
 
-    @property
-    def has_one_partner(self) -> Mask:
+    @cached_property
+    def sole_partner(self) -> Ints:
+        """For each person, the only one whom they ever meet, or -1."""
         is_first = np.append(True, self.item[1:] != self.item[:-1])
-        partner = np.where(is_first, np.roll(self.person, -1), np.roll(self.person, 1)).astype(np.float64)
+        partner = np.where(is_first, np.roll(self.person, -1), np.roll(self.person, 1))
         partners = pd.Series(partner).groupby(self.person).agg(["min", "max"])
-        return np.asarray((partners["min"] == partners["max"]).to_numpy() & (self.person_mean(self.size * 1.0) == 2))
+        has_one = (partners["min"] == partners["max"]).to_numpy() & (self.person_mean(self.size * 1.0) == 2)
+        return np.where(has_one, partners["min"], -1)
+
+    @property
+    def is_in_a_closed_pair(self) -> Mask:
+        partner = self.sole_partner
+        return np.asarray((partner >= 0) & (partner[partner] == np.arange(len(partner))))
 
 
 class _Fit:
@@ -159,7 +167,7 @@ class _Fit:
         beyond, beyond_error = self._mean_and_error(self._beyond_carelessness(np.sign(lean)))
         # Beside one very strict person everyone looks lenient, so the size is taken from the middle person.
         from_the_middle = self._offsets - np.median(self._offsets[design.items >= FEWEST_ITEMS])
-        size = np.where(design.has_one_partner, lean, from_the_middle) * np.sign(lean)
+        size = np.where(design.is_in_a_closed_pair, lean, from_the_middle) * np.sign(lean)
         return pd.DataFrame(
             {
                 "annotator": design.ratings.annotators,
@@ -204,7 +212,7 @@ class _Fit:
         shown = design.person_mean(1 - 2 / design.size) + paired * (1 - ratio(2 * paired * design.items, in_pair.sum()))
         guessed = direction[design.person] * slope * ratio(extra, shown[design.person])
         # Between two who only meet each other, all the noise may be either one's.
-        guessed = np.where(design.has_one_partner[design.person], np.abs(slope) * apart, guessed)
+        guessed = np.where(design.sole_partner[design.person] >= 0, np.abs(slope) * apart, guessed)
         return np.asarray(direction[design.person] * self._gaps - guessed)
 
 

@@ -27,7 +27,9 @@ def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
     yield from labels.prevalence_paradox(analysis)
     yield from labels.usual_fault(analysis)
     yield from labels.weak_class(analysis)
-    yield from labels.class_boundary(analysis)
+    yield from labels.class_boundary(
+        analysis, [one.labels for one in analysis.causes.better_schemes] if searches else ()
+    )
     if searches:
         yield from causes.label_scheme(analysis)
         yield from causes.strictness(analysis, {name for one in slips for name in one.annotators})

@@ -139,7 +139,7 @@ class _Pairs:
         error = np.sqrt(ratio(rate * (1 - rate), np.minimum(outside, usual.sum(axis=1))))
         with_rest = 1 - ratio([rate - error, rate], 1 - ratio(usual @ rest, usual.sum(axis=1)))
         with_rest = np.where(outside >= _FEWEST_ITEMS, with_rest, with_rest[:, [outside.argmax()]]).clip(0, 1)
-        partners = 1 - self._rate_of_partners(pair) / (1 - rest @ rest)
+        partners = 1 - ratio(self._rate_of_partners(pair), 1 - rest @ rest)
         skills = with_rest * np.sqrt(skill_of_rest) / partners.clip(0.05)
         at_least, likely = (pair_chance * (1 - skills.prod(axis=1))).clip(0, most)
         return float(at_least) if at_least > _RATE_OF_THE_CAREFUL else 0.0, float(likely)

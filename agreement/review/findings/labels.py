@@ -1,17 +1,20 @@
 """Findings about the labels: skew, a weak class, a blurred boundary, a rule that everyone misreads."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import bdtrc, ndtri, pdtrc
 
-from agreement.core.arrays import entry_rows
+from agreement.core.arrays import Ints, entry_rows
 from agreement.core.errors import codes_of
 from agreement.core.kind import Kind
 from agreement.core.phrases import count, displayed, listing, percent, quote, quoted
 from agreement.measures.bands import WELL_POSED
+from agreement.measures.estimates import Estimator
 from agreement.review.analysis import Analysis
+from agreement.review.causes.scheme import EASIER_QUESTION
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
 _HIGH_RAW, _DOMINANT, _PARADOX_GAP = 0.75, 0.7, 0.3
@@ -85,7 +88,7 @@ def weak_class(analysis: Analysis) -> Iterator[Finding]:
     )
 
 
-def class_boundary(analysis: Analysis) -> Iterator[Finding]:
+def class_boundary(analysis: Analysis, merged_elsewhere: Collection[tuple[str, ...]] = ()) -> Iterator[Finding]:
     study, pairs = analysis.study, analysis.confusion.ranked_pairs
     mix = study.ratings.per_label / max(study.n_ratings, 1)
     if study.kind.has_parts:
@@ -105,10 +108,12 @@ def class_boundary(analysis: Analysis) -> Iterator[Finding]:
         return
     items = int(np.any([analysis.confusion.items_in(*pair) for pair in names], axis=0).sum())
     holds = "This one boundary holds" if len(leading) == 1 else "These two boundaries hold"
+    is_told = len(leading) == 1 and tuple(names[0]) in merged_elsewhere
+    gain = "" if is_told or study.kind.is_ordered else _if_merged(analysis, ones, others)
     yield Finding(
         code="class_boundary",
         title=f"Most disagreement is between {', or between '.join(map(quoted, names))}",
-        evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}.",
+        evidence=f"{holds} {percent(share)} of all disagreements, on {count(items, 'item')}.{gain}",
         action="Write a rule that tells the two apart, or merge them.",
         labels=tuple(label for pair in names for label in pair),
     )
@@ -169,3 +174,13 @@ def shared_mistake(analysis: Analysis) -> Iterator[Finding]:
             action="Either the guideline is misread alike by all, or the gold is wrong. Read those items.",
             labels=(right, given),
         )
+
+
+def _if_merged(analysis: Analysis, ones: Ints, others: Ints) -> str:
+    study, codes = analysis.study, np.arange(len(analysis.study.labels))
+    codes[others] = ones
+    merged = replace(study, ratings=replace(study.ratings, label_codes=codes[study.ratings.label_codes]))
+    figure = Estimator(merged, analysis.options).estimate(analysis.choice.class_family)
+    were = "they" if len(ones) == 1 else "each pair"
+    would_be = f" Were {were} one label, {figure.title} would be {figure.with_interval}. {EASIER_QUESTION}"
+    return "" if figure.undefined else would_be

@@ -50,8 +50,10 @@ def extra_votes(
     if not 1 <= most <= MOST_VOTES:
         raise InputError(f"The number of extra votes is from 1 to {MOST_VOTES:,}, not {most:,}.")
     study.ratings.require_names()
-    if not (study.kind.has_classes and study.kind.answers_recur):
+    if not study.kind.is_picked_from_a_list:
         raise InputError("Extra votes settle a vote between labels. Here the answers are merged in another way.")
+    if study.provenance.is_part_of_the_team:
+        raise InputError("Extra votes need all of each item's votes. Give the study without a filter on annotators.")
     voted = study.with_every_vote
     people = People.of(annotators or _busiest(voted))
     ranked = _most_helped(voted)
