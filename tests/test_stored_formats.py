@@ -11,9 +11,12 @@ from weekly import held, triples
 
 import agreement
 from agreement.core.markers import Marker
+from agreement.ingest.parsers.files import Files
+from agreement.project.projects import Project
 from agreement.project.session import Session
 from agreement.project.store import Store
 from agreement.project.vendors import Vendors
+from agreement.review.returned_sheets import read_returned
 
 STORED = ROOT / "tests" / "stored"
 RATINGS, SETTINGS = STORED / "synthetic-ratings.csv", STORED / "settings-1.toml"
@@ -89,3 +92,38 @@ def test_a_delivery_in_workspace_2_keeps_its_terms_audit_and_verdict(workspace_2
     assert (delivery.vendor, delivery.export.date, delivery.status) == ("Acme", date(2025, 1, 27), "rejected")
     assert delivery.grounds.terms.audit.rejectable_error == 0.3
     assert vendors.judge(delivery).verdict.verdict == "reject"
+
+
+@pytest.fixture(params=["workspace-3.sqlite", "project-3.agreement"])
+def workspace_3(request, command, tmp_path):
+    workspace = tmp_path / "work.sqlite"
+    if request.param.endswith(".sqlite"):
+        return shutil.copy(STORED / request.param, workspace)
+    assert command("project", "import", STORED / request.param, "--workspace", workspace)[0] == 0
+    return workspace
+
+
+def test_workspace_3_keeps_its_rules_quiz_chosen_ratings_and_audit(workspace_3):
+    """Its project holds synthetic-weeks.csv, and t0 to t5 are decided as bugs. The first two follow a rule."""
+    session = Session(Store(workspace_3))
+    session.open_project(Project(session.store.database, "Support"))
+    queue = session.decision_queue("label")
+    (publication,), calibration = session.guideline(queue).publications, session.calibration(queue)
+    assert (publication.marker, queue.rules) == (Marker(date(2025, 1, 13), "Addendum 1"), ["A crash is a bug."])
+    assert sorted(calibration.gold) == ["t2", "t3", "t4", "t5"]
+    (result,) = calibration.results(calibration.quizzes[0], 0.95)
+    assert (result.person, result.right, result.given) == ("ana", 3, {"t2": "praise"})
+    assert calibration.seen.by("ana") == {"t0", "t1", "t2", "t3", "t4", "t5"}
+    assert len(queue.batch.reading.merged.chosen) == 3
+    assert session.store.label_audit(queue.batch, "label").sheet().name == "audit.csv"
+
+    returned = read_returned(
+        Files.of_paths([STORED / "quiz-workbook-1.xlsx"], None), queue.batch.reading, "label", "", is_a_quiz=True
+    )
+    assert {one.item: one.label for one in returned.opinions} == {"t2": "praise", "t3": "bug", "t4": "bug", "t5": "bug"}
+
+
+def test_chosen_ratings_1_are_still_kept_apart():
+    listed, ratings = pd.read_csv(STORED / "chosen-ratings-1.csv"), pd.read_csv(STORED / "synthetic-weeks.csv")
+    voted = pd.concat([ratings, listed[["item", "annotator"]].assign(label="bug")])[["item", "annotator", "label"]]
+    assert agreement.read(voted, chosen=STORED / "chosen-ratings-1.csv").excluded == {"chosen_vote": 3}

@@ -24,13 +24,10 @@ from agreement.ingest.api import only_question, only_study
 from agreement.ingest.layouts.selection import companion
 from agreement.ingest.parsers.files import Files
 from agreement.project.batch import Batch
-from agreement.project.calibration import Calibration
-from agreement.project.deciding import DecisionQueue
-from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed
+from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed, still_to_label
 from agreement.project.projects import Project, open_project
-from agreement.project.saved_calibration import SavedCalibration
-from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.view import Selection
+from agreement.report.plans import about_guarded_ids
 from agreement.review.next_work import dealing, extra_votes
 from agreement.review.next_work.item_lists import items_in
 from agreement.review.next_work.people import Annotators, People, names_typed
@@ -86,7 +83,9 @@ def assign(
         reading = kept_in.reading({"question": question} if question else {})
         batch, question = Batch(reading), only_question(reading)
         study = batch.study(question)
-        answers, seen = gold_to_mix_in(_calibration(kept_in, batch, question), names, answers)
+        ids, known = still_to_label(ids, study)
+        notes += known
+        answers, seen = gold_to_mix_in(kept_in.calibration(batch, question), names, answers)
         if overlap is None:
             overlap, reason = overlap_needed(batch.view(Selection(question)), len(set(ids)), len(names))
             note(reason)
@@ -97,7 +96,13 @@ def assign(
     write(table_bytes(plan.rows, "plan", output), output)
     if key:
         write(table_bytes(listed, "key", key), key)
-    warn([*notes, *plan.warnings])
+    warn(
+        [
+            *notes,
+            *plan.warnings,
+            *(about_guarded_ids(plan.rows) if not output or output.suffix.lower() != ".xlsx" else ()),
+        ]
+    )
     note(str(plan))
     if len(listed) and not kept_in:
         warn(["Nobody should get gold that they have rated before. Only with --project can that be checked."])
@@ -144,11 +149,6 @@ def _with_capacity(names: list[str], typed: str | None) -> Annotators:
         )
     People.of(names)  # a name that is given twice would be lost in a mapping
     return dict(zip(names, map(int, numbers * (len(names) // len(numbers))), strict=True))
-
-
-def _calibration(project: Project, batch: Batch, question: str) -> Calibration:
-    place = (project.database, project.id, question)
-    return Calibration(DecisionQueue(batch, question, SavedDecisions(*place), None, []), SavedCalibration(*place))
 
 
 def _keep(listed: pd.DataFrame, project: Project | None, path: Path | None) -> None:

@@ -162,6 +162,7 @@ class Calibration:
         asked = {(item, spelling_key(person)): quiz for item, quiz, person in self._saved.asked()}
         # A workbook may have been passed on to someone else.
         asked_of_anyone = {item: quiz for (item, _), quiz in sorted(asked.items(), key=lambda entry: entry[1])}
+        naming = {(quiz, person.isdigit()) for _, quiz, person, _ in self._saved.answers()}
         for answer in answers:
             key = (answer.item, spelling_key(answer.decided_by))
             quiz = asked.get(key) or asked.get((answer.item, EVERYONE)) or asked_of_anyone.get(answer.item, "")
@@ -169,6 +170,8 @@ class Calibration:
                 why = "that came before" if known[key] == answer.label else "changed since the first, which stands"
             elif not quiz or answer.item not in self.queue.decisions:
                 why = "on items that are in no quiz, or no longer decided"
+            elif (answer.item, EVERYONE) in asked and (quiz, not answer.decided_by.isdigit()) in naming:
+                why = "from an export that names people in another way than the one before, and so may repeat it"
             elif self._may_know(answer.decided_by, answer.item):
                 why = "on items whose answer that person may have been shown, or has helped to decide"
             else:

@@ -182,6 +182,11 @@ class DecisionQueue:
 
     def take_decisions(self, files: Files) -> str:
         """From a table of item and label. Says what became of them."""
+        if any(document.has("row", "item", "label", "sample") for document in files.documents):
+            raise InputError(
+                f"{files.name} is an audit sheet, and nothing was taken. Give it under “How many are wrong?”. To take "
+                "its labels as decisions, delete its column sample."
+            )
         decisions, notes = read_decisions(files, self.batch.reading, self.whole.name)
         stored, differing = self.record(decisions.values())
         self.place.uploaded = self.place.made[len(self.place.made) - stored :]

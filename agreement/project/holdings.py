@@ -169,8 +169,17 @@ class Holdings:
     def item_fields(self) -> pd.DataFrame:
         """By id, what the latest export says of each item. Where that is blank, an earlier one fills it in."""
         _, last = _first_and_last([one.items for one in self.exports], len(self.items))
-        order, ids = np.argsort(last, kind="stable"), self.items.codes(ITEM_ID)
-        size, fields = len(self.items.distinct(ITEM_ID)), {}
+        return self._fields_by(np.argsort(last, kind="stable"))
+
+    @cached_property
+    def first_item_fields(self) -> pd.DataFrame:
+        """The same by the earliest export."""
+        first, _ = _first_and_last([one.items for one in self.exports], len(self.items))
+        return self._fields_by(np.argsort(-first, kind="stable"))
+
+    def _fields_by(self, order: Ints) -> pd.DataFrame:
+        """Of an item's rows, the last in this order counts."""
+        ids, size, fields = self.items.codes(ITEM_ID), len(self.items.distinct(ITEM_ID)), {}
         for name in self.items.columns:
             is_filled = ~self.items.holds(name, [""])
             chosen = np.zeros(size, dtype=np.int64)

@@ -10,7 +10,7 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask
 from agreement.core.errors import InputError
 from agreement.core.phrases import quoted
-from agreement.ingest.clean.merging import Merged
+from agreement.ingest.clean.merging import BATCH_FILE, Merged
 from agreement.ingest.export.export import PREDICTION
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
@@ -109,7 +109,7 @@ def _items(merged: Merged, known: tuple[str, ...], notices: list[str]) -> tuple[
     if len(shown) == len(known) == 1 and known[0] not in items:
         notices.append(f"Its column {quoted(shown)} is taken as the project's {quoted(known)}.")
         items, shown = items.rename(columns={shown[0]: known[0]}), known
-    return items.drop(columns=["batch file"], errors="ignore").assign(**{ITEM_ID: items.index}), shown
+    return items.drop(columns=[BATCH_FILE], errors="ignore").assign(**{ITEM_ID: items.index}), shown
 
 
 def _pooled(merged: Merged, answers: pd.DataFrame, times: Floats | None) -> Pool:
@@ -169,7 +169,7 @@ def _facts(
         formats=tuple(dict.fromkeys(export.formats.values())),
         layouts=tuple(mapping.layout for mapping in export.mappings),
         columns=tuple(
-            dict.fromkeys([*headers, *content_columns, *reading.merged.fields.columns.drop("batch file", "ignore")])
+            dict.fromkeys([*headers, *content_columns, *reading.merged.fields.columns.drop(BATCH_FILE, "ignore")])
         ),
         content_columns=content_columns,
         joined_by=joined_by,

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from agreement.acceptance.overlap import MOST_CLASSES, plan_overlap
-from agreement.core.phrases import count, figure
+from agreement.core.phrases import count, figure, quoted
 from agreement.core.study import Study
 from agreement.project.calibration import Calibration
 from agreement.project.view import View
@@ -15,6 +14,7 @@ from agreement.review.calibration import Seen
 from agreement.review.next_work.dealing import ENOUGH_SHARED, WorkPlan
 
 _USUAL_MIX, _USUAL_KAPPA, _MARGIN = {"common": 80.0, "rare": 20.0}, 0.7, 0.05
+_MOST_OVERLAP = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,10 @@ def overlap_needed(view: View | None, items: int, people: int) -> tuple[float, s
     if shared < people * ENOUGH_SHARED / 2:
         goal, shared = f"for everyone to share {ENOUGH_SHARED}", people * ENOUGH_SHARED // 2
     basis = "" if expected.is_measured else "without a batch to go by, "
-    lacking = f" There are only {items:,}." if items < shared else ""
-    reason = f"{basis}it takes about {count(shared, 'double-labelled item')} {goal}.{lacking}"
-    return min(shared / max(items, 1), 1.0) if people > 1 else 0.0, reason[0].upper() + reason[1:]
+    reason = f"{basis}it takes about {count(shared, 'double-labelled item')} {goal}."
+    if shared > _MOST_OVERLAP * items:
+        reason += " That is over half of these items, so half is suggested. Measure several such batches together."
+    return min(shared / max(items, 1), _MOST_OVERLAP) if people > 1 else 0.0, reason[0].upper() + reason[1:]
 
 
 def gold_to_mix_in(
@@ -64,9 +65,23 @@ def gold_to_mix_in(
         has_gold = study.item_details.has_gold
         gold = dict(zip(study.items[has_gold], study.gold[has_gold], strict=True))
     gold |= {**calibration.gold, **further}
-    ratings = study.to_frame()[np.asarray(study.items.isin(list(gold)))[study.ratings.item_codes]]
-    rated = Seen([*ratings[["item", "annotator"]].to_numpy().tolist(), *calibration.asked])
-    return gold, {name: rated.by(name) | calibration.met.perhaps_by(name) for name in names}
+    rated = [pair for part in (study, calibration.queue.whole.control) if part for pair in _who_rated(part, list(gold))]
+    # Gold in a plan that has not come back is dealt again, so that a plan can be made afresh.
+    met = Seen([*rated, *calibration.asked])
+    return gold, {name: met.by(name) | calibration.seen.perhaps_by(name) for name in names}
+
+
+def _who_rated(study: Study, items: list[str]) -> list[tuple[str, str]]:
+    part = study.keep_ratings(study.items.isin(items)[study.ratings.item_codes]).to_frame()
+    return list(zip(part["item"], part["annotator"], strict=True))
+
+
+def still_to_label(items: Sequence[str], study: Study) -> tuple[list[str], list[str]]:
+    """Without those that have ratings already, and a sentence if there were any."""
+    listed = pd.Index(items, dtype=str)
+    done = listed[listed.isin(study.items)].unique()
+    notes = [f"Not dealt, being labelled already: {count(len(done), 'item')}, such as {quoted(done[:1])}."]
+    return listed[~listed.isin(done)].tolist(), notes if len(done) else []
 
 
 def key_for(plan: WorkPlan, study: Study) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from agreement.core.phrases import count, quote
 from agreement.core.study import Study
 from agreement.ingest.clean.merging import Merged, content_columns, described
 from agreement.ingest.export.export import CONTROL_TASK, Export
+from agreement.ingest.layouts.chosen_lists import chosen_table
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
@@ -83,14 +84,24 @@ class ProjectReading(Reading):
         standing = holdings.standing(self.options)
         export, answers = self._export(standing), self._answers(standing)
         fields = holdings.item_fields.fillna("")
+        # Chosen ratings go to hard items, and must not move those into the slice of a later week or another vendor.
+        listed = chosen_table([companions["chosen"]])["item"] if "chosen" in companions else pd.Series(dtype=str)
+        if len(listed):
+            metadata = fields.columns.difference(list(holdings.content_columns))
+            is_listed = fields.index.isin(listed)
+            fields.loc[is_listed, metadata] = holdings.first_item_fields.loc[is_listed, metadata].fillna("")
         if any(one.vendor for one in holdings.exports) and "vendor" not in fields:
-            vendors = np.array([one.vendor for one in holdings.exports], dtype=object)
-            latest = answers.groupby("item")["part"].max().map(pd.Series(vendors, dtype=str))
-            fields["vendor"] = latest.reindex(fields.index, fill_value="")
+            fields["vendor"] = self._vendors(answers, listed).reindex(fields.index, fill_value="")
         shown = content_columns(fields, self.options) if self.options.content else list(holdings.content_columns)
         joined_by = holdings.exports[-1].facts.joined_by
         merged = Merged(export, answers, coded(answers["item"]), fields, joined_by)
         return described(merged, shown, companions)
+
+    def _vendors(self, answers: pd.DataFrame, listed: "pd.Series[str]") -> "pd.Series[str]":
+        """By item, that of the latest export to rate it. For the `listed` items, that of the first."""
+        parts = answers.groupby("item")["part"].max()
+        parts.update(answers[answers["item"].isin(listed)].groupby("item")["part"].min())
+        return parts.map(pd.Series([one.vendor for one in self.files.holdings.exports], dtype=str))
 
     def _answers(self, standing: Standing) -> pd.DataFrame:
         holdings, pool = self.files.holdings, self.files.holdings.answers

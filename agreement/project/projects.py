@@ -23,9 +23,12 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.settings import settings_text
 from agreement.project import project_options, saved_projects
 from agreement.project.addition import Addition
+from agreement.project.batch import Batch
+from agreement.project.calibration import Calibration
 from agreement.project.companion_tables import with_more_chosen
 from agreement.project.contract import Contract
 from agreement.project.database import Database, workspace_path
+from agreement.project.deciding import DecisionQueue
 from agreement.project.decision_files import to_record
 from agreement.project.earlier_terms import carry_over
 from agreement.project.export_dates import possible_date
@@ -35,6 +38,7 @@ from agreement.project.holdings import Holdings
 from agreement.project.previews import Preview, preview_of
 from agreement.project.project_reading import ProjectFiles, ProjectReading
 from agreement.project.saved_batches import Batches, DeletedError, read_setup, write_setup
+from agreement.project.saved_calibration import SavedCalibration
 from agreement.project.saved_decisions import SavedDecisions
 from agreement.project.saved_projects import SavedProject, tidy_name
 from agreement.project.setup import Setup, companions_of
@@ -113,6 +117,11 @@ class Project:
         saved = SavedDecisions(self.database, self.id, question)
         return seconded(in_force(saved.latest(), reading, question), as_read(saved.opinions(), reading, question))
 
+    def calibration(self, batch: Batch, question: str) -> Calibration:
+        """`batch` is the project, as it has been read."""
+        place = (self.database, self.id, question)
+        return Calibration(DecisionQueue(batch, question, SavedDecisions(*place), None, []), SavedCalibration(*place))
+
     @property
     def decided_questions(self) -> list[str]:
         with self.database.transaction(writes=False) as sql:
@@ -168,6 +177,10 @@ class Project:
         decided, notes = to_record(Files.of_paths([decisions], None), preview.after, question, saved.latest(), ids)
         if not dry_run:
             self.commit(preview, lambda _: saved.record(decided))
+            if "chosen" in preview.after.companions:
+                outdated = self.calibration(Batch(preview.after), question).outdated_key
+                if len(outdated):
+                    self.add_chosen(outdated)
         return replace(preview.addition, notices=(*preview.addition.notices, *notes))
 
     def preview(

@@ -8,6 +8,7 @@ import pandas as pd
 from agreement.acceptance.overlap import OverlapPlan
 from agreement.acceptance.plans import AuditPlan
 from agreement.core.phrases import count, level, percent, quote, shorten
+from agreement.report.as_csv import guarded_cells
 from agreement.report.as_json import strict_json
 from agreement.report.plain_text import columns, laid_out, section
 
@@ -71,3 +72,10 @@ def plan_json(plan: AuditPlan | OverlapPlan) -> str:
     if isinstance(plan, AuditPlan):
         return strict_json(asdict(plan))
     return strict_json({**vars(plan), "per_class": plan.per_class.to_dict("index")})
+
+
+def about_guarded_ids(rows: pd.DataFrame) -> list[str]:
+    """For a plan of work that is written as CSV."""
+    if not guarded_cells(rows):
+        return []
+    return ["Ids and names that a spreadsheet would run as a formula have an apostrophe before them in the CSV."]

@@ -5,7 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from agreement.core.errors import InputError
-from agreement.core.phrases import count, listing, percent, quoted
+from agreement.core.phrases import count, listing, percent, quote, quoted
 from agreement.project.calibration import Calibration, Quiz
 from agreement.project.view import View
 from agreement.report import figures
@@ -49,7 +49,7 @@ def draw(view: View, calibration: Calibration) -> None:
 def _gold(calibration: Calibration) -> None:
     promoted, promotable, usable = calibration.promoted, calibration.promotable, len(calibration.gold)
     decisions = calibration.queue.decisions
-    lost = f" Of those, {usable:,} can be asked. The rest are examples in an addendum, or wait for another look."
+    lost = f" A quiz can use {usable:,}. The rest are examples in an addendum, or wait for another look."
     st.header("Gold")
     st.markdown(
         f"Promoted to gold: {len(promoted):,} of {count(len(decisions), 'decision')}."
@@ -130,11 +130,11 @@ def _described(calibration: Calibration, piles: dict[str, list[str]], size: int)
         (f"{number:,} on {title_of(pair)}" for pair, number in Counter(pairs.values()).most_common()), 4
     )
     most = max(map(len, piles.values()))
-    short = [name for name, pile in piles.items() if len(pile) < most]
+    short = listing(f"{quote(name)} gets {len(pile) or 'none'}" for name, pile in piles.items() if len(pile) < most)
     return (
         f"It draws on {count(len(items), 'item')}, weighted to the labels that are mixed up most: {boundaries}."
-        + (f" That is all there is, so nobody gets {size:,}." if most < size else "")
-        + (f" Getting fewer, having met the others before: {quoted(short)}." if short else "")
+        + (f" Nobody gets more than {most:,}, as there is no more gold that is new to them." if most < size else "")
+        + (f" Having met some before, {short}." if short else "")
     )
 
 

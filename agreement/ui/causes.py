@@ -38,7 +38,7 @@ def open_at(code: str) -> None:
 
 
 def answer(view: View) -> None:
-    searches = (worded.camps(view), worded.strictness(view, ()), worded.hard_words(view), worded.hard_slice(view))
+    searches = (worded.camps(view), worded.strictness(view), worded.hard_words(view), worded.hard_slice(view))
     found = [finding for search in (*searches, worded.label_scheme(view)) for finding in search]
     if found:
         st.markdown("\n".join(f"- **{plain(one.title)}.** {plain(one.action)}" for one in found))

@@ -9,9 +9,10 @@ from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
-from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed
+from agreement.project.next_week import gold_to_mix_in, key_for, overlap_needed, still_to_label
 from agreement.project.view import View
 from agreement.report.as_csv import csv_bytes
+from agreement.report.plans import about_guarded_ids
 from agreement.review.next_work import dealing, extra_votes
 from agreement.review.next_work.item_lists import items_in
 from agreement.review.next_work.people import MOST_PEOPLE, Annotators, People
@@ -77,6 +78,10 @@ def _with_capacity(table: pd.DataFrame) -> Annotators:
 def _plan(view: View | None, items: list[str], people: Annotators, notes: list[str]) -> None:
     state, gold, seen = session(), dict[str, str](), None
     if view:
+        items, known = still_to_label(items, view.whole)
+        notes = [*notes, *known]
+        if not items:
+            raise InputError(f"There are no new items to deal. {known[0]}")
         gold, seen = gold_to_mix_in(state.calibration(state.decision_queue(view.study.name)), list(people), {})
     usual, reason = overlap_needed(view, len(set(items)), len(people))
     with st.container(horizontal=True):
@@ -87,11 +92,14 @@ def _plan(view: View | None, items: list[str], people: Annotators, notes: list[s
     st.caption(reason + ("" if gold else " To mix in gold, promote some decisions on the Guideline page."))
     plan = dealing.assign(items, people, overlap=overlap, gold=gold if share else {}, gold_share=share or 0, seen=seen)
     st.success(str(plan))
-    for warning in (*notes, *plan.warnings):
+    for warning in (*notes, *plan.warnings, *about_guarded_ids(plan.rows)):
         st.warning(plain(warning))
     if st.button("Download the plan", type="primary", icon=":material/download:"):
         if view and len(plan.key):
-            _keep(key_for(plan, view.whole))
+            key = key_for(plan, view.whole)
+            _keep(key, "key to the gold")
+            if not state.project:
+                display.file_button("Download the key", "gold-key.csv", lambda: csv_bytes(key))
         display.start_download("plan.csv", csv_bytes(plan.rows))
     display.grid(plan.loads.reset_index())
 
@@ -121,25 +129,23 @@ def ask_for_votes(view: View | None) -> None:
     answer.markdown(f"**{votes}** Ties come first. Nobody is asked about an item that they have voted on.")
     if len(votes.rows):
         if st.button("Download the list", type="primary", icon=":material/download:"):
-            _keep(votes.rows)
+            _keep(votes.rows, "list")
             display.start_download("extra-votes.csv", csv_bytes(votes.rows))
         display.grid(votes.rows[["item", "annotator", "ratings"]], {"ratings": "Votes so far"})
     st.caption("These votes are chosen and not random. They count in the final labels, and in no agreement figure.")
     _chosen_so_far()
 
 
-def _keep(listed: pd.DataFrame) -> None:
+def _keep(listed: pd.DataFrame, name: str) -> None:
     state = session()
     state.add_chosen(listed)
     if state.project:
         st.info("The project will keep these chosen ratings out of its agreement figures.")
     else:
         st.warning(
-            "Chosen ratings would bias the figures, so keep this key. When you load the export that has them, give it "
-            "here under Extra votes. A project does that by itself."
+            f"Chosen ratings would bias the figures, so keep the {name}. When you load the export that has them, give "
+            "it under Extra votes, as Chosen ratings. A project does that by itself."
         )
-        content = csv_bytes(listed)
-        display.file_button("Download the key", "chosen-ratings.csv", lambda: content)
 
 
 def _chosen_so_far() -> None:

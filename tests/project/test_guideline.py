@@ -370,3 +370,30 @@ def test_a_quiz_on_sets_comes_back_in_label_studios_csv():
     rows = rows.assign(id=[13, 14, 15], annotation_id=[13, 14, 15], annotator=1, lead_time="", label=labels)
     returned = quiz_tasks.read_export(uploads(rows), study).opinions
     assert [(one.item, one.label) for one in returned] == [("0", "x"), ("1", "x|y"), ("2", "(none)")]
+
+
+def test_a_projects_plan_can_be_made_again_and_its_gold_follows_the_decisions(project, command, save):
+    project.add(FRAME, date="2025-01-06")
+    session = Session(Store(project.database.path))
+    session.open_project(project)
+    Lead(session).calibration.promote(["0", "1", "2"])
+    items = save("item\n" + "\n".join(["5", *(f"n{one}" for one in range(40))]), "items.csv")
+    where = ["--project", project.name, "--workspace", project.database.path]
+    (_, plan, notes), (_, again, _) = (
+        command("assign", "--items", items, "--annotators", "ana,cy", *where) for _ in "12"
+    )
+    rows = pd.read_csv(io.StringIO(plan), dtype=str)
+    gold = rows[rows["item"].str.isdigit()]
+    assert (plan, set(gold["annotator"])) == (again, {"cy"})
+    assert "labelled already: 1 item" in notes
+
+    Lead(session, ()).queue.undo(Lead(session, ()).queue.decisions[gold["item"].iloc[0]])
+    decided = save(gold[:1].assign(label="billing")[["item", "label"]].to_csv(index=False), "decisions.csv")
+    project.add(rows.assign(label="bug"), date="2025-01-13", decisions=decided)
+    assert agreement.against_gold(project.study()).accuracy.value == pytest.approx(1 - 1 / len(gold))
+
+
+def test_an_audit_sheet_is_not_taken_for_decisions():
+    sheet = pd.DataFrame({"row": [1], "item": ["0"], "label": ["bug"], "sample": ["v1-s0-0123456789ab"]})
+    with pytest.raises(InputError, match="audit sheet"):
+        Lead(decided=()).queue.take_decisions(uploads(sheet))

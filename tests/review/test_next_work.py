@@ -241,3 +241,35 @@ def test_mixed_in_gold_scores_people_and_moves_no_figure():
     )
     assert agreement.against_gold(by_gold_file).per_annotator.equals(scores)
     assert "does not account for" in " ".join(agreement.read(done.replace("ed", "user 5"), chosen=plan.key).warnings)
+
+
+@pytest.mark.parametrize("in_a_project", [False, True])
+def test_extra_votes_move_no_item_into_another_slice(save, tmp_path, in_a_project):
+    ratings, asked, everything, _ = with_extra_votes()
+    weeks = [ratings[ratings["item"].str.len() == size] for size in (3, 4)]
+    votes = everything[len(ratings) :].merge(pd.concat(weeks)["item"].drop_duplicates())
+    votes = pd.concat([votes, weeks[0][:2].assign(item=["new 1", "new 2"])])
+    if in_a_project:
+        project = agreement.open_project("P", tmp_path / "work.sqlite")
+        project.add(weeks[0].assign(source="old"), date="2025-01-06", vendor="A")
+        project.add_chosen(asked)
+        project.add(votes[votes["item"].str.len() != 4].assign(source="new"), date="2025-01-13", vendor="B")
+        study, slices = project.study(), [{"source": "old"}, {"vendor": "A"}]
+    else:
+        paths = [save(one.to_csv(index=False), f"{name}.csv") for name, one in zip("bca", [*weeks, votes], strict=True)]
+        study, slices = agreement.read(paths, chosen=asked), [{"batch file": "b.csv"}]
+    assert all(study.select(metadata=one).n_ratings == len(weeks[0]) for one in slices)
+
+
+@pytest.mark.parametrize("have_arrived", [False, True])
+def test_a_question_that_others_answer_keeps_its_ratings(have_arrived):
+    tone = synthetic_ratings(0, raters=2).rename(columns={"label": "tone"})
+    urgent = synthetic_ratings(1, raters=2).replace({"r0": "cy", "r1": "di"}).rename(columns={"label": "urgent"})
+    options = {"label_columns": ["tone", "urgent"], "item": "item", "annotator": "annotator"}
+    asked = agreement.extra_votes(agreement.read(pd.concat([tone, urgent]), question="tone", **options), ["cy"]).rows
+    urgent["tone"] = np.where(
+        have_arrived & urgent["item"].isin(asked["item"]) & (urgent["annotator"] == "cy"), "1", ""
+    )
+    studies = agreement.read_questions(pd.concat([tone, urgent]), chosen=asked, **options)
+    assert (studies["tone"].n_ratings, studies["urgent"].n_ratings) == (len(tone), len(urgent))
+    assert studies["tone"].excluded.get("chosen_vote", 0) == (len(asked) if have_arrived else 0)

@@ -14,6 +14,7 @@ from agreement.core.provenance import Provenance
 from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 from agreement.ingest.clean.counted import Counted
+from agreement.ingest.clean.merging import BATCH_FILE
 from agreement.ingest.clean.parts import Coding, code_boxes, code_sets, code_spans, label_editor
 from agreement.ingest.clean.scales import settle_scale
 from agreement.ingest.export.export import Remarks
@@ -101,8 +102,17 @@ def _items(counted: Counted, coding: Coding, ids: "pd.Index[str]") -> Items:
         ids,
         content=None if content is None else looked_up_by_id(content.to_frame(), ids).iloc[:, 0],
         gold=None if coding.gold is None else coding.gold.reindex(ids).fillna("").astype(str).reset_index(drop=True),
-        metadata=looked_up_by_id(counted.merged.fields, ids),
+        metadata=_metadata(counted, ids),
     )
+
+
+def _metadata(counted: Counted, ids: "pd.Index[str]") -> pd.DataFrame:
+    metadata, merged = looked_up_by_id(counted.merged.fields, ids), counted.merged
+    if merged.chosen is not None and BATCH_FILE in metadata and len(merged.export.formats) > 1:
+        # A file of chosen ratings would otherwise be a slice of the hardest items.
+        parts = counted.answers.groupby("item")["part"].min().reindex(ids)
+        metadata[BATCH_FILE] = pd.Index([one.name for one in merged.export.documents]).take(parts.to_numpy())
+    return metadata
 
 
 def _provenance(counted: Counted, annotators: list[str], remarks: Remarks) -> Provenance:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from agreement.core.phrases import count, quote
-from agreement.ingest.clean.counted import Counted, Scope
+from agreement.ingest.clean.counted import Counted
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import CONTROL_TASK
 from agreement.ingest.layouts.chosen_lists import MIXED_IN_GOLD
@@ -15,25 +15,31 @@ from agreement.ingest.values.labels import as_numbers, spelling_key
 CHOSEN_VOTE = "chosen_vote"
 
 
-def marked(merged: Merged, question: str, options: ReadOptions, scope: Scope) -> pd.DataFrame:
-    """The question's answers, in which the listed ones have their reason to be left out. Gold is a control task."""
+def with_gold_as_control_tasks(merged: Merged, question: str, options: ReadOptions) -> pd.DataFrame:
+    """The question's answers, with those on mixed-in gold marked as a tool marks its control tasks."""
     answers = merged.by_question[question]
     if merged.chosen is None:
         return answers
-    found = _answers_on_the_list(merged, options)
-    found = found[found.index.isin(answers.index)]
-    reasons = answers["left_out"].copy()
-    if scope != "with chosen votes":
-        reasons[found.index] = CHOSEN_VOTE
-    reasons[found.index[found["chosen"] == MIXED_IN_GOLD]] = CONTROL_TASK
-    return answers.assign(left_out=reasons)
+    found = _answers_on_the_list(merged, question, options)
+    is_gold = answers.index.isin(found.index[found["chosen"] == MIXED_IN_GOLD])
+    return answers.assign(left_out=answers["left_out"].mask(is_gold, CONTROL_TASK))
 
 
-def _answers_on_the_list(merged: Merged, options: ReadOptions) -> pd.DataFrame:
-    """By row of the answers, each with its kind in `chosen`.
+def leave_out_extra_votes(counted: Counted) -> Counted:
+    """Whoever is given an item may answer its other questions too. Those answers go if two others are left."""
+    if counted.merged.chosen is None or counted.scope in ("with chosen votes", "controls"):
+        return counted
+    found, items = _answers_on_the_list(counted.merged, counted.question, counted.options), counted.answers["item"]
+    is_listed = pd.Series(items.index.isin(found.index), items.index)
+    is_asked = items.index.isin(found.index[found["is_asked"]])
+    others = (~is_listed).groupby(items).transform("sum")
+    return counted.leaving_out(CHOSEN_VOTE, is_listed & (is_asked | (others >= 2)))
 
-    Someone who is given an item answers all its questions. But until they have answered the listed one, their other
-    answers on it are earlier work.
+
+def _answers_on_the_list(merged: Merged, question: str, options: ReadOptions) -> pd.DataFrame:
+    """By row of the question's answers: item, person, chosen, and whether it `is_asked` or only came along.
+
+    Until someone has answered the listed question, their other answers on the item are earlier work.
     """
     listed, answers = merged.chosen, merged.answers
     assert listed is not None
@@ -42,11 +48,12 @@ def _answers_on_the_list(merged: Merged, options: ReadOptions) -> pd.DataFrame:
     given = near["annotator"].map(spelling_key).astype(str).replace(renames)
     wanted = _as_the_export_has_them(listed["annotator"].map(spelling_key).astype(str), set(given), renames)
     asked = listed[["item", "chosen"]].assign(person=wanted, asked=listed["question"].map(spelling_key))
-    rows = near[["item", "question"]].assign(person=given, row=near.index).merge(asked, on=["item", "person"])
+    rows = near[["item", "question", "answer"]].assign(person=given, row=near.index).merge(asked, on=["item", "person"])
     questions = {name: spelling_key(name) for name in merged.by_question}
-    is_the_one_asked = rows["question"].map(questions).eq(rows["asked"]) | ~rows["asked"].isin(list(questions.values()))
-    has_arrived = is_the_one_asked.groupby([rows["item"], rows["person"]]).transform("any")
-    return rows[has_arrived.astype(bool)].drop_duplicates("row").set_index("row")
+    rows["is_asked"] = rows["question"].map(questions).eq(rows["asked"]) | ~rows["asked"].isin(list(questions.values()))
+    has_arrived = (rows["is_asked"] & (rows["answer"] != "")).groupby([rows["item"], rows["person"]]).transform("any")
+    rows = rows[(rows["is_asked"] | has_arrived.astype(bool)) & (rows["question"] == question)]
+    return rows.drop_duplicates("row").set_index("row")
 
 
 def _as_the_export_has_them(names: "pd.Series[str]", known: set[str], renames: dict[str, str]) -> "pd.Series[str]":
@@ -71,15 +78,15 @@ def take_listed_gold(counted: Counted) -> Counted:
 
 def account_for_the_list(counted: Counted) -> Counted:
     """The list knows only items and names, so whatever does not fit it is pointed out."""
-    if counted.scope != "team" or (whole := counted.merged.chosen) is None:
+    if counted.scope != "team" or counted.merged.chosen is None or (whole := _for_the_question(counted)).empty:
         return counted
-    found = _answers_on_the_list(counted.merged, counted.options)
-    found = found[found.index.isin(counted.all_answers.index)]
+    found = _answers_on_the_list(counted.merged, counted.question, counted.options)
+    found = found[found["is_asked"] & (found["answer"] != "")]
     counted = counted.noting(
         f"Of {count(len(whole), 'chosen rating')} on the list, {len(found.drop_duplicates(['item', 'person'])):,} have "
         "arrived. Extra votes count in the final labels, mixed-in gold on the Gold page, and neither in agreement."
     )
-    listed = _for_the_question(counted).drop_duplicates("item", keep="last").set_index("item")
+    listed = whole.drop_duplicates("item", keep="last").set_index("item")
     items = counted.answers["item"]
     now = items[items.isin(listed.index)].value_counts().reindex(listed.index, fill_value=0)
     then = pd.Series(as_numbers(pd.Index(listed["ratings"])), listed.index)

@@ -19,6 +19,7 @@ STEPS: tuple[Callable[[Counted], Counted], ...] = (
     blanks.keep_empty_sets,
     blanks.leave_out_blanks,
     blanks.leave_out_nameless,
+    chosen.leave_out_extra_votes,
     edits.edit_annotators,
     edits.merge_annotators_spellings,
     roles.take_gold,
@@ -32,7 +33,7 @@ STEPS: tuple[Callable[[Counted], Counted], ...] = (
 
 
 def count_answers(merged: Merged, question: str, options: ReadOptions, scope: Scope = "team") -> Counted:
-    answers, export = chosen.marked(merged, question, options, scope), merged.export
+    answers, export = chosen.with_gold_as_control_tasks(merged, question, options), merged.export
     if scope == "controls":
         answers = answers[answers["left_out"] == CONTROL_TASK].assign(left_out="")
     start = Counted(

@@ -22,6 +22,8 @@ from agreement.ingest.values.columns import Coded, coded, constant
 from agreement.ingest.values.labels import respelled, spelling_key
 from agreement.ingest.values.lists import with_bars
 
+# The column of metadata that names the file which each item came in.
+BATCH_FILE = "batch file"
 _MOST_BATCHES = 1000
 _LONG_FIELD = 40
 
@@ -70,7 +72,7 @@ def merge(export: Export, companions: Mapping[selection.Role, Document]) -> Merg
         answers["annotator"] = names
         _merge_lone_questions(answers, export)
     elif not own_teams and 1 < len(export.formats) <= min(_MOST_BATCHES, len(fields) / 2):
-        fields["batch file"] = [documents[part].name for part in places.get_level_values("part")]
+        fields[BATCH_FILE] = [documents[part].name for part in places.get_level_values("part")]
 
     shown = content_columns(fields, options)
     is_one_list = len(export.formats) == 1 and join.by == (BY_ID,)
@@ -202,7 +204,7 @@ def _merged(fields: pd.DataFrame, ids: "pd.Series[str]", shown: list[str], expor
     """A row per final item, without the fields that differ from one file's copy to another's."""
     by_item = fields.mask(fields == "").groupby(ids.to_numpy(), sort=False)
     varying = [
-        name for name in fields.columns if name not in (*shown, "batch file") and by_item[name].nunique().gt(1).any()
+        name for name in fields.columns if name not in (*shown, BATCH_FILE) and by_item[name].nunique().gt(1).any()
     ]
     if varying:
         # Notes and times are each annotator's own. Any other difference may mean that the items differ.

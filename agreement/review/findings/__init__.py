@@ -32,7 +32,8 @@ def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
     )
     if searches:
         yield from causes.label_scheme(analysis)
-        yield from causes.strictness(analysis, {name for one in slips for name in one.annotators})
+        weak = {name for one in about_people if one.code == "weak_annotator" for name in one.annotators}
+        yield from causes.strictness(analysis, {name for one in slips for name in one.annotators}, weak)
         yield from causes.hard_words(analysis)
         yield from causes.hard_slice(analysis)
     yield from sample.small_sample(analysis)

@@ -43,8 +43,8 @@ def _parting(found: Camps) -> str:
     )
 
 
-def strictness(analysis: Analysis, explained: Collection[str]) -> Iterator[Finding]:
-    """`explained` are the people whose slip in set-up accounts for their lean."""
+def strictness(analysis: Analysis, explained: Collection[str] = (), weak: Collection[str] = ()) -> Iterator[Finding]:
+    """A slip in set-up accounts for the lean of those `explained`. The `weak` have a finding of their own too."""
     found = analysis.causes.strictness
     causes = [one for one in found.causes if one.facts["annotator"] not in explained] if found else []
     if not found or not causes:
@@ -60,11 +60,13 @@ def strictness(analysis: Analysis, explained: Collection[str]) -> Iterator[Findi
     if (camps := analysis.causes.camps) and all(map(camps.camp_of, names)):  # nobody is singled out for their camp
         title = "The line is drawn higher by some than by others"
         evidence = f"{listing((one.subject for one in causes), 8)} than the rest."
+    both = [name for name in names if name in weak]
+    link = f" That may be all that sets {quoted(both)} apart from the rest." if both else ""
     yield Finding(
         code="strictness",
         title=title,
         evidence=f"{evidence} Such steady leans make {percent(share.value)} of all disagreement "
-        f"({percent(share.low)} to {percent(share.high)}), and the rest varies from item to item.",
+        f"({percent(share.low)} to {percent(share.high)}), and the rest varies from item to item.{link}",
         action="Agree on where the line lies, with examples just on either side of it. To lean is not to be wrong.",
         annotators=names,
         labels=tuple(dict.fromkeys(str(one.facts["label"]) for one in causes if one.facts["label"])),

@@ -10,7 +10,7 @@ import pandas as pd
 from agreement.core.arrays import Ints
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, quoted
-from agreement.ingest.layouts.chosen_lists import MIXED_IN_GOLD
+from agreement.ingest.layouts.chosen_lists import FORMAT_VERSION, MIXED_IN_GOLD
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.next_work.people import Annotators, People
 from agreement.review.next_work.shares import apportioned, pairings
@@ -39,10 +39,10 @@ class WorkPlan:
         items, shared, gold = self.loads[["items", "shared", "gold"]].sum().tolist()
         fewest, most = self.loads["items"].min(), self.loads["items"].max()
         each = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
-        mixed_in = f" Gold is mixed in {count(gold, 'time')}." if gold else ""
+        mixed_in = f", and {gold:,} answers on gold are mixed in" if gold else ""
         return (
-            f"The plan has {count(items - shared // 2 - gold, 'new item')}, of which {shared // 2:,} go to two people. "
-            f"That is {each} for each of {count(len(self.loads), 'annotator')}.{mixed_in}"
+            f"The plan has {count(items - shared // 2 - gold, 'new item')}, of which {shared // 2:,} go to two people"
+            f"{mixed_in}. That is {each} for each of {count(len(self.loads), 'annotator')}."
         )
 
 
@@ -105,7 +105,7 @@ def assign(
     warnings = (*_about_the_items(listed, new, fitting), *_about_the_loads(loads, people, overlap, bool(gold)))
     return WorkPlan(
         rows=rows,
-        key=key.assign(chosen=MIXED_IN_GOLD, gold=key["item"].map(gold).astype(str)),
+        key=key.assign(chosen=MIXED_IN_GOLD, gold=key["item"].map(gold).astype(str), format_version=FORMAT_VERSION),
         loads=loads,
         left_over=tuple(new[fitting:]),
         warnings=warnings,

@@ -10,7 +10,7 @@ from agreement.core.arrays import Ints, Sparse, entry_rows, tally
 from agreement.core.errors import InputError
 from agreement.core.phrases import count
 from agreement.core.study import Study
-from agreement.ingest.layouts.chosen_lists import EXTRA_VOTE
+from agreement.ingest.layouts.chosen_lists import EXTRA_VOTE, FORMAT_VERSION
 from agreement.kinds.majority import leaders
 from agreement.review.next_work.people import MOST_PEOPLE, Annotators, People
 
@@ -66,6 +66,7 @@ def extra_votes(
             "chosen": EXTRA_VOTE,
             "question": study.name,
             "ratings": study.ratings.per_item[items],
+            "format_version": FORMAT_VERSION,
         }
     )
     return ExtraVotes(rows=rows, candidates=len(ranked), unplaced=unplaced)

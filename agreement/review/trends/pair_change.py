@@ -35,7 +35,7 @@ class PairChange:
         if self.change.undefined:
             return self.change.undefined
         words = {"fell": "Confusion fell", "rose": "Confusion rose"}.get(self.outcome, "No clear change so far")
-        points = [f"{100 * part:+.0f}" for part in (self.change.value, self.change.low, self.change.high)]
+        points = [f"{100 * part:+.1f}" for part in (self.change.value, self.change.low, self.change.high)]
         return (
             f"{words}: from {percent(self.before.value)} on {count(self.before.items, 'item')} to "
             f"{percent(self.after.value)} on {self.after.items:,}, a change of {points[0]} points "
