@@ -3,28 +3,15 @@
 python -m benchmarks.next_steps
 """
 
-import statistics
-import time
-from collections.abc import Callable
-
 import numpy as np
 
 import agreement
 from agreement.core.machine import multiply_on_one_core
 from agreement.project.view import Selection, View
 from benchmarks.cause_teams import CauseTeam
+from benchmarks.projects import show, timed
 
 _RUNS = 3
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def show(title: str, times: list[float]) -> None:
-    print(f"{title}: {statistics.median(times):.2f} s", flush=True)
 
 
 def searches(people: int) -> None:
@@ -33,8 +20,8 @@ def searches(people: int) -> None:
         study = CauseTeam(people, 3, (0.5, 0.3, 0.1, 0.1), 333_334).sample(np.random.default_rng(seed), "hard_words")
         view = View(study, Selection(study.name))
         causes = view.causes
-        camps, overview = seconds(lambda: causes.camps), seconds(view.overview)  # noqa: B023
-        times.append((overview + camps, camps, seconds(lambda: causes.found)))  # noqa: B023
+        camps, overview = timed(lambda: causes.camps), timed(view.overview)  # noqa: B023
+        times.append((overview + camps, camps, timed(lambda: causes.found)))  # noqa: B023
     for title, column in zip(
         ("Overview", "of which camps", "Causes, after that"), zip(*times, strict=True), strict=True
     ):
@@ -44,7 +31,7 @@ def searches(people: int) -> None:
 def dealing() -> None:
     capacity = {f"person {number}": 600 + 5 * number for number in range(200)}
     gold = {f"gold {number}": "x" for number in range(500)}
-    times = [seconds(lambda: agreement.assign(range(100_000), capacity, overlap=0.3, gold=gold)) for _ in range(_RUNS)]
+    times = [timed(lambda: agreement.assign(range(100_000), capacity, overlap=0.3, gold=gold)) for _ in range(_RUNS)]
     show("Dealing 100,000 items among 200 people, with gold", times)
 
 
