@@ -15,6 +15,7 @@ _CLICKS = {
     "Classes": (),
     "Confusion": (),
     "Disagreements": (),
+    "Causes": (),
     "Decide": ("Final labels",),
     "Annotators": ("One annotator", "Pairs"),
     **dict.fromkeys(("Gold", "Trends", "Acceptance", "Judges", "Planner", "Data", "Overview"), ()),

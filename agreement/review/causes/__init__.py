@@ -55,9 +55,10 @@ class Causes:
 
         return self._searched("hard_slice", search) or ()
 
-    @property
+    @cached_property
     def merges(self) -> tuple[scheme.WhatIf, ...]:
-        return self._searched("merge_would_help", lambda: scheme.merges(self._estimator)) or ()
+        """All that were tried, whether or not they help."""
+        return () if "merge_would_help" in self.missing else scheme.merges(self._estimator)
 
     @property
     def ordering(self) -> scheme.WhatIf | None:
@@ -68,7 +69,8 @@ class Causes:
         """Neighbours on a scale would gain from merging too, so an order is the better explanation."""
         if self.ordering and self.ordering.is_found:
             return [self.ordering]
-        return [one for one in self.merges if one.is_found]
+        merges = self._searched("merge_would_help", lambda: scheme.merges(self._estimator, only_promising=True))
+        return [one for one in merges or () if one.is_found]
 
     @property
     def found(self) -> tuple[Cause, ...]:

@@ -47,8 +47,11 @@ class WhatIf:
     is_found: bool
 
 
-def merges(estimator: Estimator) -> tuple[WhatIf, ...]:
-    """For the pairs of labels that are mixed up most, the largest gain first."""
+def merges(estimator: Estimator, *, only_promising: bool = False) -> tuple[WhatIf, ...]:
+    """For the pairs of labels that are mixed up most, the largest gain first.
+
+    Each costs a bootstrap, so `only_promising` passes over those that could not be a finding.
+    """
     study = estimator.study
     _require_labels(estimator)
     if study.kind.is_ordered:
@@ -60,11 +63,15 @@ def merges(estimator: Estimator) -> tuple[WhatIf, ...]:
     pairs = pairs[pairs["second"] != study.kind.absent]
     found, uses = [], dict(zip(study.kind.class_labels, study.ratings.by_class.per_label, strict=False))
     for first, second, share in pairs[["first", "second", "share"]].head(_MOST_MERGES).to_numpy().tolist():
-        merged = _merged(estimator.study, first, second)
-        figure, gain = _under(merged, estimator)
-        is_found = gain.value >= _SMALLEST_MERGE_GAIN and gain.p_value < SEARCH_RISK / len(pairs)
-        is_found &= _is_beyond_guessing(study, first, second, share / pairs["share"].sum())
-        is_found &= _stands_out(pairs, share, min(first, second, key=uses.__getitem__))
+        is_promising = (
+            _could_gain_enough(estimator, share)
+            and _stands_out(pairs, share, min(first, second, key=uses.__getitem__))
+            and _is_beyond_guessing(study, first, second, share / pairs["share"].sum())
+        )
+        if only_promising and not is_promising:
+            continue
+        figure, gain = _under(_merged(estimator.study, first, second), estimator)
+        is_found = is_promising and gain.value >= _SMALLEST_MERGE_GAIN and gain.p_value < SEARCH_RISK / len(pairs)
         subject, find = f"{quoted([first, second])} as one label", partial(_between, ((first, second),))
         cause = _cause("merge_would_help", subject, (first, second), figure, gain, find)
         now = estimator.estimate(study.headline_choice.name)
@@ -109,6 +116,12 @@ def _require_labels(estimator: Estimator) -> None:
         raise CannotSearchError("This needs three labels or more.")
     if study.n_shared_items < FEWEST_ITEMS or estimator.estimate(study.headline_choice.name).undefined:
         raise CannotSearchError(f"This needs a figure from {FEWEST_ITEMS} shared items or more.")
+
+
+def _could_gain_enough(estimator: Estimator, share: float) -> bool:
+    """A merge takes away the pair's `share` of the disagreement, and no more. Items of unequal size need leeway."""
+    room = 1 - estimator.estimate(estimator.study.headline_choice.name).value
+    return estimator.study.kind.has_parts or bool(share * room >= _SMALLEST_MERGE_GAIN / 2)
 
 
 def _is_beyond_guessing(study: Study, first: str, second: str, share: float) -> bool:
