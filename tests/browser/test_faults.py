@@ -147,6 +147,7 @@ def test_the_planner_keeps_its_inputs_and_ignores_the_filters(visitor, address, 
     visitor.sees("The acceptable error must be below the rejectable error")
     visitor.visit("Overview")
     visitor.visit("Planner")
+    press(visitor, "tab", "to double-label")
     expect(field(visitor, "The kappa that you expect")).to_have_value("0.33")
     press(visitor, "tab", "to audit")
     expect(field(visitor, "Acceptable error (%)")).to_have_value("9")
