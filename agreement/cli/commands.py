@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli import accepting, assigning, final_labels, judging, planning, projects, reporting, trending
+from agreement.cli import accepting, assigning, final_labels, judging, live, planning, projects, reporting, trending
 from agreement.cli.inputs import FileList, FirstDay, Input, LastDay, ProjectName, Workspace, refuse_mixed_input
 from agreement.cli.options import with_flags, with_reading_options
 from agreement.cli.output import note
@@ -70,6 +70,8 @@ for _command in (
     assigning.assign,
     assigning.more_votes,
     judging.judge,
+    live.pull,
+    live.push,
 ):
     app.command()(_command)
 app.add_typer(projects.app, name="project")

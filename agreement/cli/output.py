@@ -1,8 +1,10 @@
 """Where results and notes go."""
 
+import math
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
@@ -10,9 +12,10 @@ from typing import Annotated, Any, TypeVar, cast
 import pandas as pd
 import typer
 from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from agreement.core.errors import InputError
+from agreement.core.phrases import so_far
 from agreement.ingest.options import FilePath, ReadKeywords
 from agreement.report.as_csv import csv_bytes
 from agreement.report.as_xlsx import xlsx_bytes
@@ -20,6 +23,7 @@ from agreement.report.plain_text import printable
 
 _Format = TypeVar("_Format", bound=str)
 Output = Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")]
+_SECONDS_BETWEEN_LINES = 5
 FORMAT_HELP = "By default text, or what the name of the output ends in."
 
 
@@ -37,6 +41,32 @@ def progress(doing: str) -> Iterator[None]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as shown:
         shown.add_task("", total=None)
         yield
+
+
+@contextmanager
+def counted_progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal. A log gets a line now and then, so that a long job is seen to be alive."""
+    if not sys.stderr.isatty():
+        yield _logging_progress()
+        return
+    columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as shown:
+        task = shown.add_task("Connecting", total=None)
+        yield lambda doing, done, total: shown.update(
+            task, description=so_far(doing, done, total), completed=done, total=total
+        )
+
+
+def _logging_progress() -> Callable[[str, int, int], None]:
+    last = -math.inf
+
+    def report(doing: str, done: int, total: int) -> None:
+        nonlocal last
+        if done < total and time.monotonic() > last + _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            note(so_far(doing, done, total))
+
+    return report
 
 
 def warn(warnings: Iterable[str]) -> None:

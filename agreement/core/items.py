@@ -13,6 +13,20 @@ from agreement.core.errors import codes_of
 _MOST_METADATA_VALUES = 5000
 
 
+def page_id(task: str, page: str) -> str:
+    """Each page, image or message of a task is an item of its own."""
+    return f"{task}/{page}"
+
+
+def task_of(item: str) -> str:
+    """For a tool whose own ids have no slash."""
+    return item.partition("/")[0]
+
+
+def page_of(item: str) -> str:
+    return item.partition("/")[2]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Items:
     """Each member has a row per item, in the order of `ids`. An item without a gold label has ""."""

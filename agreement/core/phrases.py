@@ -44,6 +44,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def so_far(doing: str, done: int, total: int) -> str:
+    return f"{doing}: {done:,} of {total:,}" if total else doing
+
+
 def shorten(text: str, width: int) -> str:
     """The end is kept too, since long names often differ only there."""
     line, tail = " ".join(text.split()), width // 4

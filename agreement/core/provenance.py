@@ -30,5 +30,7 @@ class Provenance:
     filters: tuple[str, ...] = ()
     # Those filters leave out some annotators, and so some of an item's votes.
     is_part_of_the_team: bool = False
+    # For a project that is pulled: the address that a task's id is put after, to open it in its tool.
+    task_link: str = ""
     # The headline figure that its project is to reach.
     target: float | None = None

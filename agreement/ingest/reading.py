@@ -77,7 +77,9 @@ class Reading:
         if len(self.merged.by_question) == 1:
             return list(self.merged.by_question)
         answered = answers["question"][(answers["left_out"] == "") & ~answers["answer"].isin(["", "[]"])]
-        return list(answered.unique()) or list(self.merged.by_question)[:1]
+        asked = list(answered.unique()) or list(self.merged.by_question)[:1]
+        stated = [name for name in self.merged.export.question_order if name in asked]
+        return list(dict.fromkeys([*stated, *asked]))
 
     @cached_property
     def named(self) -> str | None:

@@ -16,8 +16,9 @@ from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import content
 from agreement.ingest.values.labels import label_key, natural_order, spelling_key
 from agreement.project.double_counting import items_under_other_ids, likely_renames
+from agreement.project.export_counts import Counts, counts_of
 from agreement.project.exports import SavedExport
-from agreement.project.holdings import Holdings, among, person_key
+from agreement.project.holdings import Holdings, person_key
 from agreement.project.incoming import ITEM_ID, Incoming, are_ratings
 from agreement.project.project_reading import ProjectReading
 from agreement.project.refusals import OtherItemsError, OtherRatingsError, UntidyLabelsError
@@ -55,19 +56,6 @@ class Addition:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Counts:
-    """The export's ratings by what the project made of them, and the project's that it lacks."""
-
-    new: int
-    changed: int
-    known: int
-    absent: int
-    # Of the changed ones, those that a later export overrules, and the other vendors whose answers they replace.
-    overruled: int
-    other_vendors: list[str]
-
-
 def duplicate(export: SavedExport, day: date | None, vendor: str) -> Addition:
     is_otherwise = day not in (None, export.date) or spelling_key(vendor) not in ("", spelling_key(export.vendor))
     notices = (_HOW_TO_EDIT,) if is_otherwise else ()
@@ -80,7 +68,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
     export = next(one for one in holdings.exports if one.id == new.export.id)
     notices = [*export.facts.warnings, *new.notices]
     with meanwhile(lambda: after.merged):
-        counts = _compared(earlier, holdings, after.options, export) if earlier.exports else None
+        counts = counts_of(earlier, holdings, after.options, export) if earlier.exports else None
     if problem := _unreadable(before, after):
         cause = str(problem).removeprefix(f"{after.files.name}: ")
         if needs_tidy_labels:
@@ -113,31 +101,7 @@ def addition_of(before: ProjectReading, after: ProjectReading, new: Incoming, *,
     )
 
 
-def _compared(before: Holdings, holdings: Holdings, options: ReadOptions, export: SavedExport) -> _Counts:
-    keys, is_rating, standing = holdings.keys(options), holdings.are_ratings(options), before.standing(options)
-    # The pools only grow, so a row keeps its number.
-    # An answer that went back to what it once was has still changed, so only what stands now is compared.
-    places = np.full(len(keys), -1)
-    places[standing.rows] = standing.places
-    stood = holdings.last_turns(keys, (places >= 0) & is_rating)
-    own = holdings.last_turns(keys, holdings.rows_of(export) & is_rating)
-    was_rated, is_known = among(keys, stood), holdings.says_the_same(keys, own, stood)
-    is_emptied = holdings.rows_of(export) & ~holdings.are_gaps(options) & ~among(keys, own)
-    is_changed = was_rated & ((own & ~is_known) | is_emptied)
-    is_contested = stood & among(keys, is_changed)
-    is_later = places >= [one.id for one in holdings.exports].index(export.id)
-    vendors = {before.exports[place].vendor for place in np.unique(places[is_contested])}
-    return _Counts(
-        new=int((own & ~was_rated).sum()),
-        changed=int(is_changed.sum()),
-        known=int(is_known.sum()),
-        absent=int((stood & ~among(keys, own | is_emptied)).sum()),
-        overruled=int((is_changed & among(keys, is_contested & is_later)).sum()),
-        other_vendors=sorted(vendors - {export.vendor, ""}) if export.vendor else [],
-    )
-
-
-def _many_changes(counts: _Counts, export: SavedExport, options: ReadOptions) -> Iterator[str]:
+def _many_changes(counts: Counts, export: SavedExport, options: ReadOptions) -> Iterator[str]:
     shared = counts.changed + counts.known
     if counts.changed < _FEWEST_RATINGS_TO_DOUBT or counts.changed <= _MOST_CHANGED_RATINGS * shared:
         return
@@ -147,7 +111,7 @@ def _many_changes(counts: _Counts, export: SavedExport, options: ReadOptions) ->
     yield f"{doubt} Check that it is the same task."
 
 
-def _what_stands(counts: _Counts, export: SavedExport, exports: tuple[SavedExport, ...]) -> Iterator[str]:
+def _what_stands(counts: Counts, export: SavedExport, exports: tuple[SavedExport, ...]) -> Iterator[str]:
     shared, latest = counts.changed + counts.known, exports[-1]
     if counts.absent and shared >= _NEARLY_ALL * (shared + counts.absent) and export is latest:
         yield f"It lacks {count(counts.absent, 'rating')} of the earlier exports, which the project keeps."

@@ -75,6 +75,8 @@ def _copy(project: Project, target: Database, new_id: str, name: str) -> None:
                 f"SELECT ?, {listed} FROM {table} WHERE {owner} = ? ORDER BY rowid", [new_id, project.id]
             )
             new.executemany(f"INSERT INTO {table} ({owner}, {listed}) VALUES (?{', ?' * len(columns)})", rows)
+        # An address in someone else's file must not be sent this user's token.
+        new.execute("UPDATE connections SET is_named = 0 WHERE project = ?", [new_id])
 
 
 def _owned_tables(sql: sqlite3.Connection) -> list[tuple[str, str, list[str]]]:

@@ -1,6 +1,6 @@
 """Gold labels, texts or chosen ratings that come with an export. They add to the project's, and erase none."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
@@ -40,6 +40,17 @@ def extended_tables(
                 f"{len(old):,}, and changes {changed:,}."
             )
     return tables, notices
+
+
+def with_other_ids(files: Files, role: Role, new_id: Callable[[str], str]) -> Files:
+    """The same `files` if none of its ids changes."""
+    if role == "chosen":
+        listed = chosen_table(files.documents[:1])
+        ids = listed["item"].map(new_id)
+        return files if ids.eq(listed["item"]).all() else _as_files(listed.assign(item=ids), role)
+    values = companion(files.documents[0], role)
+    renamed = values.rename(index=new_id)
+    return files if list(renamed.index) == list(values.index) else _table_of(renamed, role)
 
 
 def with_more_chosen(saved: Files | None, listed: pd.DataFrame) -> Files:

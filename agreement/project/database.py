@@ -90,6 +90,14 @@ _MIGRATIONS = (
             batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, question TEXT NOT NULL, name TEXT NOT NULL,
             data BLOB NOT NULL, PRIMARY KEY (batch, question))""",
     ),
+    (
+        # The live project that a project's one export is pulled from. `project.connections` explains the columns.
+        """CREATE TABLE connections (
+            project TEXT PRIMARY KEY, export TEXT NOT NULL, tool TEXT NOT NULL, address TEXT NOT NULL,
+            remote TEXT NOT NULL, writer INTEGER NOT NULL, is_named INTEGER NOT NULL, pulled TEXT NOT NULL,
+            declared TEXT NOT NULL, bookmark TEXT NOT NULL, snapshot BLOB NOT NULL,
+            FOREIGN KEY (project, export) REFERENCES exports ON DELETE CASCADE)""",
+    ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 

@@ -3,6 +3,9 @@
 import datetime
 import math
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
 
 from agreement.core.phrases import quote
 from agreement.ingest.options import Layout
@@ -38,6 +41,8 @@ class Facts:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     warnings_on: dict[str, list[str]] = field(default_factory=dict)
+    question_order: tuple[str, ...] = ()
+    task_link: Annotated[str, Field(pattern="^(https?://.+)?$")] = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -124,6 +124,7 @@ class ProjectReading(Reading):
             export.formats[place] = facts.formats[0]
             export.mappings += [ReadOptions(layout=layout) for layout in facts.layouts]
             export.kinds |= facts.kinds
+            export.question_order, export.task_link = facts.question_order, facts.task_link
             export.lists_only_marks |= facts.lists_only_marks
             export.gold_is_an_answer |= facts.gold_is_an_answer
             export.set_separator = facts.set_separator or export.set_separator

@@ -26,6 +26,7 @@ from agreement.project.addition import Addition
 from agreement.project.batch import Batch
 from agreement.project.calibration import Calibration
 from agreement.project.companion_tables import with_more_chosen
+from agreement.project.connections import Connection, read_connection
 from agreement.project.contract import Contract
 from agreement.project.database import Database, workspace_path
 from agreement.project.deciding import DecisionQueue
@@ -82,6 +83,12 @@ class Project:
     def markers(self) -> tuple[Marker, ...]:
         with self.database.transaction(writes=False) as sql:
             return saved_projects.read_markers(sql, self.id)
+
+    @property
+    def connection(self) -> Connection | None:
+        """None unless it is pulled from a live tool."""
+        with self.database.transaction(writes=False) as sql:
+            return read_connection(sql, self.id)
 
     @property
     def target(self) -> float | None:
@@ -193,6 +200,7 @@ class Project:
         is_remapped: bool = False,
         needs_tidy_labels: bool = True,
     ) -> Preview:
+        self._refuse_if_pulled("takes no files, whose ratings could count twice. Pull it again, or start another")
         holdings, setup = self.holdings(), self.setup()
         before = ProjectReading(self._files(holdings), setup.options, companions_of(setup), target=self.target)
         return preview_of(
@@ -239,6 +247,7 @@ class Project:
     def edit(self, export: str, *, date: datetime.date | str | None = None, vendor: str | None = None) -> SavedExport:
         """Give an export another date or vendor. It is named as for `remove`, and the vendor "" is the own team."""
         self.require()
+        self._refuse_if_pulled("changes with each pull. To judge a delivery, export it and add it to another project")
         with self.database.transaction() as sql:
             exports, saved = self.exports, self.saved
             old = export_meant_by(export, exports)
@@ -305,6 +314,10 @@ class Project:
         self.require()
         with self.database.transaction() as sql:
             sql.execute(statement, [self.id, *values])
+
+    def _refuse_if_pulled(self, consequence: str) -> None:
+        if connection := self.connection:
+            raise InputError(f"{quote(self.name)} is pulled from {connection.tool.title}, and so {consequence}.")
 
     def _files(self, holdings: Holdings) -> ProjectFiles:
         return ProjectFiles.of(self.id, self.name, holdings)

@@ -7,7 +7,7 @@ from typing import Any
 from agreement.project.database import Database
 
 # Each starts with the columns batch, question and item.
-_TABLES = ("promoted", "shown", "quiz_items", "quiz_answers")
+TABLES = ("promoted", "shown", "quiz_items", "quiz_answers")
 
 
 class SavedCalibration:
@@ -68,7 +68,7 @@ def copy_calibration(
     sql: sqlite3.Connection, old: str, new: str, place_of: Callable[[str, str], tuple[str, str]]
 ) -> None:
     """From one batch to another, where `place_of` gives each question and item its name there."""
-    for table in _TABLES:
+    for table in TABLES:
         rows = sql.execute(f"SELECT * FROM {table} WHERE batch = ? ORDER BY rowid", [old]).fetchall()
         _insert(sql, table, [(new, *place_of(question, item), *rest) for _, question, item, *rest in rows])
 

@@ -62,6 +62,7 @@ def _disagreements(summary: Summary) -> pd.DataFrame:
             "content": one.content,
             "votes": sentences.votes_on(one),
             "gold": "" if one.marks else one.gold,
+            **({"link": one.link} if one.link else {}),
         }
         for one in summary.analysis.disagreements.most_split(_MOST_DISAGREEMENTS)
     )

@@ -10,6 +10,7 @@ import pandas as pd
 from agreement.core.arrays import Floats, Ints, Mask, ranges, ratio
 from agreement.core.caching import cached_property
 from agreement.core.errors import codes_of
+from agreement.core.items import task_of
 from agreement.core.kind import Difference, Part
 from agreement.core.phrases import count, listing, natural_key
 from agreement.core.study import Study, names_in
@@ -59,6 +60,8 @@ class ItemVotes:
     marks: dict[str, tuple[Part, ...]]
     contrasts: list[Difference]
     is_anonymous: bool = False
+    # The address of its task, if the project is pulled from a tool.
+    link: str = ""
 
     @property
     def differences(self) -> list[str]:
@@ -182,11 +185,16 @@ class Disagreements:
             marks={label: marks for label, code in codes.items() if (marks := kind.marks(code)) is not None},
             contrasts=kind.differences(codes.values(), content),
             is_anonymous=study.ratings.is_anonymous,
+            link=self._link_to(study.items[item]),
             gold="" if study.gold is None else study.gold.iloc[item],
             split=float(self.split[item]),
             votes=dict(sorted(votes.items(), key=lambda vote: -len(vote[1]))),
             metadata={name: value for name in study.metadata.columns if (value := study.metadata[name].iloc[item])},
         )
+
+    def _link_to(self, item: str) -> str:
+        start = self.study.provenance.task_link
+        return start and start + task_of(item)
 
     def most_split(self, most: int) -> list[ItemVotes]:
         return [self.details(item) for item in self.ranked(self.disputed)[:most]]
@@ -204,6 +212,8 @@ class Disagreements:
             front["content"] = study.content.take(items).to_numpy()
         if study.gold is not None:
             front["gold"] = study.gold.take(items).to_numpy()
+        if study.provenance.task_link:
+            front["link"] = list(map(self._link_to, front["item"]))
         if study.ratings.is_anonymous and len(study.labels) <= _MOST_ANNOTATOR_COLUMNS:
             counts = study.ratings.votes[items].toarray().astype(np.int64)
             votes = pd.DataFrame(counts, columns=[f"votes for {label}" for label in study.labels])

@@ -50,6 +50,7 @@ def pseudonymised(study: Study, pseudonyms: Mapping[str, str], files: Collection
         skips={pseudonyms[name]: number for name, number in study.provenance.skips.items() if name in pseudonyms},
         notes=(*_nameless(study.notes, "note", names), _NOTE),
         warnings=_nameless(study.warnings, "warning", names),
+        task_link="",
         filters=tuple(sentence.partition(" where ")[0] + "." for sentence in study.filters),
         doubt=study.provenance.doubt and "The table could be read another way. A report with names says how.",
     )

@@ -128,6 +128,7 @@ def _provenance(counted: Counted, annotators: list[str], remarks: Remarks) -> Pr
         notes=tuple(dict.fromkeys(remarks.notes)),
         warnings=tuple(dict.fromkeys(remarks.warnings)),
         doubt=export.doubt,
+        task_link=export.task_link,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from agreement.core.errors import InputError
+from agreement.core.items import page_id
 from agreement.ingest.export import pages, setting_aside
 from agreement.ingest.export.answer_rows import QUESTION, Row
 from agreement.ingest.options import ReadOptions
@@ -64,6 +65,9 @@ class Export:
         self.lists_only_marks = False
         # The gold is one of the answers, ticked as such.
         self.gold_is_an_answer = False
+        # A live tool states the order of its questions, and the address that a task's id is put after.
+        self.question_order: tuple[str, ...] = ()
+        self.task_link = ""
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
         self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []
@@ -113,7 +117,7 @@ class Export:
         """All the pages or images that an item shows, each with the fields that are its own."""
         self._pages[self.part, _name(item)] = list(fields)
         for page, own in fields.items():
-            self.describe(pages.page_id(_name(item), page), own)
+            self.describe(page_id(_name(item), page), own)
 
     def add(
         self,

@@ -4,12 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from agreement.core.items import page_id
 from agreement.ingest.export.answer_rows import QUESTION, Row
 from agreement.ingest.values.answers import Answer, Paged, Regions, unrecognised
-
-
-def page_id(item: str, page: str) -> str:
-    return f"{item}/{page}"
 
 
 def unfolded(

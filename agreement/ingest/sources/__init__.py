@@ -1,1 +1,1 @@
-"""Paths, uploads and archives as named bytes."""
+"""Paths, uploads, archives and live tools as named bytes."""

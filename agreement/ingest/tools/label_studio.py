@@ -6,6 +6,7 @@ from typing import Any
 from agreement.core.phrases import count
 from agreement.ingest.export.export import PREDICTION, Export
 from agreement.ingest.parsers.document import Document
+from agreement.ingest.sources.label_studio.signature import is_ours
 from agreement.ingest.tools.label_studio_results import answers_of
 from agreement.ingest.values.answers import Answer, Record, as_text, embedded
 from agreement.ingest.values.content import are_files
@@ -61,6 +62,9 @@ def read(documents: Sequence[Document], export: Export) -> None:
         if not annotations:
             export.skip("not_annotated")
         for annotation in annotations:
+            if is_ours(annotation):
+                export.skip("decision_sent_back")
+                continue
             author_id, author = _person(annotation.get("completed_by"))
             left_out = _left_out(annotation)
             edited += not left_out and _person(annotation.get("updated_by"))[0] not in ("", author_id)

@@ -7,6 +7,7 @@ import pandas as pd
 from agreement.core.phrases import quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
+from agreement.ingest.sources.label_studio.signature import is_ours
 from agreement.ingest.tools.label_studio import is_rejected
 from agreement.ingest.tools.label_studio_results import CHOICE_KEYS, PLACE_KEYS, answers_of
 from agreement.ingest.values.answers import Answer, Aside, Record, Regions, as_text, embedded, kind_of, plain_answer
@@ -44,6 +45,9 @@ def read(documents: Sequence[Document], export: Export) -> None:
         export.describe(record["id"], {name: record[name] for name in record if name not in (*_OWN, *questions)})
         if not (as_text(record.get("annotator")) or as_text(record.get("annotation_id"))):
             export.skip("not_annotated")
+            continue
+        if is_ours(record):
+            export.skip("decision_sent_back")
             continue
         answers = _answers(record, questions, unplaced)
         left_out = "rejected" if is_rejected(record) else ""

@@ -14,6 +14,7 @@ Unused = Literal[
     "survey_page",
     "further_span",
     "further_category",
+    "decision_sent_back",
     # Listed by id alone
     "draft",
     "model_prediction",

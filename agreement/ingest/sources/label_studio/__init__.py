@@ -1,0 +1,1 @@
+"""Label Studio as a live source. `tool` is the way in."""
