@@ -1,8 +1,9 @@
 PYTHON ?= python3
 JOBS ?= 1
 BIN := .venv/bin
+LIVE := .venv-live
 
-.PHONY: run test test-slow lint mutate
+.PHONY: run test test-slow test-live lint mutate
 
 run: .venv/.installed
 	$(BIN)/agreement
@@ -12,6 +13,10 @@ test: .venv/.installed
 
 test-slow: .venv/.installed
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -m slow
+
+# The tests in tests/live, against a real Label Studio. RECORD=1 saves its replies for the stand-in that make test uses.
+test-live: .venv/.installed $(LIVE)/.installed
+	AGREEMENT_LABEL_STUDIO=$(LIVE)/bin/label-studio AGREEMENT_RECORD=$(RECORD) $(BIN)/python -m pytest tests/live
 
 lint: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[lint]'
@@ -31,4 +36,10 @@ mutate: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	touch $@
+
+# It needs another NumPy than ours.
+$(LIVE)/.installed:
+	$(PYTHON) -m venv $(LIVE)
+	$(LIVE)/bin/python -m pip install --quiet label-studio==1.23.2
 	touch $@

@@ -5,9 +5,11 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, listing, quote
 from agreement.ingest.clean.scales import NUMBERS_AS_CODES, ORDERED_SCALES
+from agreement.ingest.sources.live_tools import LABEL_STUDIO
 from agreement.project.view import Selection
 from agreement.ui import (
     adding,
+    connecting,
     data_summary,
     display,
     examples,
@@ -34,12 +36,19 @@ saved = state.store.batches.listed()
 more = ["Examples"] if batch else []
 if saved:
     more.append("Saved batches" if state.store.path else "Recent batches")
+connection = project.connection if project else None
+first = "Refresh" if connection else "Add an export" if project else "Upload files"
 tabs = st.tabs(
-    ["Add an export" if project else "Upload files", "Type a table of counts", *more], key=f"intake {state.uploads}"
+    [first, f"Connect to {LABEL_STUDIO.title}", "Type a table of counts", *more], key=f"intake {state.uploads}"
 )
 with tabs[0]:
-    intake.uploader()
+    if project and connection:
+        connecting.status(project, connection, in_full=True)
+    else:
+        intake.uploader()
 with tabs[1]:
+    connecting.connect(LABEL_STUDIO)
+with tabs[2]:
     intake.typed_counts()
 if saved:
     with tabs[-1]:
@@ -59,7 +68,7 @@ with st.container():
             st.button("Go back to it", on_click=state.dismiss, type="primary" if state.doubt else "secondary")
             if state.doubt:
                 st.button("Load the new one anyway", on_click=state.confirm)
-with tabs[2] if batch else st.container():
+with tabs[3] if batch else st.container():
     if batch is None:
         st.header("Or try an example")
     examples.offer()
@@ -85,6 +94,8 @@ with st.container():
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             formats = listing(dict.fromkeys(batch.reading.merged.export.formats.values()))
             holding = f"The project {quote(batch.name)} has {count(len(project.exports), 'export')}." if project else ""
+            if project and connection:
+                holding = f"The project {quote(batch.name)} holds what {connection.tool.title} had at the last pull."
             st.markdown(f"**{plain(holding or f'Read {quote(batch.name)} as {formats}.')}**", width="stretch")
             if view and not (state.draft or project or study.provenance.is_tally):
                 adding.keep_in_a_project(batch)
@@ -117,7 +128,8 @@ with st.container():
 if project:
     st.header("The project")
     project_data.settings(project)
-    project_data.exports(project)
+    if not connection:
+        project_data.exports(project)
     project_data.archive(project)
 st.header("How it is read")
 if not project:

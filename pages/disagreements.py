@@ -4,7 +4,7 @@ import streamlit as st
 
 from agreement.core.phrases import count, listing, percent
 from agreement.review.disagreements import ItemQuery
-from agreement.ui import item_filters, navigation
+from agreement.ui import item_filters, navigation, sending
 from agreement.ui.guard import current_view
 from agreement.ui.items import item_list
 from agreement.ui.session import session
@@ -50,4 +50,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Final labels"):
         st.session_state[item_filters.TAB_KEY] = item_filters.FINAL
         navigation.go_to("decide")
+    if (connection := sending.connection()) and st.button(f"Send to {connection.tool.title}"):
+        sending.go_there()
 item_list(view, items, repr(query), decide=decide)

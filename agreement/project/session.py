@@ -80,6 +80,8 @@ class Session:
     starts_on_projects: bool = False
     # How each project stood when the Projects page last looked.
     statuses: dict[SavedProject, Status] = field(default_factory=dict)
+    # The tokens that this visitor has typed, by address. They are never stored.
+    tokens: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def on_data_page(self) -> Batch | None:

@@ -16,7 +16,7 @@ from agreement.review import quiz_tasks
 from agreement.review.assignments import MOST_REVIEWERS, Assignment, reviewers_in
 from agreement.review.calibration import EVERYONE, Result, result_table, why_no_quiz
 from agreement.review.guideline import pairs_of, title_of
-from agreement.ui import attachments, display, navigation
+from agreement.ui import attachments, display, navigation, sending
 from agreement.ui.controls import saving
 from agreement.ui.guard import needs
 from agreement.ui.text import plain
@@ -40,6 +40,7 @@ def draw(view: View, calibration: Calibration) -> None:
     with back:
         st.header("Take back")
         st.markdown("A person's first answer stands. Nobody is scored on an item whose answer they have been shown.")
+        sending.fetch_answers(calibration)
         attachments.several("Filled workbooks, or the export of the Label Studio project", calibration.take_answers)
     # It comes last, so that it has the quiz that was just handed out.
     with results:
@@ -49,7 +50,7 @@ def draw(view: View, calibration: Calibration) -> None:
 def _gold(calibration: Calibration) -> None:
     promoted, promotable, usable = calibration.promoted, calibration.promotable, len(calibration.gold)
     decisions = calibration.queue.decisions
-    lost = f" A quiz can use {usable:,}. The rest are examples in an addendum, or wait for another look."
+    lost = f" A quiz can use {usable:,}. The rest have been shown to the team, or wait for another look."
     st.header("Gold")
     st.markdown(
         f"Promoted to gold: {len(promoted):,} of {count(len(decisions), 'decision')}."
@@ -104,7 +105,13 @@ def _hand_out(view: View, calibration: Calibration) -> None:
         st.error(plain(str(error)))
         return
     st.markdown(plain(_described(calibration, piles, size)))
-    if st.button("Download the quiz", type="primary", icon=":material/download:", disabled=not any(piles.values())):
+    is_sendable = form == _TASKS and sending.connection() is not None
+    if is_sendable and st.button("Make the quiz, and go on to send it", type="primary", disabled=not piles[EVERYONE]):
+        with saving():
+            calibration.hand_out(piles)
+            sending.go_there(with_the_quiz=True)
+    kind: display.Emphasis = "secondary" if is_sendable else "primary"
+    if st.button("Download the quiz", type=kind, icon=":material/download:", disabled=not any(piles.values())):
         with saving():
             if form == _TASKS:
                 tasks = calibration.examples(piles[EVERYONE])
@@ -115,7 +122,7 @@ def _hand_out(view: View, calibration: Calibration) -> None:
                 content = workbooks_zip(assignment, piles)
             calibration.hand_out(piles)
             display.start_download("quiz.zip", content)
-    if form == _TASKS:
+    if form == _TASKS and not is_sendable:
         st.caption(
             "Make a project with the zip's labelling configuration, import its tasks, and have everyone do them all."
         )

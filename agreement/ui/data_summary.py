@@ -59,8 +59,10 @@ def preview(batch: Batch, view: View | None) -> None:
         shown["As read"] = view.disagreements.table(first).pipe(_with_unique_names).drop(columns="split")
     if grids := batch.tables:
         shown["In the file" if len(grids) == 1 else "In the first file"] = grids[0].table.head(_PREVIEW_ROWS)
+    is_pulled = view and view.study.provenance.task_link
+    links = {"link": st.column_config.LinkColumn("task", display_text="Open")} if is_pulled else {}
     for tab, frame in zip(st.tabs(list(shown)) if shown else (), shown.values(), strict=True):
-        tab.dataframe(frame, hide_index=True)
+        tab.dataframe(frame, hide_index=True, column_config=links)
 
 
 def _with_unique_names(frame: pd.DataFrame) -> pd.DataFrame:

@@ -134,7 +134,7 @@ def _item(view: View, queue: DecisionQueue, item: ItemVotes) -> None:
     # A container of its own for each item, so that the next one starts at its top.
     with st.container(key=f"item {item_address.code_of(queue, item.item)}"):
         body = card.body(is_blind=is_blind, after=card.differences(is_blind=is_blind, is_open=True))
-        st.html(div("item alone", div("about", escape(card.title)) + body))
+        st.html(div("item alone", card.about() + body))
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             _standing(queue, card)

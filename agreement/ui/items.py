@@ -26,6 +26,7 @@ _STYLE = """
 .item {border: 1px solid #8884; border-radius: .5rem; padding: .6rem .9rem}
 .item div {overflow-wrap: anywhere}
 .item .about {opacity: .75; font-size: .85rem}
+.item a {color: inherit}
 .item .body {max-height: 30rem; overflow-y: auto; scrollbar-color: #888 transparent}
 /* The text fades at the foot while there is more to scroll to. */
 .item .body {animation: more-below linear; animation-timeline: scroll(self)}
@@ -63,7 +64,7 @@ def item_list(
     add_style()
     for item in map(source.details, shown):
         card = Card(view, item, list(item.votes))
-        about = div("about", escape(" · ".join(filter(None, [card.title, f"split {item.split:.0%}"]))))
+        about = card.about(f"split {item.split:.0%}")
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
             st.html(div("item", about + card.body(is_blind=False) + card.votes() + card.differences()))
             if decide and st.button("Decide", key=f"decide {key} {item.item}", type="tertiary"):
@@ -91,6 +92,13 @@ class Card:
     @property
     def keys(self) -> dict[str, str]:
         return marks.keys_of(self.answers) if self.item.marks else {}
+
+    def about(self, remark: str = "") -> str:
+        """The line above it, with the link to its task."""
+        parts = [escape(self.title), escape(remark)]
+        if self.item.link:
+            parts.append(f'<a href="{escape(self.item.link)}" target="_blank" rel="noreferrer">Open the task</a>')
+        return div("about", " · ".join(filter(None, parts)))
 
     def body(self, *, is_blind: bool, after: str = "") -> str:
         """A blind one leaves out the fields that may tell how anyone voted. A long one scrolls."""

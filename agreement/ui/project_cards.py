@@ -6,7 +6,7 @@ from agreement.core.phrases import count, figure, quote, shorten, span
 from agreement.project.projects import Project
 from agreement.project.status import Status, Topic
 from agreement.report import figures
-from agreement.ui import adding, display, navigation
+from agreement.ui import adding, connecting, display, navigation
 from agreement.ui.session import projects, session
 from agreement.ui.text import plain
 
@@ -28,7 +28,8 @@ def card(project: Project, status: Status) -> None:
             st.header(plain(shorten(project.name, 60)) + badge, anchor=False, width="content")
             latest = f", the latest of {exports[-1].date}" if exports else ""
             about = f" Figures are for the question {quote(status.question)}." if status.question else ""
-            st.caption(plain(f"{count(len(exports), 'export')}{latest}.{about}"), width="stretch")
+            held = "" if project.connection else f"{count(len(exports), 'export')}{latest}."
+            st.caption(plain(held + about), width="stretch")
             if st.button("Open", key=f"open {project.id}", type="primary"):
                 _open(project, "overview")
         number, line, matters = st.columns([2, 4, 4], gap="medium")
@@ -42,6 +43,8 @@ def card(project: Project, status: Status) -> None:
             _matters(project, status)
         if state.arrival and state.arrival.project.id == project.id:
             adding.waiting(state.arrival)
+        elif connection := project.connection:
+            connecting.status(project, connection, in_full=False)
         else:
             adding.drop_zone(project)
 

@@ -3,12 +3,12 @@
 import json
 import socket
 import ssl
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from time import monotonic, sleep
 from typing import Any
 
 import httpx
@@ -39,6 +39,10 @@ class Reply:
     @property
     def is_json(self) -> bool:
         return self.body.lstrip()[:1] in (b"{", b"[")
+
+    @property
+    def is_a_login_page(self) -> bool:
+        return not self.is_json and _mentions_logging_in(self.body[:100_000].decode(errors="replace"))
 
 
 class Server:
@@ -81,7 +85,7 @@ class Server:
                 if pause is None or not (reply.status == _BUSY or (reply.status in _FAILING and not changes)):
                     return reply
                 pause = self._pause_after(reply, pause)
-            time.sleep(pause)
+            sleep(pause)
 
     def content_of(self, reply: Reply) -> Any:
         """The JSON of a reply that the tool has found no fault of its own in."""
@@ -89,7 +93,7 @@ class Server:
             raise InputError(f"{self.address} is busy, and keeps turning requests away (HTTP 429). Try again later.")
         if reply.status >= _FAILING[0]:
             raise InputError(f"The server at {self.address} is failing or down (HTTP {reply.status}). Try again later.")
-        if not reply.is_json and _mentions_logging_in(reply.body[:100_000].decode(errors="replace")):
+        if reply.is_a_login_page:
             raise self._login_page()
         if not reply.is_json:
             raise self.not_the_tool(f"it sent a web page or other text in place of JSON (HTTP {reply.status})")
@@ -134,12 +138,12 @@ class Server:
             raise self.not_the_tool("it redirects a request that must not be changed")
 
     def _pieces(self, response: httpx.Response) -> Iterator[bytes]:
-        size, deadline = 0, time.monotonic() + LONGEST_REPLY_SECONDS
+        size, deadline = 0, monotonic() + LONGEST_REPLY_SECONDS
         for piece in response.iter_bytes():
             size += len(piece)
             if size > MOST_REPLY_MEGABYTES * 2**20:
                 raise InputError(f"A reply of {self.address} is over {MOST_REPLY_MEGABYTES:,} MB, the limit.")
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 raise httpx.ReadTimeout("The reply trickles.")
             yield piece
 

@@ -125,7 +125,9 @@ class Api:
     def _content(self, reply: Reply, purpose: str) -> Any:
         if reply.status == _NOT_FOUND and not reply.is_json:
             raise self._server.not_the_tool("it has no such page (HTTP 404)")
-        content = self._server.content_of(reply)
+        # A proxy refuses with a page of its own.
+        is_refusal = reply.status in (_UNAUTHORISED, _FORBIDDEN) and not (reply.is_json or reply.is_a_login_page)
+        content = None if is_refusal else self._server.content_of(reply)
         if reply.status == _UNAUTHORISED:
             raise self._refused(content)
         if reply.status == _FORBIDDEN:

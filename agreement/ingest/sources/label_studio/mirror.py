@@ -6,7 +6,7 @@ anything else has happened, and only then is the list of all tasks compared.
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -15,7 +15,6 @@ from agreement.core.machine import without_collection
 from agreement.core.phrases import quote
 from agreement.ingest.sources.label_studio.api import Api, NotFoundError, where
 from agreement.ingest.sources.live import Progress, Snapshot
-from agreement.ingest.sources.source import MOST_MEGABYTES
 from agreement.ingest.values.answers import Record
 
 TASKS_A_PAGE, _STAMPS_A_PAGE, _IDS_A_REQUEST = 1000, 10_000, 200
@@ -57,12 +56,15 @@ class Mirror:
     def of(cls, snapshot: Snapshot) -> "Mirror":
         return cls(tasks={task["id"]: task for task in json.loads(snapshot.export)}, **json.loads(snapshot.bookmark))
 
-    def snapshot(self) -> Snapshot:
-        export = json.dumps([self.tasks[id] for id in sorted(self.tasks)], separators=(",", ":")).encode()
-        if len(export) > MOST_MEGABYTES * 2**20:
-            raise InputError(f"The project is over the limit of {MOST_MEGABYTES:,} MB.")
-        bookmark = {name: getattr(self, name) for name in ("title", "created", "config", "since", "names")}
-        return Snapshot(export, json.dumps(bookmark))
+    @property
+    def has_answers(self) -> bool:
+        return any(task["annotations"] for task in self.tasks.values())
+
+    def export(self) -> bytes:
+        return json.dumps([self.tasks[id] for id in sorted(self.tasks)], separators=(",", ":")).encode()
+
+    def bookmark(self) -> str:
+        return json.dumps({name: getattr(self, name) for name in ("title", "created", "config", "since", "names")})
 
     def gone_since(self, earlier: "Mirror") -> set[int]:
         """On SQLite a new task can get the id of a deleted one, so a task is known by when it was made too."""
@@ -95,14 +97,14 @@ def updated(api: Api, project: str, earlier: Mirror, progress: Progress, *, ever
         misfits = []  # people are at work, and the next pull will see what they did
     if misfits and not is_whole:
         return updated(api, project, earlier, progress, everything=True)
-    return replace(
-        earlier,
+    named = earlier.tasks if names == earlier.names else {}
+    return Mirror(
         title=about["title"] or f"Project {project}",
         created=created,
         config=config,
         since=_since(tasks.values(), began),
         names=names,
-        tasks={id: _named(task, names) for id, task in tasks.items()},
+        tasks={id: task if task is named.get(id) else _named(task, names) for id, task in tasks.items()},
         warnings=tuple(misfits),
     )
 

@@ -42,8 +42,10 @@ class _LabelStudio:
         config, gone = config_of(now.config), now.gone_since(before)
         return Pulled(
             title=now.title,
-            snapshot=now.snapshot(),
-            has_answers=any(task["annotations"] for task in now.tasks.values()),
+            snapshot=Snapshot(
+                earlier.export if earlier and now.tasks == before.tasks else now.export(), now.bookmark()
+            ),
+            has_answers=now.has_answers,
             questions=tuple(control.question for control in config.controls.values()),
             shown=config.shown,
             link=f"{self.api.address}/projects/{project}/data?task=",
@@ -61,7 +63,10 @@ class _LabelStudio:
             project = calibration_project.find(self.api, made)
         if project is None:
             raise InputError(f"{self.api.address} has no calibration project for this quiz. Send it there first.")
-        return self._updated(project, Mirror(), progress).snapshot().export
+        quiz = self._updated(project, Mirror(), progress)
+        if not quiz.has_answers:
+            raise InputError("Nobody has answered the quiz yet.")
+        return quiz.export()
 
     def close(self) -> None:
         self.api.close()

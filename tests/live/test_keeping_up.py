@@ -1,0 +1,187 @@
+"""Whatever happens on the server, also in the middle of a pull, the project ends up as the server is."""
+
+import random
+from datetime import timedelta
+
+import pytest
+from helpers import ratings_of
+
+from agreement.ingest.sources.label_studio import mirror
+from agreement.ingest.sources.live_tools import LABEL_STUDIO
+from agreement.project.connections import Remote
+from agreement.project.pulling import pull
+from benchmarks import live_projects
+from benchmarks.live_projects import TONES, options, result, task
+
+
+@pytest.fixture(autouse=True)
+def no_margin(monkeypatch):
+    """Otherwise all that a test does would fall within it, and be fetched anyway."""
+    monkeypatch.setattr(mirror, "_IN_FLIGHT", timedelta(0))
+
+
+def truth(stand_in):
+    emails = {user["id"]: user["email"] for user in stand_in.users}
+    return sorted(
+        (str(id), emails[one["completed_by"]], one["result"][0]["value"]["choices"][0])
+        for id, task in stand_in.tasks.items()
+        for one in task["annotations"]
+    )
+
+
+def age(stand_in):
+    for id, one in stand_in.tasks.items():
+        one["updated_at"] = f"2025-01-01T00:00:{id:02}.000000Z"
+
+
+def happen(stand_in, owner, rng):
+    id = rng.choice([max(stand_in.tasks), rng.choice(list(stand_in.tasks))])
+    annotations, what = stand_in.tasks[id]["annotations"], rng.choice(["edit", "drop", "delete", "add", "replace"])
+    if what == "edit" and annotations:
+        answer = [result("tone", "choices", {"choices": [rng.choice(TONES)]})]
+        owner.call("PATCH", f"/api/annotations/{annotations[0]['id']}/", {"result": answer})
+    if what == "drop" and annotations:
+        owner.call("DELETE", f"/api/annotations/{annotations[-1]['id']}/")
+    if what in ("delete", "replace"):
+        owner.call("DELETE", f"/api/tasks/{id}/")
+    if what in ("add", "replace"):
+        owner.call("POST", "/api/projects/1/import", live_projects.choices(owner.team(), 1, rng.randrange(999))[1])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_quiet_pull_after_any_changes_equals_the_server(faulty, stand_in, monkeypatch, seed):
+    monkeypatch.setattr(mirror, "TASKS_A_PAGE", 3)
+    monkeypatch.setattr(mirror, "_STAMPS_A_PAGE", 6)
+    owner, rng, project = faulty.owner, random.Random(seed), faulty.project
+    remote = Remote(LABEL_STUDIO, owner.address, "1")
+
+    def meanwhile(request):
+        if request.path == "/api/tasks/" and rng.random() < 0.25:
+            happen(stand_in, owner, rng)
+
+    age(stand_in)
+    for turn in range(3):
+        for _ in range(rng.randrange(4)):
+            happen(stand_in, owner, rng)
+        stand_in.fault = meanwhile
+        pull(project, remote, owner.token, everything=turn == 0)
+        stand_in.fault = lambda request: None
+        pull(project, remote, owner.token)
+        assert ratings_of(project.study()) == truth(stand_in)
+
+
+def test_a_deletion_between_two_pages_loses_no_other_task(faulty, stand_in, monkeypatch):
+    monkeypatch.setattr(mirror, "TASKS_A_PAGE", 7)
+    age(stand_in)
+
+    def delete_the_first(request):
+        if request.query.get("page") == "2":
+            stand_in.tasks.pop(1, None)
+
+    stand_in.fault = delete_the_first
+    faulty.name = "First pull"
+    assert ratings_of(faulty.pulled().project.study()) == truth(stand_in)
+
+
+def test_with_nothing_new_one_task_is_fetched_and_the_ratings_stay(faulty, stand_in):
+    age(stand_in)
+    faulty.pull("--everything")
+    edition = faulty.project.saved.edition
+    stand_in.requests = []
+    assert "No rating" in faulty.pull()[1]
+    (listing,) = (request for request in stand_in.requests if "tasks" in request.path)
+    assert stand_in.get_api_tasks(listing)[1]["total"] == 1
+    assert faulty.project.saved.edition == edition
+    assert {request.method for request in stand_in.requests if "token" not in request.path} == {"GET"}
+
+
+def test_a_change_without_a_time_is_found_by_the_counts_or_by_fetching_everything(faulty, stand_in):
+    age(stand_in)
+    faulty.pull("--everything")
+    stand_in.tasks[2]["annotations"][0]["ground_truth"] = True
+    assert faulty.pulled().project.study().item_details.has_gold.sum() == 1
+    stand_in.tasks[3]["data"] = {"text": "Rewritten"}
+    faulty.pull("--everything")
+    assert faulty.project.study().content[2] == "Rewritten"
+
+
+def test_someone_who_has_left_keeps_their_name(faulty, stand_in):
+    before = ratings_of(faulty.project.study())
+    del stand_in.users[1]
+    faulty.pull("--everything")
+    assert ratings_of(faulty.project.study()) == before
+
+
+def asking(make, owner, tag, answers, kind="choices"):
+    given = iter(answers * 12)
+    tasks = [task({"text": str(n)}, owner.team(), lambda: [result("q", kind, {kind: next(given)})]) for n in range(4)]
+    return make(owner, f'<View><Text name="shown" value="$text"/>{tag}</View>', tasks).pulled()
+
+
+def choices(*labels):
+    return f'<Choices name="q" toName="shown">{options("Choice", labels)}</Choices>'
+
+
+@pytest.mark.parametrize(
+    ("tag", "kind", "answers", "scale", "labels", "warning"),
+    [
+        (choices("b", "a"), "choices", [["a"], ["old"]], "nominal", ("b", "a", "old"), "does not offer “old”"),
+        (choices("b", "a"), "choices", [["a"], ["a", "b"]], "multilabel", ("a", "a|b"), "Some gave several"),
+        (choices("a", "A"), "choices", [["a"], ["A"]], "nominal", ("a", "A"), ""),
+        (choices("x|y", "z"), "choices", [["x|y"], ["z"]], "nominal", ("x|y", "z"), "counts as one label"),
+        (choices("3", "1", "2"), "choices", [["1"], ["2"]], "nominal", ("3", "1", "2"), ""),
+        ('<Choices name="q" toName="shown" value="$own"/>', "choices", [["b"], ["a"]], "nominal", ("a", "b"), ""),
+        ('<Rating name="q" toName="shown" maxRating="2"/>', "rating", [0, 2], "ordinal", tuple("012"), "offer “0”"),
+    ],
+)
+def test_answers_that_depart_from_the_setup(make, stand_in_owner, tag, kind, answers, scale, labels, warning):
+    study = asking(make, stand_in_owner, tag, answers, kind).project.study()
+    assert (study.scale, study.labels, study.n_ratings) == (scale, labels, 12)
+    assert warning in " ".join(study.warnings) if warning else not study.warnings
+
+
+def test_a_renamed_label_is_written_as_the_tool_spells_it_and_a_merged_one_is_not(make, stand_in_owner, stand_in):
+    project = asking(make, stand_in_owner, choices("a", "b", "c"), [["a"], ["b"], ["c"]])
+    session = project.session()
+    session.amend_labels("q", rename_labels={"a": "apple", "b": "other", "c": "other"})
+    session.keep_in_step()
+    for item, label in (("1", "apple"), ("2", "other")):
+        session.decision_queue("q").decide(item, label, "")
+    assert "“other” is not among the options" in project.push("--ground-truth", "--yes")
+    assert [one["result"][0]["value"] for id in (1, 2) for one in stand_in.tasks[id]["annotations"][3:]] == [
+        {"choices": ["a"]}
+    ]
+
+
+def test_files_and_pulls_are_not_mixed(faulty, command):
+    where, export = ("--workspace", faulty.workspace), faulty.export()
+    for arguments in (
+        ("add", faulty.name, export),
+        ("edit", faulty.name, faulty.project.exports[0].id, "--vendor", "V"),
+    ):
+        status, _, notes = command("project", *arguments, *where)
+        assert (status, "is pulled from Label Studio" in notes) == (2, True)
+    faulty.id = 2
+    assert "is pulled from project 1" in faulty.pull()[2]
+    faulty.name, faulty.id = "By hand", 1
+    assert command("project", "add", faulty.name, export, *where)[0] == 0
+    assert "made of files" in faulty.pull()[2]
+    assert "made of files" in faulty.run("push")[2]
+
+
+def test_a_script_must_say_yes_to_more_than_the_queue_and_a_person_is_asked(faulty, stand_in, monkeypatch):
+    faulty.queue().decide("1", "neutral", "")
+    state = faulty.state()
+    assert "--yes" in faulty.run("push", "--ground-truth")[2]
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: False)
+    faulty.push()
+    assert faulty.state() == state
+
+    def decide_otherwise(*_, **__):
+        faulty.queue().decide("1", "negative", "")
+        return True
+
+    monkeypatch.setattr("typer.confirm", decide_otherwise)
+    assert "Something has changed" in faulty.run("push", "--ground-truth")[2]
+    assert faulty.state() == state
