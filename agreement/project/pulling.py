@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, quoted
+from agreement.ingest.clean.declared import declared_options
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
@@ -20,7 +21,6 @@ from agreement.ingest.values.labels import natural_order
 from agreement.project import connections
 from agreement.project.addition import Addition
 from agreement.project.connections import Connection, Remote
-from agreement.project.declared import declared_options
 from agreement.project.deleted_tasks import DeletedTasks
 from agreement.project.export_counts import counts_of
 from agreement.project.holdings import Holdings
