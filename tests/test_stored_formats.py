@@ -12,6 +12,8 @@ from weekly import held, triples
 import agreement
 from agreement.core.markers import Marker
 from agreement.ingest.parsers.files import Files
+from agreement.ingest.sources.label_studio.mirror import Mirror
+from agreement.project.connections import read_snapshot
 from agreement.project.projects import Project
 from agreement.project.session import Session
 from agreement.project.store import Store
@@ -127,3 +129,21 @@ def test_chosen_ratings_1_are_still_kept_apart():
     listed, ratings = pd.read_csv(STORED / "chosen-ratings-1.csv"), pd.read_csv(STORED / "synthetic-weeks.csv")
     voted = pd.concat([ratings, listed[["item", "annotator"]].assign(label="bug")])[["item", "annotator", "label"]]
     assert agreement.read(voted, chosen=STORED / "chosen-ratings-1.csv").excluded == {"chosen_vote": 3}
+
+
+@pytest.mark.parametrize("name", ["workspace-4.sqlite", "project-4.agreement"])
+def test_workspace_4_keeps_a_pulled_project_with_its_connection(name, command, tmp_path):
+    """Six synthetic tasks were pulled from project 1 of a server, and task 2 was decided."""
+    workspace = tmp_path / "work.sqlite"
+    if name.endswith(".sqlite"):
+        shutil.copy(STORED / name, workspace)
+    else:
+        assert command("project", "import", STORED / name, "--workspace", workspace)[0] == 0
+    project = agreement.open_project("Reviews", workspace)
+    assert (project.connection.tool.name, project.connection.remote.id) == ("label-studio", "1")
+    assert (project.study().n_ratings, project.study().labels) == (18, ("positive", "neutral", "negative"))
+    with project.database.transaction(writes=False) as sql:
+        assert sorted(Mirror.of(read_snapshot(sql, project.id)).tasks) == [1, 2, 3, 4, 5, 6]
+    session = Session(Store(workspace))
+    session.open_project(project)
+    assert {item: one.label for item, one in session.decision_queue("tone").decisions.items()} == {"2": "neutral"}

@@ -17,7 +17,7 @@ from agreement.ingest.reading import Reading
 from agreement.report import sentences, training_files
 from agreement.review.basis import needing_another_look
 from agreement.review.consensus import Consensus, ConsensusMethod
-from agreement.review.decisions import Decision, read_decisions
+from agreement.review.decisions import Decision, read_decisions, unfamiliar_labels
 from agreement.review.training import held_out_accuracy, with_shares
 
 DecisionsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Items and labels that overrule votes.")]
@@ -55,6 +55,7 @@ def consensus(
         made, notes = decisions_of(source, opened, study.name, decisions)
         if stale := needing_another_look(opened, study.name, made):
             notes.append(f"Used, though the item has changed since: {count(len(stale), 'decision')}.")
+        notes += unfamiliar_labels(made, study)
         chosen = Consensus(study, method)
         labels = chosen.table(made)
         table = with_shares(labels, study) if soft else labels

@@ -31,7 +31,7 @@ def collect(documents: Sequence[Document], options: ReadOptions) -> tuple[Export
         if tool and options.maps_columns:
             export.remarks.warnings.append(
                 f"This looks like {tool.TITLE}, but columns were named, so it was read as a plain table: "
-                "skipped, rejected and control rows all count."
+                "skipped, rejected and control rows all count, as do decisions that were sent back."
             )
         if tool and not options.maps_columns:
             by_format[tool].append(document)

@@ -2,10 +2,12 @@
 
 import hashlib
 import itertools
+import secrets
 import sqlite3
 from contextlib import closing
 
 from agreement.core.errors import InputError
+from agreement.ingest.sources.live import WRITERS
 from agreement.ingest.sources.source import Source
 from agreement.project import saved_projects
 from agreement.project.database import Database
@@ -76,7 +78,10 @@ def _copy(project: Project, target: Database, new_id: str, name: str) -> None:
             )
             new.executemany(f"INSERT INTO {table} ({owner}, {listed}) VALUES (?{', ?' * len(columns)})", rows)
         # An address in someone else's file must not be sent this user's token.
-        new.execute("UPDATE connections SET is_named = 0 WHERE project = ?", [new_id])
+        # Nor may a copy's push undo what the original has sent since, so it signs as another writer.
+        new.execute(
+            "UPDATE connections SET is_named = 0, writer = ? WHERE project = ?", [secrets.randbelow(WRITERS), new_id]
+        )
 
 
 def _owned_tables(sql: sqlite3.Connection) -> list[tuple[str, str, list[str]]]:

@@ -76,9 +76,11 @@ def write_connection(
     )
 
 
-def write_bookmark(sql: sqlite3.Connection, project: str, export: str, bookmark: str, pulled: datetime) -> None:
+def write_bookmark(
+    sql: sqlite3.Connection, project: str, export: str, address: str, bookmark: str, pulled: datetime
+) -> None:
     """After a pull that found nothing new. It does nothing if another has replaced the export meanwhile."""
     sql.execute(
-        "UPDATE connections SET bookmark = ?, pulled = ?, is_named = 1 WHERE project = ? AND export = ?",
-        [bookmark, pulled.isoformat(), project, export],
+        "UPDATE connections SET address = ?, bookmark = ?, pulled = ?, is_named = 1 WHERE project = ? AND export = ?",
+        [address, bookmark, pulled.isoformat(), project, export],
     )

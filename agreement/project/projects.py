@@ -265,6 +265,7 @@ class Project:
     def remove(self, export: str) -> SavedExport:
         """Remove an export, by its name, its date or the start of its id. What only it held is erased."""
         self.require()
+        self._refuse_if_pulled("has no export to remove. To be rid of its ratings, delete the project")
         holdings = self.holdings()
         gone = export_meant_by(export, holdings.exports)
         rest = holdings.only([one.id for one in holdings.exports if one is not gone])

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, quoted
-from agreement.ingest.clean.declared import declared_options
+from agreement.ingest.clean.declared import declared_options, with_the_users_order
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
@@ -78,7 +78,7 @@ def pull(
     export_id = _export_id(pulled)
     if exports and exports[0].id == export_id:
         with project.database.transaction() as sql:
-            connections.write_bookmark(sql, project.id, export_id, pulled.snapshot.bookmark, now)
+            connections.write_bookmark(sql, project.id, export_id, remote.address, pulled.snapshot.bookmark, now)
         return Pull(title=pulled.title, ratings=exports[0].facts.ratings, notices=(*cautions, *pulled.warnings))
 
     progress("Reading the answers", 0, 0)
@@ -88,10 +88,11 @@ def pull(
     new, declared = _read(pulled, remote, export_id)
     # What the user has set since the last pull stands, and the rest follows the tool.
     options = merged(Setup(known.declared if known else ""), Setup(setup.settings), Setup(declared))[0].options
+    options, reordered = with_the_users_order(options, setup.options, Setup(declared).options)
     deleted = DeletedTasks(pulled.gone, now)
     files = ProjectFiles.of(project.id, project.name, Holdings(edition=before.edition).adding(new))
     after = ProjectReading(files, options, deleted.tables(companions_of(setup)), target=project.target)
-    notices = [*cautions, *new.export.facts.warnings, *_unreadable(after, is_first=known is None)]
+    notices = [*cautions, *reordered, *new.export.facts.warnings, *_unreadable(after, is_first=known is None)]
     notices += (warning for own in new.export.facts.warnings_on.values() for warning in own)
     connection = Connection(
         remote=remote,
@@ -132,7 +133,10 @@ def _export_id(pulled: Pulled) -> str:
 def _read(pulled: Pulled, remote: Remote, export_id: str) -> tuple[Incoming, str]:
     """By the same reader as the tool's export. With the text of the settings that its setup declares."""
     if not pulled.has_answers:
-        raise InputError(f"{quote(pulled.title)} has no annotations in {remote.tool.title}, so nothing was pulled.")
+        raise InputError(
+            f"{quote(pulled.title)} has no annotations in {remote.tool.title}, so nothing was pulled. Any figures here "
+            "are still those of the last pull."
+        )
     # A slash would be taken for a folder.
     name = f"{pulled.title.replace('/', ' ')} ({remote.tool.title})"
     files = Files.of_sources([Source(name, pulled.snapshot.export)], "utf-8")

@@ -9,7 +9,7 @@ import pandas as pd
 from agreement.core.errors import InputError
 from agreement.core.phrases import count
 from agreement.ingest.parsers.files import Files
-from agreement.ingest.sources.live import Change, Progress, QuizProject, Sender, unseen
+from agreement.ingest.sources.live import Change, NothingSentError, Progress, QuizProject, Sender, unseen
 from agreement.ingest.sources.source import Source
 from agreement.project.batch import Batch
 from agreement.project.calibration import Calibration, Quiz
@@ -51,11 +51,20 @@ class Push:
         with self._changes(progress) as changes:
             if changes != agreed:
                 raise InputError("Something has changed since this was worked out, so nothing was sent. Look again.")
-            self._mark_shown({item for one in changes for item in one.reveals})
             try:
-                return [one.send(progress) for one in changes if one.send]
+                return list(filter(None, (self._sent(one, progress) for one in changes)))
             except InputError as error:
                 raise InputError(f"{error} Push again to finish: nothing is written twice.") from error
+
+    def _sent(self, change: Change, progress: Progress) -> str | None:
+        revealed = change.reveals
+        try:
+            return change.send(progress) if change.send else None
+        except NothingSentError:
+            revealed = frozenset()
+            raise
+        finally:
+            self._mark_shown(revealed)
 
     @contextmanager
     def _changes(self, progress: Progress) -> Iterator[list[Change]]:
@@ -92,7 +101,7 @@ class Push:
             sentences.append(f"Kept back: {count(len(unsettled), 'item')} in conflict or waiting for another look.")
         if secret:
             sentences.append(f"Kept back: {count(len(secret), 'item')} promoted to gold, which the team must not see.")
-        if change.reveals:
+        if change.reveals and change.send:
             sentences.append("The team can see what is written, so it can no longer be asked in a quiz.")
         return replace(change, summary=" ".join(sentences))
 
@@ -133,6 +142,8 @@ def _quiz_project(questions: list[Calibration]) -> QuizProject:
         raise InputError("None of the quiz's items is decided any longer. Make another quiz.")
     return QuizProject(
         made=quiz.made,
+        question=study.name,
+        items=tuple(one.item for one in tasks),
         config=quiz_tasks.labelling_config(study, tasks),
         tasks=quiz_tasks.tasks_json(study, tasks),
         people=len(study.annotators),

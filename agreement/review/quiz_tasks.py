@@ -13,6 +13,7 @@ from agreement.core.study import Study
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
+from agreement.ingest.sources.live import QUIZ_FIELD
 from agreement.ingest.values.answers import SET_SEPARATOR, label_set
 from agreement.ingest.values.labels import respelled
 from agreement.review.decisions import Decision
@@ -20,8 +21,7 @@ from agreement.review.guideline import Example
 from agreement.review.item_codes import item_codes, items_coded
 from agreement.review.returned_sheets import Returned
 
-# Label Studio numbers its tasks afresh, so this field of a task's data says which item it is.
-_ITEM_FIELD, _QUESTION = "agreement_item", "label"
+_QUESTION = "label"
 _CODE = re.compile("k([0-9a-f]{16})")
 _MEDIA = {"Image": r"jpe?g|png|gif|webp|bmp", "Audio": r"wav|mp3|ogg|flac|m4a"}
 
@@ -30,7 +30,7 @@ def tasks_json(study: Study, items: Sequence[Example]) -> str:
     """They hold the content and a code, and no label."""
     codes = item_codes([one.item for one in items], study.name)
     data = [
-        {"content": one.content or one.item, _ITEM_FIELD: f"k{code}"} for one, code in zip(items, codes, strict=True)
+        {"content": one.content or one.item, QUIZ_FIELD: f"k{code}"} for one, code in zip(items, codes, strict=True)
     ]
     return json.dumps([{"data": one} for one in data], indent=1, ensure_ascii=False) + "\n"
 
@@ -54,18 +54,18 @@ def _shown_as(items: Sequence[Example]) -> str:
 
 
 def is_a_tools_export(files: Files) -> bool:
-    return any(document.has(_ITEM_FIELD) or document.has("data", "annotations") for document in files.documents)
+    return any(document.has(QUIZ_FIELD) or document.has("data", "annotations") for document in files.documents)
 
 
 def read_export(files: Files, study: Study) -> Returned:
     reading = Reading(files, ReadOptions(question=_QUESTION))
     questions, fields = reading.merged.by_question, pd.concat([reading.merged.texts, reading.merged.fields], axis=1)
-    if _ITEM_FIELD in questions:  # a CSV does not tell a task's data from its answers
-        fields = questions[_ITEM_FIELD].set_index("item")["answer"].to_frame(_ITEM_FIELD)
-    if _ITEM_FIELD not in fields or _QUESTION not in questions:
-        raise InputError(f"{files.name}: It is no export of a quiz, whose tasks have the field {_ITEM_FIELD}.")
+    if QUIZ_FIELD in questions:  # a CSV does not tell a task's data from its answers
+        fields = questions[QUIZ_FIELD].set_index("item")["answer"].to_frame(QUIZ_FIELD)
+    if QUIZ_FIELD not in fields or _QUESTION not in questions:
+        raise InputError(f"{files.name}: It is no export of a quiz, whose tasks have the field {QUIZ_FIELD}.")
     counted = reading.counted(_QUESTION)
-    codes = {task: match[1] for task, cell in fields[_ITEM_FIELD].items() if (match := _CODE.fullmatch(cell))}
+    codes = {task: match[1] for task, cell in fields[QUIZ_FIELD].items() if (match := _CODE.fullmatch(cell))}
     items = items_coded(list(codes.values()), study.items, study.name)
     answers, strangers = [], []
     for task, person, answer in counted.answers[["item", "annotator", "answer"]].to_numpy().tolist():

@@ -4,6 +4,7 @@ import socket
 import ssl
 import time
 from contextlib import closing
+from datetime import timedelta
 from email.utils import formatdate
 
 import pytest
@@ -184,3 +185,30 @@ def test_tasks_that_the_account_cannot_see_are_pointed_out(faulty, stand_in):
     assert "counts 25 tasks and gave 20" in faulty.pull()[2]
     assert ratings_of(faulty.project.study()) == before
     assert "counts 25 tasks" in " ".join(faulty.project.study().warnings)
+
+
+def test_tasks_that_have_gone_out_of_sight_are_not_taken_as_deleted(faulty, stand_in, monkeypatch):
+    monkeypatch.setattr(mirror, "_TRUSTED_FOR", timedelta(0))
+    faulty.queue().decide("20", "neutral", "")
+    counted = stand_in.get_api_projects_n(None, 1)[1]
+    del stand_in.tasks[20]
+    stand_in.fault = lambda request: (200, counted) if request.path == "/api/projects/1/" else None
+    assert "would be taken as deleted" in faulty.pull()[2]
+    assert list(faulty.queue().decisions) == ["20"]
+    assert faulty.pull("--everything")[0] == 0
+
+
+def test_a_push_that_is_refused_gives_no_answer_away(faulty, stand_in):
+    faulty.queue().decide("1", "neutral", "")
+    stand_in.fault = on("/api/tasks/1/annotations", (403, {"detail": "No."}), method="POST")
+    assert faulty.run("push", "--ground-truth", "--yes")[0] == 2
+    session = faulty.session()
+    assert not session.calibration(faulty.queue()).seen.by("ana")
+    stand_in.fault = lambda request: None
+    faulty.push("--ground-truth", "--yes")
+    assert session.calibration(faulty.queue()).seen.by("ana") == {"1"}
+
+
+def test_a_missing_file_of_certificates_is_named(faulty, stand_in, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+    assert "SSL_CERT_FILE" in faulty.pull(address=stand_in.address.replace("http", "https"))[2]

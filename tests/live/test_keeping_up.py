@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from helpers import ratings_of
 
+from agreement.core.errors import InputError
 from agreement.ingest.sources.label_studio import mirror
 from agreement.ingest.sources.live_tools import LABEL_STUDIO
 from agreement.project.connections import Remote
@@ -105,6 +106,31 @@ def test_a_change_without_a_time_is_found_by_the_counts_or_by_fetching_everythin
     assert faulty.project.study().content[2] == "Rewritten"
 
 
+@pytest.mark.parametrize(("relabelled", "days"), [(range(1, 21), 7), ([3], 0)])
+def test_a_relabelling_in_bulk_is_found_at_once_or_within_the_week(faulty, stand_in, monkeypatch, relabelled, days):
+    age(stand_in)
+    faulty.pull("--everything")
+    for id in relabelled:
+        stand_in.tasks[id]["annotations"][0]["result"] = [result("tone", "choices", {"choices": ["mixed"]})]
+    monkeypatch.setattr(mirror, "_TRUSTED_FOR", timedelta(days))
+    assert ratings_of(faulty.pulled().project.study()) == truth(stand_in)
+
+
+def test_rearranged_options_do_not_move_a_scale_that_the_user_made(faulty, stand_in):
+    session = faulty.session()
+    session.amend_labels("tone", scale="ordinal")
+    session.keep_in_step()
+    config = stand_in.projects[1]["label_config"].replace(options("Choice", TONES), options("Choice", TONES[::2]))
+    faulty.owner.call("PATCH", "/api/projects/1/", {"label_config": config})
+    assert "keeps its order" in faulty.pull()[2]
+    assert faulty.project.study().labels == tuple(TONES)
+
+
+def test_a_pulled_projects_export_cannot_be_removed(faulty):
+    with pytest.raises(InputError, match="no export to remove"):
+        faulty.project.remove(faulty.project.exports[0].id)
+
+
 def test_someone_who_has_left_keeps_their_name(faulty, stand_in):
     before = ratings_of(faulty.project.study())
     del stand_in.users[1]
@@ -118,8 +144,8 @@ def asking(make, owner, tag, answers, kind="choices"):
     return make(owner, f'<View><Text name="shown" value="$text"/>{tag}</View>', tasks).pulled()
 
 
-def choices(*labels):
-    return f'<Choices name="q" toName="shown">{options("Choice", labels)}</Choices>'
+def choices(*labels, choice="single"):
+    return f'<Choices name="q" toName="shown" choice="{choice}">{options("Choice", labels)}</Choices>'
 
 
 @pytest.mark.parametrize(
@@ -127,9 +153,10 @@ def choices(*labels):
     [
         (choices("b", "a"), "choices", [["a"], ["old"]], "nominal", ("b", "a", "old"), "does not offer “old”"),
         (choices("b", "a"), "choices", [["a"], ["a", "b"]], "multilabel", ("a", "a|b"), "Some gave several"),
+        (choices("a", choice="multiple"), "choices", [["a"], ["a", "b"]], "multilabel", ("a", "a|b"), "offer “b”"),
         (choices("a", "A"), "choices", [["a"], ["A"]], "nominal", ("a", "A"), ""),
         (choices("x|y", "z"), "choices", [["x|y"], ["z"]], "nominal", ("x|y", "z"), "counts as one label"),
-        (choices("3", "1", "2"), "choices", [["1"], ["2"]], "nominal", ("3", "1", "2"), ""),
+        (choices("3", "1", "2"), "choices", [["1"], ["2"]], "nominal", ("3", "1", "2"), "unordered codes"),
         ('<Choices name="q" toName="shown" value="$own"/>', "choices", [["b"], ["a"]], "nominal", ("a", "b"), ""),
         ('<Rating name="q" toName="shown" maxRating="2"/>', "rating", [0, 2], "ordinal", tuple("012"), "offer “0”"),
     ],
@@ -138,6 +165,20 @@ def test_answers_that_depart_from_the_setup(make, stand_in_owner, tag, kind, ans
     study = asking(make, stand_in_owner, tag, answers, kind).project.study()
     assert (study.scale, study.labels, study.n_ratings) == (scale, labels, 12)
     assert warning in " ".join(study.warnings) if warning else not study.warnings
+
+
+def test_blanks_beside_single_ticks_are_no_agreement(make, stand_in_owner):
+    given = [[]] * 6 + [["a"], ["b"]] * 3
+    study = asking(make, stand_in_owner, choices("a", "b", choice="multiple"), given).project.study()
+    assert (study.labels, study.n_ratings) == (("a", "b"), 6)
+    assert "blanks are left out" in " ".join(study.warnings)
+
+
+@pytest.mark.parametrize("rule", ['required="true"', 'visibleWhen="choice-selected"'])
+def test_whoever_was_not_asked_has_not_ticked_nothing(make, stand_in_owner, rule):
+    tag = choices("a", "b", choice="multiple").replace("choice=", f"{rule} choice=")
+    study = asking(make, stand_in_owner, tag, [[]] * 6 + [["a"], ["a", "b"]] * 3).project.study()
+    assert (study.labels, study.n_ratings) == (("a", "a|b"), 6)
 
 
 def test_a_renamed_label_is_written_as_the_tool_spells_it_and_a_merged_one_is_not(make, stand_in_owner, stand_in):

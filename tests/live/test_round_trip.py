@@ -266,6 +266,27 @@ def test_another_projects_ground_truth_is_left(reviews):
     assert len(ground_truth(reviews)) == 1
 
 
+def test_a_result_that_was_corrected_through_the_api_is_left(reviews, owner):
+    id = min(reviews.disputed())
+    reviews.queue().decide(str(id), "neutral", "")
+    reviews.push("--ground-truth", "--yes")
+    (own,) = (written := ground_truth(reviews)[id])["result"]
+    owner.call("PATCH", f"/api/annotations/{written['id']}/", {"result": [own | {"value": {"choices": ["negative"]}}]})
+    assert "edited in Label Studio" in reviews.push("--ground-truth", "--yes")
+    assert ground_truth(reviews)[id]["result"][0]["value"] == {"choices": ["negative"]}
+
+
+def test_an_imported_copy_leaves_what_the_original_has_sent(reviews, command, tmp_path):
+    archive = tmp_path / "p.agreement"
+    command("project", "export", reviews.name, "--workspace", reviews.workspace, "--output", archive)
+    reviews.queue().decide(str(min(reviews.disputed())), "neutral", "")
+    reviews.push("--ground-truth", "--yes")
+    reviews.workspace = tmp_path / "other.sqlite"
+    command("project", "import", archive, "--workspace", reviews.workspace)
+    reviews.pulled().push("--ground-truth", "--yes")
+    assert len(ground_truth(reviews)) == 1
+
+
 def test_a_quiz_goes_out_once_and_its_answers_come_back(reviews, owner):
     items = list(map(str, sorted(reviews.disputed())))[:4]
     for item in items:
@@ -294,6 +315,27 @@ def test_a_quiz_goes_out_once_and_its_answers_come_back(reviews, owner):
     (quiz,) = calibration.quizzes
     calibration.take_answers(quiz_answers(reviews.project, owner.token, quiz))
     assert [(one.person, one.right) for one in calibration.results(quiz, 0.95)] == [(TEAM[0], 2)]
+
+
+def test_a_quiz_shows_all_that_the_project_shows(make, owner):
+    shown = '<Text name="shown" value="$prompt"/><Header value="The reply"/><Text name="reply" value="$reply"/>'
+    tag = '<Choices name="tone" toName="shown"><Choice value="Right" alias="1"/><Choice value="Wrong" alias="0"/>'
+    votes = iter("101" * 3)
+    data = [{"prompt": f"Question {n}?", "reply": f"Reply {n}.", "hint": "1"} for n in range(3)]
+    tasks = [task(one, owner.team(), lambda: [result("tone", "choices", {"choices": [next(votes)]})]) for one in data]
+    project = make(owner, f"<View>{shown}{tag}</Choices></View>", tasks).pulled()
+    items = list(project.project.study().items)
+    for item in items:
+        project.queue().decide(item, "1", "")
+    calibration = project.session().calibration(project.queue())
+    calibration.promote(items)
+    calibration.hand_out({"": items})
+    project.push("--quiz", "--yes")
+    config = owner.call("GET", f"/api/projects/{project.id + 1}/")["label_config"]
+    assert all(part in config for part in ("$prompt", "The reply", "$reply", 'value="Right" alias="1"'))
+    asked = [one["data"] for one in owner.call("GET", f"/api/tasks/?project={project.id + 1}&fields=all")["tasks"]]
+    assert sorted(one["reply"] for one in asked) == [one["reply"] for one in data]
+    assert not any("hint" in one for one in asked)
 
 
 def test_the_projects_are_listed(reviews, owner, command):

@@ -84,14 +84,17 @@ def test_it_does_not_pass_a_proxy_unencrypted(faulty, elsewhere, monkeypatch):
     assert (faulty.pull()[0], elsewhere.requests) == (0, [])
 
 
-def test_an_imported_project_does_not_get_it_until_its_address_is_named(faulty, stand_in, command, tmp_path):
+def test_an_imported_project_does_not_get_it_until_its_address_is_named(faulty, stand_in, elsewhere, command, tmp_path):
     archive = tmp_path / "p.agreement"
     command("project", "export", faulty.name, "--workspace", faulty.workspace, "--output", archive)
     faulty.workspace, stand_in.requests = tmp_path / "other.sqlite", []
     command("project", "import", archive, "--workspace", faulty.workspace)
     assert all("was imported" in faulty.run(name)[2] for name in ("pull", "push"))
     assert stand_in.requests == []
+    with faulty.project.database.transaction() as sql:
+        sql.execute("UPDATE connections SET address = ?", [elsewhere.address])
     assert faulty.pulled().run("pull")[0] == 0
+    assert elsewhere.requests == []
 
 
 def test_the_environments_token_is_only_for_the_environments_address(faulty, stand_in, monkeypatch, ring):
@@ -108,6 +111,8 @@ def test_the_environments_token_is_only_for_the_environments_address(faulty, sta
         ("studio.example.com", "https://studio.example.com"),
         ("HTTPS://Studio.example.com:443/", "https://studio.example.com"),
         ("https://example.com/tools/studio/projects/3/data?tab=1&token=x", "https://example.com/tools/studio"),
+        ("https://hub.example/user/ana/proxy/8080/projects/3", "https://hub.example/user/ana/proxy/8080"),
+        (f"https://{'a1' * 16}-12.elb.example", f"https://{'a1' * 16}-12.elb.example"),
         ("[::1]:8080/api/", "http://[::1]:8080"),
         ("http://10.0.0.2:8080/user/account", "http://10.0.0.2:8080"),
     ],

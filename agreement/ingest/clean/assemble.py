@@ -70,7 +70,10 @@ def _code_labels(counted: Counted, remarks: Remarks) -> Coding:
     edited, key = label_editor(counted), counted.key
     on_offer = {key(label): label for label in filter(None, map(edited, counted.merged.export.labels or ()))}
     uses = pd.Series(np.bincount(given), spellings)
-    kind, places = settle_scale(uses, counted.options, [*on_offer.values()], remarks, counted.merged.export.typed)
+    export = counted.merged.export
+    kind, places = settle_scale(
+        uses, counted.options, [*on_offer.values()], remarks, export.typed, is_pulled=bool(export.task_link)
+    )
     return Coding(kind, places[given], _gold_labels(counted, kind))
 
 

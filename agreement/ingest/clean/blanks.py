@@ -35,6 +35,8 @@ def keep_empty_sets(counted: Counted) -> Counted:
     answers = counted.answers["answer"]
     if counted.kind.absent != NOTHING or not (blank := answers.str.strip() == "").any():
         return counted
+    if NOTHING in (counted.options.drop_labels or ()):
+        return counted.with_column("answer", answers.mask(blank, NOTHING))
     if any(mapping.layout != "long" for mapping in counted.merged.export.mappings):
         return counted.warning(_not_seen(int(blank.sum())))
     return counted.with_column("answer", answers.mask(blank, NOTHING)).warning(

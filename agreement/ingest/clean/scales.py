@@ -44,7 +44,13 @@ NUMBERS_AS_CODES = (
 
 
 def settle_scale(
-    uses: "pd.Series[int]", options: ReadOptions, on_offer: list[str], remarks: Remarks, typed: Sequence[TypedColumn]
+    uses: "pd.Series[int]",
+    options: ReadOptions,
+    on_offer: list[str],
+    remarks: Remarks,
+    typed: Sequence[TypedColumn],
+    *,
+    is_pulled: bool,
 ) -> tuple[Kind, Ints]:
     """`uses` counts each distinct answer. Gives the kind, and the place of each of those among its labels."""
     answers: list[str] = uses.index.tolist()
@@ -84,7 +90,7 @@ def settle_scale(
         else places_in(labels, pd.Index([merged[one] for one in answers]))
     )
     values = np.array([float(key(label)) for label in labels]) if worth else None
-    if numeric and scale == "nominal" and len(labels) > 2 and not options.scale:
+    if numeric and scale == "nominal" and len(labels) > 2 and (is_pulled or not options.scale):
         remarks.warnings.append(NUMBERS_AS_CODES)
     # Numbers listed out of numeric order are codes, and score their position as words do.
     if values is not None and abs(np.sign(np.diff(values)).sum()) != len(values) - 1:

@@ -9,9 +9,9 @@ from agreement.core.errors import InputError
 _USUAL_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
 # An address that was copied from the browser goes on to a page of the tool.
-_PAGE = re.compile(r"/(projects|api|user|organization)(/.*)?$")
+_PAGE = re.compile(r"/(projects(/\d+(/.*)?)?|api(/.*)?|user/(account|login|signup)(/.*)?|organization(/\w+)?)/?$")
 # A token, pasted in the wrong place.
-_LIKE_A_TOKEN = re.compile(r"(?i)[0-9a-f]{32}|eyJ[\w-]+\.[\w-]+\.")
+_LIKE_A_TOKEN = re.compile(r"(?i)[0-9a-f]{40}|eyJ[\w-]+\.[\w-]+\.")
 _NOT_AN_ADDRESS = "That is not a server's address. Give it as in the browser, such as http://localhost:8080."
 
 

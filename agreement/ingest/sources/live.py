@@ -11,6 +11,8 @@ from agreement.core.kind import Scale
 Progress = Callable[[str, int, int], None]
 # Each project here has a number below this, which marks what it writes.
 WRITERS = 10**6
+# A tool numbers a quiz's tasks afresh, so this field of a task's data says which item it is.
+QUIZ_FIELD = "agreement_item"
 
 
 def unseen(doing: str, done: int, total: int) -> None:
@@ -19,6 +21,10 @@ def unseen(doing: str, done: int, total: int) -> None:
 
 class TokenError(InputError):
     """There is no token, or the server refuses it. Another one may help."""
+
+
+class NothingSentError(InputError):
+    """A change failed at its first write."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ class Question:
     name: str
     scale: Scale | None = None
     options: tuple[str, ...] = ()
+    # It must be answered, or is shown only to some, so whoever left it blank was not asked.
+    blank_is_not_asked: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +89,9 @@ class QuizProject:
     """It is known by the time at which it was `made`. `config` and `tasks` are the files of `review.quiz_tasks`."""
 
     made: str
+    question: str
+    # In the order of the tasks.
+    items: tuple[str, ...]
     config: str
     tasks: str
     people: int
@@ -92,7 +103,7 @@ class Change:
 
     summary: str
     details: tuple[str, ...] = ()
-    # The items whose answers it shows to everyone who can open the project.
+    # The items whose answers everyone who can open the project sees, once it is sent.
     reveals: frozenset[str] = frozenset()
     # It gives the address at which to see the result.
     send: Callable[[Progress], str] | None = field(default=None, compare=False)

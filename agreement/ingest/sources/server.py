@@ -50,13 +50,16 @@ class Server:
 
     def __init__(self, address: str, title: str) -> None:
         self.address, self._title, self._has_answered = address, title, False
-        self._client = httpx.Client(
-            base_url=address,
-            headers={"Accept": "application/json", "User-Agent": f"Agreement/{__version__}"},
-            timeout=httpx.Timeout(READ_SECONDS, connect=CONNECT_SECONDS),
-            # A proxy only tunnels https, but would read the token in plain http.
-            trust_env=address.startswith("https:"),
-        )
+        try:
+            self._client = httpx.Client(
+                base_url=address,
+                headers={"Accept": "application/json", "User-Agent": f"Agreement/{__version__}"},
+                timeout=httpx.Timeout(READ_SECONDS, connect=CONNECT_SECONDS),
+                # A proxy only tunnels https, but would read the token in plain http.
+                trust_env=address.startswith("https:"),
+            )
+        except OSError as error:
+            raise InputError("The certificates that SSL_CERT_FILE names cannot be read. Check that file.") from error
 
     def close(self) -> None:
         self._client.close()

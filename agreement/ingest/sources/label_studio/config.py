@@ -27,17 +27,22 @@ class Control:
     is_nested: bool
     is_per_region: bool
     is_per_image: bool
+    blank_is_not_asked: bool
 
     @property
     def question(self) -> Question:
         """Most paths of a taxonomy are only headings, so they are not listed as labels."""
-        return Question(self.name, self.scale, () if self.is_nested else self.options)
+        return Question(self.name, self.scale, () if self.is_nested else self.options, self.blank_is_not_asked)
 
 
 @dataclass(frozen=True)
 class Config:
     controls: dict[str, Control]
+    # The fields that annotators see; and the tags that show them, with their headings.
     shown: tuple[str, ...]
+    showing: tuple[ElementTree.Element, ...]
+    # By question and alias, what annotators see in its place.
+    option_names: dict[tuple[str, str], str]
 
 
 def config_of(xml: str) -> Config:
@@ -45,13 +50,17 @@ def config_of(xml: str) -> Config:
         root = ElementTree.fromstring(xml.strip() or "<View/>")
     except ElementTree.ParseError as error:
         raise InputError(f"The project's labelling configuration is damaged at line {error.position[0]}.") from error
-    controls, shown = {}, []
+    controls, shown, showing, option_names = {}, [], [], {}
     for tag, attributes, element, is_conditional in _tags(root, is_conditional=False):
         if "name" in attributes and "toname" in attributes:
             controls[attributes["name"]] = _control(tag, attributes, element, is_conditional)
-        elif tag in _SHOWING:
+            for option in map(_attributes, element):
+                if option.get("alias") and option.get("value"):
+                    option_names[attributes["name"], option["alias"]] = option["value"]
+        elif tag in (*_SHOWING, "header"):
+            showing.append(element)
             shown += re.findall(r"\$(\w+)", attributes.get("valuelist") or attributes.get("value", ""))
-    return Config(controls, tuple(dict.fromkeys(shown)))
+    return Config(controls, tuple(dict.fromkeys(shown)), tuple(showing), option_names)
 
 
 def _tags(
@@ -82,8 +91,7 @@ def _control(tag: str, attributes: dict[str, str], element: ElementTree.Element,
     # Where each task brings options of its own, those in the configuration are not all.
     if attributes.get("value", "").startswith("$") or "apiurl" in attributes:
         options = ()
-    # A blank set says that nothing applies, which is not so of someone who was never shown the question.
-    if is_on("perregion") or (is_conditional and scale == "multilabel"):
+    if is_on("perregion"):
         scale = None
     return Control(
         name=attributes["name"],
@@ -94,6 +102,7 @@ def _control(tag: str, attributes: dict[str, str], element: ElementTree.Element,
         is_nested=is_nested,
         is_per_region=is_on("perregion"),
         is_per_image=is_on("peritem"),
+        blank_is_not_asked=is_conditional or is_on("required"),
     )
 
 

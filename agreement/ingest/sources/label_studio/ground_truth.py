@@ -13,7 +13,7 @@ from agreement.ingest.sources.label_studio.config import Config, config_of
 from agreement.ingest.sources.label_studio.mirror import Mirror
 from agreement.ingest.sources.label_studio.results import UnwritableError, results_for
 from agreement.ingest.sources.label_studio.signature import is_as_written, is_ours, signed
-from agreement.ingest.sources.live import Change, Progress, Ruling
+from agreement.ingest.sources.live import Change, NothingSentError, Progress, Ruling
 from agreement.ingest.values.answers import Record
 
 _VERBS = {"POST": "add", "PATCH": "update", "DELETE": "remove"}
@@ -43,8 +43,10 @@ def change_for(
     config, gone = config_of(now.config), now.gone_since(pulled)
     writes, left, same = [], {}, 0
     spared = set(map(task_of, untouched))
-    for id in sorted(id for id in {*by_task, *written} if str(id) not in spared):
+    for id in sorted({*written, *(id for id in by_task if str(id) not in spared)}):
         try:
+            if str(id) in spared:
+                raise UnwritableError("it is kept back, and the ground truth that was sent before still stands there")
             if id in by_task:
                 _refuse_changed(pulled.tasks[id], None if id in gone else now.tasks[id])
             write = _write_for(now.tasks[id], by_task.get(id, []), config, writer)
@@ -62,7 +64,7 @@ def change_for(
             try:
                 api.write(write.method, write.path, "write annotations", write.body)
             except InputError as error:
-                raise InputError(
+                raise (InputError if done else NothingSentError)(
                     f"{error} Of {count(len(writes), 'annotation')}, {done:,} had been written."
                 ) from error
         return f"{api.address}/projects/{project}/data"
@@ -72,7 +74,9 @@ def change_for(
     return Change(
         summary=_summary(writes, same, left),
         details=tuple(details),
-        reveals=frozenset(ruling.item for one in writes for ruling in by_task.get(one.task, [])),
+        reveals=frozenset(
+            ruling.item for id in {*written, *(one.task for one in writes)} for ruling in by_task.get(id, [])
+        ),
         send=send if writes else None,
     )
 
@@ -94,9 +98,10 @@ def _write_for(task: Record, rulings: list[Ruling], config: Config, writer: int)
     results = [result for ruling in rulings for result in results_for(ruling, task, config)]
     # The shape of a region and its label may be two questions, and then each brings the other along.
     results = [result for place, result in enumerate(results) if result not in results[:place]]
+    body = {"result": results, **signed(results, writer)}
     if own:
         is_same = (own.get("result") or []) == results
-        return None if is_same else _Write(task["id"], "PATCH", f"/api/annotations/{own['id']}/", {"result": results})
+        return None if is_same else _Write(task["id"], "PATCH", f"/api/annotations/{own['id']}/", body)
     if any(map(is_ours, task["annotations"])):
         raise UnwritableError("its ground truth was edited in Label Studio, or sent from another project")
     # A task has one ground truth, so the server would take the star from the other annotation.
@@ -104,8 +109,7 @@ def _write_for(task: Record, rulings: list[Ruling], config: Config, writer: int)
         raise UnwritableError("someone's annotation is its ground truth already")
     # The server refuses a second annotation with this id, so two pushes at once cannot both add one.
     unique = uuid.uuid5(uuid.NAMESPACE_OID, f"agreement {task['id']} {task.get('created_at')}")
-    body = {"result": results, "unique_id": str(unique), **signed(writer)}
-    return _Write(task["id"], "POST", f"/api/tasks/{task['id']}/annotations/", body)
+    return _Write(task["id"], "POST", f"/api/tasks/{task['id']}/annotations/", body | {"unique_id": str(unique)})
 
 
 def _in_words(write: _Write, rulings: list[Ruling]) -> str:
@@ -122,6 +126,8 @@ def _summary(writes: list[_Write], same: int, left: dict[int, str]) -> str:
     tally = Counter(_VERBS[one.method] for one in writes)
     steps = listing(f"{verb} {tally[verb]:,}" for verb in _VERBS.values() if tally[verb])
     sentences = [f"Ground-truth annotations: {steps or 'nothing to change'}."]
+    if tally["add"]:
+        sentences.append("Each holds only what was decided, and may close a task that is short of annotations.")
     if same:
         sentences.append(f"Already there: {same:,}.")
     sentences += [f"Left out: {count(number, 'task')}, as {why}." for why, number in Counter(left.values()).items()]

@@ -6,7 +6,7 @@ anything else has happened, and only then is the list of all tasks compared.
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -21,6 +21,11 @@ TASKS_A_PAGE, _STAMPS_A_PAGE, _IDS_A_REQUEST = 1000, 10_000, 200
 MOST_TASKS = 1_000_000
 # A change gets its time a moment before others can see it.
 _IN_FLIGHT = timedelta(seconds=15)
+# Some changes in bulk leave no trace in any time or count.
+_TRUSTED_FOR = timedelta(days=7)
+# A bookmark of another format has everything fetched again, so raise it when the fields below change.
+_FORMAT = 1
+_BOOKMARKED = ("format", "title", "created", "config", "since", "last_whole", "names")
 _STAMP = ("id", "created_at", "updated_at", "total_annotations", "cancelled_annotations", "total_predictions")
 _OF_A_TASK = (*_STAMP, "data", "meta", "annotations", "predictions")
 _OF_AN_ANNOTATION = (
@@ -42,10 +47,13 @@ _COUNTS = {
 class Mirror:
     """`created` tells the project from a later one with its id. All that changed before `since` is in `tasks`."""
 
+    format: int = _FORMAT
     title: str = ""
     created: str = ""
     config: str = ""
     since: str = ""
+    # When all the tasks were last fetched, by the server's clock.
+    last_whole: str = ""
     # By user id. Someone who has left keeps their name.
     names: Mapping[str, str] = field(default_factory=dict)
     tasks: Mapping[int, Record] = field(default_factory=dict)
@@ -54,7 +62,13 @@ class Mirror:
     @classmethod
     @without_collection()
     def of(cls, snapshot: Snapshot) -> "Mirror":
-        return cls(tasks={task["id"]: task for task in json.loads(snapshot.export)}, **json.loads(snapshot.bookmark))
+        bookmark = {name: value for name, value in json.loads(snapshot.bookmark).items() if name in _BOOKMARKED}
+        return cls(tasks={task["id"]: task for task in json.loads(snapshot.export)}, **bookmark)
+
+    def is_trusted_at(self, time: datetime) -> bool:
+        if self.format != _FORMAT or not (self.since and self.last_whole):
+            return False
+        return time - datetime.fromisoformat(self.last_whole) < _TRUSTED_FOR
 
     @property
     def has_answers(self) -> bool:
@@ -64,7 +78,7 @@ class Mirror:
         return json.dumps([self.tasks[id] for id in sorted(self.tasks)], separators=(",", ":")).encode()
 
     def bookmark(self) -> str:
-        return json.dumps({name: getattr(self, name) for name in ("title", "created", "config", "since", "names")})
+        return json.dumps({name: getattr(self, name) for name in _BOOKMARKED})
 
     def gone_since(self, earlier: "Mirror") -> set[int]:
         """On SQLite a new task can get the id of a deleted one, so a task is known by when it was made too."""
@@ -89,24 +103,41 @@ def updated(api: Api, project: str, earlier: Mirror, progress: Progress, *, ever
         raise InputError(f"The project has {about['task_number']:,} tasks, and the limit is {MOST_TASKS:,}.")
     names = {**earlier.names, **{str(user["id"]): _name_of(user) for user in api.users()}}
     fetcher = _Fetcher(api, project, progress, began)
-    # Renaming a label in bulk changes the configuration, and no task's time.
-    is_whole = everything or not earlier.since or config != earlier.config
+    # A label that is renamed in the configuration is often renamed in bulk too, which changes no task's time.
+    is_whole = everything or not earlier.is_trusted_at(began) or config != earlier.config
     tasks = fetcher.brought_up_to_date(earlier.tasks, None if is_whole else earlier.since, about)
     misfits = _misfits(tasks, about)
     if misfits and _counts_in(_about(api, project)) != _counts_in(about):
         misfits = []  # people are at work, and the next pull will see what they did
-    if misfits and not is_whole:
-        return updated(api, project, earlier, progress, everything=True)
+    if not is_whole and (misfits or _changed_undated(earlier.tasks, tasks)):
+        return updated(api, project, replace(earlier, last_whole=""), progress)
+    is_short = bool(misfits) and (about.get("task_number") or 0) > len(tasks)
+    if is_short and not everything and not earlier.tasks.keys() <= tasks.keys():
+        raise InputError(
+            f"{misfits[0]} Tasks that were pulled before would be taken as deleted, and lose their decisions. Use an "
+            "account that sees them all or, if they are deleted, fetch everything again."
+        )
     named = earlier.tasks if names == earlier.names else {}
     return Mirror(
         title=about["title"] or f"Project {project}",
         created=created,
         config=config,
         since=_since(tasks.values(), began),
+        last_whole=began.isoformat() if is_whole else earlier.last_whole,
         names=names,
         tasks={id: task if task is named.get(id) else _named(task, names) for id, task in tasks.items()},
         warnings=tuple(misfits),
     )
+
+
+def _changed_undated(known: Mapping[int, Record], tasks: Mapping[int, Record]) -> bool:
+    """Whether a task that was fetched again has other results at the same time. The rest may then have too."""
+
+    def results(task: Record) -> list[object]:
+        return [one.get("result") for one in task["annotations"]]
+
+    again = ((known[id], task) for id, task in tasks.items() if id in known and task is not known[id])
+    return any(_stamp(old) == _stamp(new) and results(old) != results(new) for old, new in again)
 
 
 def _about(api: Api, project: str) -> Record:

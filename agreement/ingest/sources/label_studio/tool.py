@@ -95,4 +95,4 @@ class _Sender:
 
     def calibration_project(self, quiz: QuizProject) -> Change:
         with self.api.understood():
-            return calibration_project.change_for(self.api, quiz)
+            return calibration_project.change_for(self.api, self.pulled, quiz)
