@@ -44,6 +44,7 @@ from agreement.review.judges import Judgement, compare_judges, judge
 from agreement.review.model_differences import ModelComparison
 from agreement.review.next_work.dealing import WorkPlan, assign
 from agreement.review.next_work.extra_votes import ExtraVotes, extra_votes
+from agreement.review.position_bias import position_bias
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
 from agreement.review.summary import Summary, summarize
@@ -111,6 +112,7 @@ __all__ = [
     "percent_agreement",
     "plan_audit",
     "plan_overlap",
+    "position_bias",
     "read",
     "read_questions",
     "read_terms",

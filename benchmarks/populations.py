@@ -1,5 +1,6 @@
 """Simulated annotation teams whose true agreement is known in closed form."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +9,10 @@ from scipy.optimize import brentq
 
 from agreement import Study
 from agreement.core.arrays import Floats
+from agreement.core.estimate import Estimate
 from agreement.core.ratings import Ratings
 from agreement.kinds.scores import single_labels
+from agreement.measures.estimates import Estimator
 from benchmarks.simulated import study_around
 
 _GAP_RATE = 0.3
@@ -69,8 +72,18 @@ class Population:
         """The skill at which unweighted kappa equals the target."""
         return float(brentq(lambda skill: self._agreement(skill, "fleiss_kappa") - self.target, 0, 1))
 
-    def truth(self, name: str, label: int | None = None) -> float:
-        return self._agreement(self._skill, name, label)
+    def truth(self, name: str, label: int | str | None = None) -> float:
+        return self._agreement(self._skill, name, None if label is None else int(label))
+
+    def measured(self, estimator: Estimator) -> Iterator[tuple[str | None, Estimate]]:
+        is_a_pair = self.raters == 2
+        if self.ordered:
+            names = ("cohen_kappa_linear", "cohen_kappa_quadratic") if is_a_pair else ("krippendorff_alpha_ordinal",)
+            yield from ((None, estimator.estimate(name)) for name in names)
+            return
+        for name in ("cohen_kappa" if is_a_pair else "fleiss_kappa", "krippendorff_alpha_nominal"):
+            yield None, estimator.estimate(name)
+            yield from estimator.per_class(name).items()
 
     def sample(self, items: int, rng: np.random.Generator) -> Study:
         shares, answers = self._kinds(self._skill)

@@ -60,7 +60,7 @@ display.table(
     "classes",
     {
         **display.interval_columns(
-            next(word for word in ("kappa", "alpha", "F1") if word in overall.title),
+            next((word for word in ("kappa", "alpha", "F1") if word in overall.title), "Value"),
             are_plotted=len(plotted) == len(measured),
         ),
         "prevalence": display.share("Share of ratings"),

@@ -121,7 +121,7 @@ with st.container():
             st.button("Forget the settings that were not used", on_click=state.amend)
         data_summary.counts(study)
     else:
-        st.info("This export holds no choices, scores, spans or boxes, so there is no agreement figure to give.")
+        st.info("This export holds no answers that can be measured, so there is no agreement figure to give.")
     if not batch.problem:
         data_summary.unmeasured(batch)
 

@@ -9,7 +9,7 @@ from agreement.measures.alt_test import FEWEST_ITEMS
 from agreement.report import figures, judgements
 from agreement.report.colours import BLUE, GREY
 from agreement.review.judges import EPSILONS
-from agreement.ui import display, judging, labelling
+from agreement.ui import display, judging, labelling, positions
 from agreement.ui.guard import current_view, needs
 from agreement.ui.text import plain
 
@@ -64,6 +64,7 @@ display.table(
     judgements.ranking_table(judged), "judges", display.interval_columns("Agreement", are_plotted=True) | columns
 )
 
+positions.draw(view)
 judging.side_by_side(view, judged)
 judging.departures(view, judged)
 

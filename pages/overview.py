@@ -4,6 +4,7 @@ import streamlit as st
 
 from agreement.core.machine import meanwhile
 from agreement.core.phrases import quote
+from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import label_counts
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
@@ -68,7 +69,7 @@ if not study.ratings.is_anonymous:
 if study.n_shared_items:
     st.header("Every coefficient")
     estimates = view.coefficients.values()
-    plotted = {one.title: one for one in estimates if not one.undefined}
+    plotted = {one.title: one for one in estimates if not (one.undefined or lookup(one.name).is_a_distance)}
     if plotted:
         st.caption(
             f"They differ mostly in {study.kind.wording.coefficients_differ_in}. "

@@ -5,9 +5,7 @@ import json
 import pytest
 from helpers import SHARED, needs_shared, shared_entries
 
-# The cases of later issues are of formats and findings that the product does not have.
-BUILT = (8, 9, 11)
-CASES = {name: case for name, case in dict(shared_entries("cases")).items() if case["issue"] in BUILT}
+CASES = dict(shared_entries("cases"))
 
 
 def fits(question, right):

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pandas as pd
 
+from agreement.acceptance.inspection import is_inspected, verdicts_in
 from agreement.acceptance.sample import NONE_OF_THESE, STOP_COLUMN, STOP_RULE, Draw, audit_plan, labels_on_offer
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.core.arrays import Ints
@@ -169,10 +170,12 @@ def _renamed(cells: "pd.Series[str]", study: Study) -> "pd.Series[str]":
             gone.get(old, one) for one, old in zip(members, respelled(members, list(gone)), strict=True)
         )
 
-    return cells.map(renamed).astype(str) if gone else cells
+    return cells.map(renamed).astype(str) if gone and not is_inspected(study) else cells
 
 
 def _labels(cells: "pd.Series[str]", study: Study, terms: Terms, notes: list[str]) -> "pd.Series[str]":
+    if is_inspected(study):
+        return verdicts_in(cells, frozenset(_NO_ANSWER))
     offered = labels_on_offer(study, terms)
     if study.kind.has_parts:  # any set of known labels will do
         classes = study.ratings.by_class.labels

@@ -29,7 +29,12 @@ def gold_clause(study: Study, terms: Terms, floor: float) -> Clause:
         if gold.obstacle:
             return clause.left_open(gold.obstacle)
         shares = np.bincount(gold.study.ratings.item_codes, gold.credits) / gold.study.ratings.per_item
-        return _judged(replace(clause, title="Mean F1 on gold", items=len(shares)), terms, float(shares.sum()), lot)
+        return _judged(
+            replace(clause, title=f"{study.kind.wording.gold_figure} on gold", items=len(shares)),
+            terms,
+            float(shares.sum()),
+            lot,
+        )
     if not _uses_a_gold_label(graded, graded.gold):
         unknown = quoted(graded.gold[graded.item_details.has_gold].unique())
         return clause.left_open(

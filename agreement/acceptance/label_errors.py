@@ -1,5 +1,6 @@
 """How often the final labels are wrong. Only gold or a random audit can tell, and votes cannot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from agreement.acceptance.filled_sheet import read_whole_sheet
+from agreement.acceptance.inspection import RIGHT, WRONG, is_inspected
 from agreement.acceptance.plans import error_rate_limits
-from agreement.acceptance.sample import Draw
+from agreement.acceptance.sample import Draw, Sample
 from agreement.core.errors import InputError
 from agreement.core.estimate import Estimate
 from agreement.core.kind import NO_LABEL
@@ -41,9 +43,7 @@ class LabelErrors:
 
 
 def why_no_check(study: Study) -> str | None:
-    if study.kind.is_picked_from_a_list:
-        return None
-    return "An error rate counts exact matches, and so needs answers that are picked from a list of labels."
+    return None if study.kind.has_classes else "An error rate counts exact matches, and these scores are continuous."
 
 
 def errors_on_gold(labels: pd.DataFrame, study: Study) -> LabelErrors | None:
@@ -54,7 +54,11 @@ def errors_on_gold(labels: pd.DataFrame, study: Study) -> LabelErrors | None:
         return None
     if not study.kind.has_parts and not checked["gold"].isin(study.labels).any():  # it is spelled in another way
         return None
-    wrong = _differences(checked["label"], checked["gold"])
+    if is_inspected(study):
+        codes, answers = pd.factorize(pd.concat([checked["label"], checked["gold"]]))
+        wrong = int(np.count_nonzero(study.kind.with_answers(list(answers)).distances(*codes.reshape(2, -1))))
+    else:
+        wrong = _differences(checked["label"], checked["gold"])
     low, high = map(float, exact_bounds(wrong, len(checked), _TAIL))
     cautions = _unresolved(int((labels["gold"] != "").sum()) - len(checked))
     if len(checked) < (labels["label"] != NO_LABEL).sum():
@@ -68,7 +72,15 @@ def audit_sheet_for(labels: pd.DataFrame, study: Study, size: int, seed: int = 0
         raise InputError(obstacle)
     if size < 1:
         raise InputError(f"An audit needs at least one item, not {size}.")
-    return Draw.of_labels(study, pd.Index(labels["label"]), seed).sample(study, min(size, study.n_items)).sheet()
+    draw = Draw.of_labels(study, final := pd.Index(labels["label"]), seed)
+    return Sample(study, draw, draw.items(study, min(size, study.n_items)), final).sheet()
+
+
+def choices_for(study: Study) -> Sequence[str]:
+    """What its sheet offers in a drop-down."""
+    if is_inspected(study):
+        return RIGHT, WRONG
+    return () if study.kind.has_parts else study.labels
 
 
 def errors_in_audit(labels: pd.DataFrame, study: Study, sheet: Files) -> LabelErrors:
@@ -80,6 +92,7 @@ def errors_in_audit(labels: pd.DataFrame, study: Study, sheet: Files) -> LabelEr
     if not is_checked.any():
         raise InputError(f"{sheet.name}: Its column label is empty. Fill it in with each item's right label.")
     wrong, checked = _differences(pd.Series(final[is_checked]), pd.Series(audited[is_checked])), int(is_checked.sum())
+    wrong = int((audited[is_checked] == WRONG).sum()) if is_inspected(study) else wrong
     cautions = [*filled.notes, *_unresolved(int((final == NO_LABEL).sum()))]
     if is_blank.any():
         cautions.append(

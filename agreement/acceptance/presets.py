@@ -18,7 +18,7 @@ class Preset:
     overlap: float | None = None
 
     def terms(self, kind: Kind | None = None) -> Terms:
-        can_be_audited = kind is None or kind.is_picked_from_a_list
+        can_be_audited = kind is None or kind.has_classes
         return Terms(
             audit=self.audit if can_be_audited else None,
             agreement=AgreementTerms(at_least=self.floor) if self.overlap or not can_be_audited else None,

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.acceptance.delivery_clauses import stray_labels
+from agreement.acceptance.inspection import is_inspected
 from agreement.acceptance.verdict import Verdict
 from agreement.core.arrays import Mask
 from agreement.core.errors import InputError
@@ -67,7 +68,8 @@ def _audited_labels(verdict: Verdict) -> "pd.Series[str]":
 def _reasons(study: Study, verdict: Verdict) -> Iterator[tuple[str, Mask]]:
     terms, failed = verdict.terms, _failed(verdict)
     disputed = Disagreements(study).disputed
-    yield "The auditor gave another label", np.asarray(study.items.isin(_audited_labels(verdict).index))
+    found = "The auditor found it wrong" if is_inspected(study) else "The auditor gave another label"
+    yield found, np.asarray(study.items.isin(_audited_labels(verdict).index))
     if "labels" in failed and terms.delivery and terms.delivery.labels:
         strays = stray_labels(study, terms.delivery.labels).index
         yield "It has a label that the terms do not allow", _holding(study, list(strays))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from agreement.acceptance.inspection import RIGHT, WRONG, is_inspected
 from agreement.acceptance.plans import AuditPlan, plan_for
 from agreement.acceptance.terms import Terms, agreed_labels
 from agreement.core.arrays import Ints, Mask
@@ -44,6 +45,8 @@ class Draw:
     @classmethod
     def valid_for(cls, study: Study, seed: int) -> list["Draw"]:
         """The draws that a sheet on these very labels may carry. Version 0.1.0 stamped votes on whole label sets."""
+        if is_inspected(study):
+            return [cls.of(study, seed)]
         return [cls.of(study, seed), cls.of_labels(study, pd.Index(majority(study.ratings.votes)), seed)]
 
     @classmethod
@@ -53,6 +56,8 @@ class Draw:
         # Labels are numbered as they first occur, so that renaming one draws the same sample.
         labels, _ = pd.factorize(delivered.take(order))
         content = "\0".join(study.items.take(order).tolist()).encode() + labels.astype("<i8").tobytes()
+        if is_inspected(study):  # no two items have the same marks, so the numbers would say nothing
+            content += "\0".join(map(str, delivered.take(order))).encode()
         return cls(seed, hashlib.sha256(content).hexdigest()[:12])
 
     @classmethod
@@ -87,10 +92,17 @@ class Sample:
     study: Study
     draw: Draw
     items: Ints
+    # Every item's label, where it is not simply the vote's.
+    final: "pd.Index[str] | None" = None
 
     @cached_property
     def delivered(self) -> "pd.Index[str]":
-        return self.study.kind.final_labels(self.study.ratings).take(self.items)
+        final = self.study.kind.final_labels(self.study.ratings) if self.final is None else self.final
+        return final.take(self.items)
+
+    def to_inspect(self, place: int) -> list[str]:
+        """The delivered answer or, where the annotators tie, each of theirs."""
+        return [self.delivered[place]] if self.delivered[place] else self.study.kind.contenders(self.answers[place])
 
     @cached_property
     def answers(self) -> list[Sequence[int]]:
@@ -100,7 +112,10 @@ class Sample:
         """Which rows are defects by the auditor's labels, and which are so only because the annotators tie."""
         is_answered = np.array(labels, dtype=object) != ""
         is_tied = np.asarray(self.delivered == NO_LABEL)
-        is_leading = np.array(list(map(self.study.kind.could_merge_into, self.answers, labels)))
+        if is_inspected(self.study):
+            is_leading = np.array(labels, dtype=object) == RIGHT
+        else:
+            is_leading = np.array(list(map(self.study.kind.could_merge_into, self.answers, labels)))
         return is_answered & (is_tied | ~is_leading), is_answered & is_tied & is_leading
 
     def sheet(self) -> pd.DataFrame:
@@ -108,7 +123,12 @@ class Sample:
         # Metadata stays off the sheet, since it may give the label away.
         content = {} if study.content is None else {"content": study.content.take(items).to_numpy()}
         front = {"row": np.arange(1, len(items) + 1), "item": study.items.take(items)}
-        return pd.DataFrame({**front, **content, "label": "", "sample": self.draw.stamp})
+        delivered = {"delivered": list(map(self._in_words, range(len(items))))} if is_inspected(study) else {}
+        return pd.DataFrame({**front, **content, **delivered, "label": "", "sample": self.draw.stamp})
+
+    def _in_words(self, place: int) -> str:
+        content = "" if self.study.content is None else self.study.content.iloc[int(self.items[place])]
+        return "\nor else\n".join(self.study.kind.spelled_out(answer, content) for answer in self.to_inspect(place))
 
 
 def audit_plan(study: Study, terms: Terms) -> AuditPlan:
@@ -116,21 +136,20 @@ def audit_plan(study: Study, terms: Terms) -> AuditPlan:
         raise InputError("The terms have no [audit] section, which says how large a sample to check. Add one.")
     if not study.kind.has_classes:
         raise InputError("An audit counts exact matches, and these scores are continuous.")
-    if not study.kind.answers_recur:
-        raise InputError(
-            f"A sheet cannot hold {study.scale}. Have the auditor annotate a sample, and use a gold clause."
-        )
     return plan_for(study.n_items, terms.audit)
 
 
 def audit_sheet(study: Study, terms: Terms, *, seed: int = 0) -> pd.DataFrame:
     """The items to check, shuffled and without the vendor's labels. The auditor fills in `label`.
 
-    The columns are row, item, content (where the items have any), label and sample.
+    The columns are row, item, content (where the items have any), label and sample. Marks and rankings are shown, in
+    a column `delivered`, and their label is `right` or `wrong`.
     """
     return Draw.of(study, seed).sample(study, audit_plan(study, terms).sample_size).sheet()
 
 
 def labels_on_offer(study: Study, terms: Terms) -> list[str]:
     """The agreed labels first, then any others that were delivered."""
+    if is_inspected(study):
+        return [RIGHT, WRONG]
     return list(dict.fromkeys([*respelled(agreed_labels(terms), study.labels), *study.labels]))

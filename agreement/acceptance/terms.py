@@ -18,7 +18,8 @@ from agreement.measures.catalogue import COEFFICIENTS
 
 FORMAT_VERSION = 1
 JudgeBy = Literal["bound", "estimate"]
-BINDING_COEFFICIENTS = [name for name, one in COEFFICIENTS.items() if one.banded or name == "percent_agreement"]
+_RAW = ("percent_agreement", "top_choice_agreement", "mean_iou", "mean_dice")
+BINDING_COEFFICIENTS = [name for name, one in COEFFICIENTS.items() if one.banded or name in _RAW]
 _REMEDY = "The Acceptance page can write one"
 
 

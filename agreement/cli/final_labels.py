@@ -9,12 +9,13 @@ import typer
 from agreement.acceptance import label_errors
 from agreement.cli.inputs import Input, with_input
 from agreement.cli.output import note, progress, refuse_overwriting, refuse_writing_twice, table_bytes, warn, write
+from agreement.core.errors import InputError
 from agreement.core.phrases import count
 from agreement.core.study import Study
 from agreement.ingest.api import only_study
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
-from agreement.report import sentences, training_files
+from agreement.report import imports, sentences, training_files
 from agreement.review.basis import needing_another_look
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import Decision, read_decisions, unfamiliar_labels
@@ -35,6 +36,10 @@ def consensus(
     ] = None,
     decisions: DecisionsFile = None,
     soft: Annotated[bool, typer.Option("--soft", help="Add the content, and each label's share of the votes.")] = False,
+    tool: Annotated[
+        imports.FormatName | None,
+        typer.Option("--for", help="Write them as this tool imports them, and not as a table."),
+    ] = None,
     draw_audit: Annotated[
         Path | None, typer.Option(metavar="SHEET", help="Write a blind sheet of random items.", rich_help_panel=_PANEL)
     ] = None,
@@ -49,6 +54,10 @@ def consensus(
     inputs = source.paths(source.reading.get("settings"), decisions, audit)
     refuse_overwriting(inputs, [output, draw_audit])
     refuse_writing_twice(output, draw_audit)
+    if tool and (soft or not output):
+        raise InputError(
+            f"--for writes a file of its own, so give --output labels.{imports.FORMATS[tool].ending} and no --soft."
+        )
     with progress("Reading and weighing the votes"):
         opened = source.open()
         study = only_study(opened)
@@ -62,10 +71,15 @@ def consensus(
         errors = _errors(labels, study, audit)
     if draw_audit:
         sheet = label_errors.audit_sheet_for(labels, study, audit_size)
-        write(table_bytes(sheet, "audit", draw_audit, () if study.kind.has_parts else study.labels), draw_audit)
+        write(table_bytes(sheet, "audit", draw_audit, label_errors.choices_for(study)), draw_audit)
     ending = output.suffix.lower().lstrip(".") if output else "csv"
     writer = training_files.TRAINING_WRITERS.get(ending)
-    write(writer(table) if writer else table_bytes(table, "labels", output), output)
+    if tool:
+        data, cautions = imports.importable(tool, labels, study, opened.merged)
+        write(data, output)
+        notes += cautions
+    else:
+        write(writer(table) if writer else table_bytes(table, "labels", output), output)
 
     warn([*study.warnings, *notes])
     if soft and study.content is None:

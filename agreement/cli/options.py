@@ -19,7 +19,7 @@ InputFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files
 _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
     "Files": {
         "settings": (Path, "FILE", "Saved reading options. Those given here win."),
-        "gold": (Path, "FILE", "A table of item and label."),
+        "gold": (Path, "FILE", "A table of item and label, or an export with the right marks."),
         "gold_from": (str, "NAME", "Or else the column, or the annotator, that gives the gold labels."),
         "texts": (Path, "FILE", "A table of item and text."),
         "chosen": (Path, "FILE", "A list of extra votes or mixed-in gold, to keep out of the agreement figures."),
@@ -46,7 +46,7 @@ _OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
         "scale": (Scale, None, "By default nominal, ordinal with an order, or what the answers are."),
         "order": (str, "LOW,...,HIGH", "The whole scale, unused points included."),
         "depth": (int, "N", "Roll paths such as a > b > c up to this level."),
-        "iou": (float, "SHARE", "The overlap at which two boxes match. By default 0.5."),
+        "iou": (float, "SHARE", "The overlap at which two boxes, masks or segments match. By default 0.5."),
         "models": (str, "NAME,NAME", "Annotators that are models, and stay out of the team's figures."),
         "rename_labels": (list[str], "OLD=NEW", "Rename a label, or merge it into another. Repeatable."),
         "drop_labels": (list[str], "LABEL", "Leave out the ratings with this label. Repeatable."),

@@ -1,5 +1,7 @@
 """Array types and the few array operations that several layers share."""
 
+from collections.abc import Iterator
+from itertools import pairwise, starmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,6 +54,12 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     positions = np.repeat(starts - offsets, lengths)
     positions += np.arange(len(positions), dtype=np.int32)
     return np.asarray(positions)
+
+
+def chunks(sizes: Ints, most: int) -> Iterator[slice]:
+    """Runs of places whose sizes add up to about `most`, to keep memory bounded."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // most)) + 1
+    return starmap(slice, pairwise([0, *cuts.tolist(), len(sizes)] if len(sizes) else []))
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Results that are worked out once, by whichever thread asks first."""
 
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableMapping
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
@@ -11,7 +11,7 @@ _Value = TypeVar("_Value")
 _LOCKS: WeakValueDictionary[tuple[int, Hashable], Any] = WeakValueDictionary()
 
 
-def once(known: dict[_Key, _Value], key: _Key, compute: Callable[[], _Value]) -> _Value:
+def once(known: MutableMapping[_Key, _Value], key: _Key, compute: Callable[[], _Value]) -> _Value:
     with _LOCKS.setdefault((id(known), key), RLock()):
         try:  # another thread may drop the entry between a look and a fetch
             return known[key]

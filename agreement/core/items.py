@@ -1,5 +1,6 @@
 """What is known of the items themselves."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +12,13 @@ from agreement.core.caching import cached_property
 from agreement.core.errors import codes_of
 
 _MOST_METADATA_VALUES = 5000
+# The fields in which readers give a recording's length, and an image's size in pixels, such as 640x480.
+LENGTH, IMAGE_SIZE = "recording length", "size in pixels"
+
+
+def size_in(field: str) -> tuple[int, int] | None:
+    size = re.fullmatch(r"([1-9][0-9]{0,8})x([1-9][0-9]{0,8})", field)
+    return (int(size[1]), int(size[2])) if size else None
 
 
 def page_id(task: str, page: str) -> str:
@@ -35,6 +43,8 @@ class Items:
     content: "pd.Series[str] | None" = None
     gold: "pd.Series[str] | None" = None
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # Where the items are regions: the image, text or recording of each, whose regions are resampled together.
+    clusters: Ints | None = None
 
     @cached_property
     def has_gold(self) -> Mask:
@@ -61,4 +71,5 @@ class Items:
             content=None if self.content is None else self.content.take(positions).reset_index(drop=True),
             gold=None if self.gold is None else self.gold.take(positions).reset_index(drop=True),
             metadata=self.metadata.reindex(positions).reset_index(drop=True),
+            clusters=None if self.clusters is None else self.clusters[positions],
         )

@@ -10,11 +10,14 @@ import pandas as pd
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, sums
 from agreement.core.caching import cached_property
+from agreement.core.items import Items
 
 if TYPE_CHECKING:
     from agreement.core.ratings import Ratings
 
-Scale = Literal["nominal", "ordinal", "interval", "ratio", "multilabel", "spans", "boxes"]
+Scale = Literal[
+    "nominal", "ordinal", "interval", "ratio", "multilabel", "spans", "boxes", "segments", "masks", "rankings"
+]
 # An answer that ticks or marks nothing, and the final label of an item whose vote is tied.
 NOTHING, NO_LABEL = "(none)", ""
 NOMINAL_ALPHA = "krippendorff_alpha_nominal"
@@ -50,6 +53,8 @@ class Wording:
     cells: str = ""
     merged: str = "the label with most votes"
     right: str = "right"
+    gold_figure: str = "Accuracy"
+    no_units: str = "On the shared items there are no marks, or no matches, to measure."
     on_gold: str = "The share of each person's gold items (in brackets) that they got right, with its exact interval."
 
 
@@ -57,16 +62,18 @@ class Wording:
 class Units:
     """Smaller things that a coefficient is worked out on, such as tokens, as ordinary ratings.
 
-    `items` gives the item that holds each unit. `marked` counts the units on which anyone marked anything.
+    `items` gives the item that holds each unit. `marked` counts the units on which anyone marked anything. With
+    `weights`, each counts as so many units.
     """
 
     ratings: "Ratings"
     items: Ints
     marked: int
+    weights: Floats | None = None
 
     @property
     def per_item(self) -> float:
-        return max(self.marked / len(np.unique(self.items)), 1)
+        return max(self.marked / np.count_nonzero(np.bincount(self.items)), 1)
 
 
 @dataclass(frozen=True)
@@ -178,6 +185,10 @@ class Kind(ABC):
     def chance_distances(self, counts: Sparse, rows: Ints, answers: Ints) -> Floats:
         """Each answer's mean distance from a random draw from its row of `counts`."""
 
+    def from_each(self, own: Sparse, others: Sparse) -> Floats:
+        """The same for each entry of `own`, whose counts say how much its distance matters."""
+        return self.chance_distances(others, entry_rows(own), own.indices)
+
     def unsquared(self, distances: Floats) -> Floats:
         """For tests that add up distances, where a few far misses must not drown the rest."""
         return distances
@@ -221,7 +232,7 @@ class Kind(ABC):
         """The alpha by which a batch of this kind can be compared with one of the other."""
         return NOMINAL_ALPHA
 
-    def units(self, name: str, ratings: "Ratings", texts: "pd.Series[str] | None") -> Units:
+    def units(self, name: str, ratings: "Ratings", items: Items) -> Units:
         """For a coefficient that names its `units`."""
         raise NotImplementedError(name)
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import pandas as pd
+
 Sampling = Literal["unknown", "all", "random", "enriched"]
 Repeats = Literal["latest", "first"]
 
@@ -32,5 +34,7 @@ class Provenance:
     is_part_of_the_team: bool = False
     # For a project that is pulled: the address that a task's id is put after, to open it in its tool.
     task_link: str = ""
+    # For a choice between two that were shuffled, without its ties: item, annotator, is_reversed and chose_first.
+    showings: pd.DataFrame | None = field(default=None, compare=False)
     # The headline figure that its project is to reach.
     target: float | None = None

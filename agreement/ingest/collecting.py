@@ -80,7 +80,7 @@ def _read_format(tool: Format, documents: list[Document], export: Export) -> Non
     export.formats |= {part: tool.TITLE for one in documents if (part := export.part_of[one]) not in unread}
     for answers in () if tool in MARK_FREE_TEXT else export.answer_frames[known:]:
         for question, own in answers.groupby("question")["answer"]:
-            if are_free_text(own):
+            if question not in export.kinds and are_free_text(own):
                 export.kinds.setdefault(str(question), "free text")
 
 

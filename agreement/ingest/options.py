@@ -17,7 +17,7 @@ from agreement.ingest.values.garbling import garbled
 FilePath = str | os.PathLike[str]
 Layout = Literal["long", "wide", "table", "raters-in-rows", "pairs", "checklist", "votes", "lists", "anonymous"]
 LabelSeparator = Literal["comma", "semicolon", "bar"]
-AnnotatorFrom = Literal["column", "file", "folder"]
+AnnotatorFrom = Literal["column", "file", "folder", "tier"]
 # The value of `item` which says that no column holds ids.
 ROW_NUMBER = "(row number)"
 # The options that give columns a role. With `layout` and `header_row` they are a table's mapping.

@@ -13,22 +13,26 @@ from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, naming
 from agreement.core.phrases import count, listing, quote, quoted
 from agreement.core.study import Study
+from agreement.ingest.clean import gold_marks
 from agreement.ingest.clean.counted import Counted
 from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.clean.joining import BY_FILE_NAME, BY_ID, BY_TEXT, NOT_JOINED
 from agreement.ingest.clean.ledger import ledger_table
 from agreement.ingest.clean.merging import Merged, merge
-from agreement.ingest.clean.shapes import MARKS
 from agreement.ingest.clean.studies import study_of
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.ingest.collecting import collect
 from agreement.ingest.export.export import MOST_QUESTIONS
+from agreement.ingest.export.setting_aside import MEASURED
 from agreement.ingest.layouts.selection import Role
 from agreement.ingest.options import MAPPING, ROW_NUMBER, ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.values.garbling import garbled
 from agreement.ingest.values.labels import spelling_key
+
+# Where no question is named, the first is meant, and boxes stay first beside their outlines and attributes.
+_LATER = {"segments": 1, "masks": 1, "rankings": 1, "region attributes": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,14 @@ class Reading:
 
     @cached_property
     def merged(self) -> Merged:
-        ratings = self._merge({role: files.documents[0] for role, files in self.companions.items()})
+        tables = {role: files.documents[0] for role, files in self.companions.items()}
+        gold = self.companions.get("gold")
+        with naming(gold.name if gold else ""):
+            is_an_export = gold is not None and gold_marks.is_an_export(gold.documents)
+        ratings = self._merge({role: one for role, one in tables.items() if not (role == "gold" and is_an_export)})
+        if gold and is_an_export:
+            own = merge(*collect(gold.documents, gold_marks.options_for(ratings.export)))
+            ratings = gold_marks.with_gold_from(own, ratings, gold.name)
         if len(ratings.by_question) > MOST_QUESTIONS:
             raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
         remarks = ratings.export.remarks
@@ -101,8 +112,9 @@ class Reading:
         plain = [
             name for name in self._asked if name not in kinds or (name == self.named and kinds[name] == "free text")
         ]
-        marks = [name for name in self._asked if kinds.get(name) in MARKS]
-        return [*marks, *plain] if self.options.scale in MARKS else [*plain, *marks]
+        others = [name for name in self._asked if kinds.get(name) in MEASURED]
+        others.sort(key=lambda name: _LATER.get(kinds[name], 0))
+        return sorted([*plain, *others], key=lambda name: kinds.get(name, "") != self.options.scale)
 
     @property
     def likely_questions(self) -> list[str]:
@@ -163,7 +175,8 @@ class Reading:
     def nothing_to_measure(self) -> InputError:
         found = listing((f"{one.kind} in {quote(one.name)} ({one.size})" for one in self.outcome[1]), 4)
         return InputError(
-            f"{self.files.name}: It holds only {found}. Choices, scores, spans and boxes can be measured."
+            f"{self.files.name}: It holds only {found}. "
+            "Choices, scores, rankings, spans, segments, boxes and masks can be measured."
         )
 
     @cached_property

@@ -1,102 +1,91 @@
-"""Upright boxes: left, top, width, height and label."""
+"""Boxes: left, top, width, height and label. A rotated one has its clockwise turn about its centre before the label."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from agreement.core.arrays import Floats, pairs_within, ratio
-from agreement.core.kind import NO_LABEL, Kind, Part, Units
-from agreement.core.ratings import Ratings
-from agreement.kinds.marks import MARK_WORDING, Marks, answer_pairs, paired_ratings
-from agreement.kinds.scores import single_labels
+from agreement.core.arrays import Floats, Ints, ratio
+from agreement.core.caching import cached_property
+from agreement.core.kind import Part
+from agreement.kinds.marks import Place
+from agreement.kinds.overlapping import Overlapping, rounded
 
-_ROUNDING = 1e-12
-
-
-def intersection_over_union(one: Floats, other: Floats) -> Floats:
-    """The last axis holds left, top, width and height."""
-    corners = np.minimum(one[..., :2] + one[..., 2:], other[..., :2] + other[..., 2:])
-    shared = (corners - np.maximum(one[..., :2], other[..., :2])).clip(0).prod(axis=-1)
-    return ratio(shared, one[..., 2:].prod(axis=-1) + other[..., 2:].prod(axis=-1) - shared)
+_SIDES = ("x", "y", "width", "height")
 
 
-class Boxes(Marks):
-    scale, noun, f1, strict = "boxes", "box", "box_f1", "labelled"
-    sides, faults = ("x", "y", "width", "height"), ("missed", "label")
+def corners_of(boxes: Floats) -> Floats:
+    """From rows of left, top, width, height and turn: boxes by corners by x and y. The top left corner is first."""
+    halves, turn = boxes[:, None, 2:4] / 2, np.radians(boxes[:, 4:])
+    across, down = np.moveaxis(halves * [[-1, -1], [1, -1], [1, 1], [-1, 1]], -1, 0)
+    turned = [across * np.cos(turn) - down * np.sin(turn), across * np.sin(turn) + down * np.cos(turn)]
+    return np.asarray(boxes[:, None, :2] + halves + np.stack(turned, axis=-1))
+
+
+def with_turn(mark: Part) -> tuple[float, ...]:
+    """Its left, top, width, height and turn."""
+    return (*mark[:-1], 0.0)[:5]
+
+
+class Boxes(Overlapping):
+    scale, noun, f1 = "boxes", "box", "box_f1"
+    keys, widths = ("width",), (5, 6)
     beside_headline = ("detection_f1", "mean_iou")
 
-    def __init__(self, answers: Sequence[str], threshold: float) -> None:
-        super().__init__(answers)
-        self.threshold = threshold
-        self.wording = replace(
-            MARK_WORDING,
-            given="boxes",
-            unit=f"The unit of agreement is a box. Two match when they share {threshold * 100:g}% of the area that "
-            "they cover (IoU) and have the same label, and one without a match counts against the figure.",
-            cells="Cells count pairs of boxes that match on place, and under “(missed)” those without a counterpart.",
-            merged="the answer closest to the others",
-        )
-
-    def with_answers(self, answers: Sequence[str]) -> Kind:
-        return Boxes(answers, self.threshold)
+    @staticmethod
+    def placed(marks: Sequence[Mapping[str, Any]], texts: Sequence[str]) -> tuple[list[Place | None], Counter[str]]:
+        x, y, width, height = (np.array([mark[side] for mark in marks], dtype=np.float64) for side in _SIDES)
+        # A box may be drawn from any corner.
+        sides = (np.minimum(x, x + width), np.minimum(y, y + height), np.abs(width), np.abs(height))
+        places: list[Place | None] = list(zip(*(rounded(side, 9).tolist() for side in sides), strict=True))
+        for at, mark in enumerate(marks):
+            if "turn" in mark and (turn := round(float(mark["turn"]), 9) % 180):
+                places[at] = (*(places[at] or ()), turn)
+        for at in (flat := np.flatnonzero(width * height == 0).tolist()):
+            places[at] = None
+        return places, Counter({"have no area and are left out": len(flat)})
 
     @staticmethod
-    def placed(mark: Mapping[str, Any], text: str) -> tuple[tuple[float, ...] | None, str | None]:
-        x, y, width, height = (mark[side] for side in Boxes.sides)
-        if not (width and height):
-            return None, "have no area and are left out"
-        # A box may be drawn from any corner.
-        sides = (min(x, x + width), min(y, y + height), abs(width), abs(height))
-        amiss = "are rotated, and were read as upright" if "turn" in mark else None
-        return tuple(round(side, 9) for side in sides), amiss
+    def in_order(parts: Iterable[Part]) -> list[Part]:
+        marks = list(parts)
+        if len(set(map(len, marks))) > 1:
+            return sorted(marks, key=lambda mark: (mark[:-1], mark[-1]))
+        return sorted(marks)
 
-    def worth(self, one: Floats, other: Floats, same_label: np.ndarray, rule: str) -> Floats:
-        """As many matches as can be, and among those the most overlap. Under the loose rule, labels only break ties."""
-        overlap = intersection_over_union(one[:, None], other)
-        allowed = (overlap >= self.threshold - _ROUNDING) & (same_label | (rule == self.loose))
-        return np.asarray(allowed * (min(overlap.shape) + overlap + 1e-9 * same_label))
+    @cached_property
+    def _sides(self) -> tuple[Floats, ...]:
+        turns = np.array([mark[4] if len(mark) > 5 else 0 for mark in self.every_mark], dtype=np.float64)
+        return *map(self.column, range(4)), turns
 
-    def fault(self, one: Part, other: Part) -> str | None:
-        return "label" if one[-1] != other[-1] else None
+    def _corners(self, marks: Ints) -> Floats:
+        return corners_of(np.column_stack([side[marks] for side in self._sides]))
+
+    def extents(self) -> tuple[Floats, Floats]:
+        left, _, width, _, turn = self._sides
+        low, high, turned = left.copy(), left + width, np.flatnonzero(turn)
+        across = self._corners(turned)[..., 0]
+        low[turned], high[turned] = across.min(axis=1), across.max(axis=1)
+        return low, high
+
+    def intersection_over_union(self, left: Ints, right: Ints) -> Floats:
+        x, y, width, height, turn = self._sides
+        shared = _shared_length(x, x + width, left, right) * _shared_length(y, y + height, left, right)
+        if turn.any() and (is_turned := (turn[left] != 0) | (turn[right] != 0)).any():
+            from agreement.kinds.outlines import shared_areas  # Shapely is slow to import
+
+            shared[is_turned] = shared_areas(self._corners(left[is_turned]), self._corners(right[is_turned]))
+        areas = width * height
+        return ratio(shared, areas[left] + areas[right] - shared)
 
     def shown(self, mark: Part, content: str) -> str:
         return f"{mark[-1]} at ({mark[0]:.0f}, {mark[1]:.0f})"
 
     def in_full(self, mark: Part, content: str) -> str:
-        left, top, width, height, label = mark
-        return f"{label} at ({left:g}, {top:g}), {width:g} wide and {height:g} high"
+        left, top, width, height, turn = with_turn(mark)
+        turned = f", turned by {turn:g}°" if turn else ""
+        return f"{mark[-1]} at ({left:g}, {top:g}), {width:g} wide and {height:g} high{turned}"
 
-    def merged(self, answers: Sequence[int]) -> str:
-        """No two boxes are the same, so one person's are taken whole: those closest to the others'."""
-        codes, (left, right) = np.array(answers), pairs_within(np.zeros(len(answers), dtype=np.int64))
-        apart = np.zeros((len(codes), len(codes)))
-        apart[left, right] = apart[right, left] = self.distances(codes[left], codes[right])
-        totals = apart.sum(axis=1).round(9)
-        closest = np.flatnonzero(totals == totals.min())
-        return NO_LABEL if apart[np.ix_(closest, closest)].any() else self.answers[codes[closest[0]]]
 
-    def could_merge_into(self, answers: Sequence[int], label: str) -> bool:
-        merged = self.merged(answers)
-        return label in self.contenders(answers) if merged == NO_LABEL else label == merged
-
-    def units(self, name: str, ratings: Ratings, texts: "pd.Series[str] | None") -> Units:
-        if name == "overlaps":
-            return self._overlaps(ratings)
-        pairing = self.pairing(self.strict if name == self.strict else self.loose, blind=name == "detections")
-        return self._pairs_of_marks(ratings, pairing, only_matched=name == "matches")
-
-    def _overlaps(self, ratings: Ratings) -> Units:
-        """An item for each match, which both sides score with its IoU."""
-        found = [
-            (item, *one[:4], *other[:4])
-            for item, first, second in zip(*(column.tolist() for column in answer_pairs(ratings)), strict=True)
-            for one, other in self.matches(first, second, self.loose)
-            if one and other
-        ]
-        table = np.array(found, dtype=np.float64).reshape(-1, 9)
-        values, codes = np.unique(intersection_over_union(table[:, 1:5], table[:, 5:]), return_inverse=True)
-        kind = single_labels("interval", tuple(map(str, values)), tuple(values.tolist()))
-        return Units(paired_ratings(kind, codes, codes), table[:, 0].astype(np.int64), len(codes))
+def _shared_length(low: Floats, high: Floats, left: Ints, right: Ints) -> Floats:
+    return np.asarray((np.minimum(high[left], high[right]) - np.maximum(low[left], low[right])).clip(0))

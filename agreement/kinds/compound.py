@@ -1,4 +1,4 @@
-"""What sets, spans and boxes share: an answer is made of parts, and each part has a class."""
+"""What sets, rankings and marks share: an answer is made of parts, and each part has a class."""
 
 from abc import abstractmethod
 from collections import Counter
@@ -7,16 +7,15 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from agreement.core.arrays import Ints, Sparse, ranges, tally
 from agreement.core.caching import cached_property
 from agreement.core.kind import NO_LABEL, NOTHING, Kind, Part
+from agreement.core.machine import without_collection
 from agreement.core.phrases import natural_key
 from agreement.core.ratings import Ratings
 from agreement.kinds.choices import Choices
-
-# For two answers, the row and column of each cell that they add to.
-Pairing = Callable[[int, int], Iterable[tuple[int, int]]]
 
 
 class Compound(Kind):
@@ -25,9 +24,13 @@ class Compound(Kind):
 
     def __init__(self, answers: Sequence[str]) -> None:
         super().__init__(answers)
-        self.parts = list(map(self.parts_of, answers))
-        self.classes = (*sorted({part[-1] for parts in self.parts for part in parts}, key=natural_key), self.absent)
+        with without_collection():
+            self.parts = list(map(self.parts_of, answers))
+        self.classes = (*sorted(self._class_names(), key=natural_key), self.absent)
         self.code = {name: code for code, name in enumerate(self.classes)}
+
+    def _class_names(self) -> Iterable[str]:
+        return {part[-1] for parts in self.parts for part in parts}
 
     def with_answers(self, answers: Sequence[str]) -> Kind:
         return type(self)(answers)
@@ -38,14 +41,10 @@ class Compound(Kind):
     @abstractmethod
     def parse(self, answer: str) -> tuple[Part, ...]: ...
 
-    @staticmethod
+    @classmethod
     @abstractmethod
-    def written(parts: Iterable[Part]) -> str:
+    def written(cls, parts: Iterable[Part]) -> str:
         """The one spelling of the answer with these parts."""
-
-    @abstractmethod
-    def meetings(self, first: int, second: int, *, strict: bool) -> Iterable[tuple[int, int]]:
-        """The cells of the confusion matrix that two answers add to."""
 
     @property
     def class_labels(self) -> tuple[str, ...]:
@@ -84,17 +83,11 @@ class Compound(Kind):
             taken_from=ratings,
         )
 
-    def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
-        return self.cells_by(lambda one, other: self.meetings(one, other, strict=strict), first, second)
-
-    def cells_by(self, pairing: Pairing, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each distinct pair of answers is worked out once."""
-        keys, which = np.unique(first.astype(np.int64) * len(self.answers) + second, return_inverse=True)
-        found = [list(pairing(*divmod(key, len(self.answers)))) for key in keys.tolist()]
-        sizes = np.array([len(cells) for cells in found], dtype=np.int64)
-        flat = np.array([cell for cells in found for cell in cells], dtype=np.int64).reshape(-1, 2)
-        rows, columns = flat[ranges((np.cumsum(sizes) - sizes)[which], sizes[which])].T
-        return np.repeat(np.arange(len(which)), sizes[which]), rows, columns
+    def apart(self, first: Ints, second: Ints) -> tuple[Sparse, Sparse, Sparse]:
+        """Pairs of answers by classes: those that both hold, those of the first alone and those of the second."""
+        one, other = self.members[first], self.members[second]
+        both = sparse.csr_array(one.multiply(other))
+        return both, sparse.csr_array(one - both), sparse.csr_array(other - both)
 
     def final_labels(self, ratings: Ratings) -> "pd.Index[str]":
         merged = cache(self.merged)

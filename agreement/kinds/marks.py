@@ -1,26 +1,30 @@
-"""What spans and boxes share: marks that are matched one to one, the rest counting as missed."""
+"""What all kinds of mark share: they are matched one to one, and the rest count as missed."""
 
-import json
 from abc import abstractmethod
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import combinations
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
-import pandas as pd
+import orjson
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, tally
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError
-from agreement.core.kind import NOTHING, Difference, Headline, Kind, Part, Units, Wording
+from agreement.core.items import Items
+from agreement.core.kind import NOTHING, Difference, Headline, Part, Units, Wording
 from agreement.core.phrases import count
 from agreement.core.ratings import Ratings
 from agreement.kinds.choices import Choices
-from agreement.kinds.compound import Compound, Pairing
+from agreement.kinds.compound import Compound
+from agreement.kinds.matching import MarkTable, Matcher, Matches, Rule
+from agreement.kinds.units import answer_pairs, paired_ratings
 
-Match = tuple[Part | None, Part | None]
+# Where a mark lies: all of its part but the label.
+Place = tuple[Any, ...]
+# The rule of matching that allows most, and so shows what went wrong.
+LOOSE = "loose"
 _MOST_ANSWERS_COMPARED = 8
 MARK_WORDING = Wording(
     figure="F1",
@@ -29,44 +33,44 @@ MARK_WORDING = Wording(
     coefficients_differ_in="what counts as a match",
     each_class="each label",
     split="1 minus the F1 between two annotators",
+    gold_figure="Mean F1",
     on_gold="Each person's mean F1 on their gold items (in brackets), with its interval.",
 )
 
 
 class Marks(Compound):
     absent, answers_recur = "(missed)", False
+    faults: tuple[str, ...] = ("missed", "label")
     noun: str
     f1: str
-    # The numbers that place a mark, as the readers name them.
-    sides: tuple[str, ...]
-    # The rule of matching that the headline uses, and the loosest one, which shows what went wrong.
+    # The rule of matching that the headline uses.
     strict: str
-    loose = "loose"
+    most_marks = 3000
+    # A reader's mark has one of these, and a part has so many members.
+    keys: tuple[str, ...]
+    widths: tuple[int, ...]
 
-    def __init__(self, answers: Sequence[str]) -> None:
-        super().__init__(answers)
-        self._matches: dict[tuple[int, int, str], list[Match]] = {}
-
-    @staticmethod
-    @abstractmethod
-    def placed(mark: Mapping[str, Any], text: str) -> tuple[tuple[float, ...] | None, str | None]:
-        """Where a mark from a reader lies, or None if nowhere; and anything amiss, to follow "3 marks ..."."""
-
-    def parse(self, answer: str) -> tuple[Part, ...]:
-        return tuple(map(tuple, json.loads(answer)))
+    @classmethod
+    def is_one(cls, mark: Mapping[str, Any]) -> bool:
+        """Whether a reader's mark is of this kind."""
+        return "label" in mark and not mark.keys().isdisjoint(cls.keys)
 
     @staticmethod
-    def written(parts: Iterable[Part]) -> str:
-        marks = sorted(set(parts))
-        return json.dumps(marks, ensure_ascii=False, separators=(",", ":")) if marks else NOTHING
+    @abstractmethod
+    def placed(marks: Sequence[Mapping[str, Any]], texts: Sequence[str]) -> tuple[list[Place | None], Counter[str]]:
+        """Where each mark from a reader lies, or None if nowhere; and what was amiss, to follow "3 marks ..."."""
 
     @abstractmethod
-    def worth(self, one: Floats, other: Floats, same_label: np.ndarray, rule: str) -> Floats:
-        """Marks by marks, from their places: what matching them is worth, or 0 if the rule forbids it."""
+    def extents(self) -> tuple[Floats, Floats]:
+        """How far each of `every_mark` reaches along one axis. Marks that are apart on it cannot overlap."""
 
     @abstractmethod
-    def fault(self, one: Part, other: Part) -> str | None:
-        """What is wrong with two marks that were loosely matched."""
+    def overlap(self, left: Ints, right: Ints) -> Floats:
+        """The intersection over union of two of `every_mark`."""
+
+    @property
+    @abstractmethod
+    def rules(self) -> Mapping[str, Rule]: ...
 
     @abstractmethod
     def shown(self, mark: Part, content: str) -> str: ...
@@ -75,71 +79,99 @@ class Marks(Compound):
     def in_full(self, mark: Part, content: str) -> str:
         """Unlike `shown`, it tells any two marks apart."""
 
-    def matches(self, first: int, second: int, rule: str) -> list[Match]:
-        """Every mark of both, with its counterpart or None."""
-        if first > second:  # so that a tie falls the same way from either side
-            return [(other, one) for one, other in self.matches(second, first, rule)]
-        if (first, second, rule) not in self._matches:
-            self._matches[first, second, rule] = self._matched(self.parts[first], self.parts[second], rule)
-        return self._matches[first, second, rule]
+    def parse(self, answer: str) -> tuple[Part, ...]:
+        return tuple(map(tuple, orjson.loads(answer)))
 
-    def _matched(self, one: tuple[Part, ...], other: tuple[Part, ...], rule: str) -> list[Match]:
-        from scipy.optimize import linear_sum_assignment  # slow to import, and only marks need it
+    @classmethod
+    def written(cls, parts: Iterable[Part]) -> str:
+        marks = cls.in_order(set(parts))
+        return orjson.dumps(marks).decode() if marks else NOTHING
 
-        paired: dict[int, int] = {}
-        if one and other:
-            places = [np.array([mark[:-1] for mark in marks], dtype=np.float64) for marks in (one, other)]
-            labels = [np.array(self._classes_in(marks)) for marks in (one, other)]
-            worth = self.worth(places[0], places[1], labels[0][:, None] == labels[1], rule)
-            assigned = zip(*linear_sum_assignment(worth, maximize=True), strict=True)
-            paired = {int(row): int(column) for row, column in assigned if worth[row, column] > 0}
-        taken = set(paired.values())
-        return [
-            *((mark, other[paired[row]] if row in paired else None) for row, mark in enumerate(one)),
-            *((None, mark) for column, mark in enumerate(other) if column not in taken),
-        ]
+    @staticmethod
+    def in_order(parts: Iterable[Part]) -> list[Part]:
+        return sorted(parts)
 
-    def pairing(self, rule: str, *, blind: bool = False) -> Pairing:
+    def is_an_answer(self, text: str) -> bool:
+        try:
+            parts = self.parts_of(text)
+            if not all(len(part) in self.widths and isinstance(part[-1], str) for part in parts):
+                return False
+            table = cast(Marks, self.with_answers([self.written(parts)])).table
+        except (ValueError, TypeError):
+            return False
+        return bool((table.low < table.high).all())
+
+    def tidied(self, answer: str, content: str) -> str:
+        try:
+            return self.written(self.parse(answer))
+        except (ValueError, TypeError):  # whoever asks will find that it is nobody's answer
+            return answer
+
+    @cached_property
+    def every_mark(self) -> list[Part]:
+        return list(chain.from_iterable(self.parts))
+
+    def column(self, side: int) -> Floats:
+        return np.array([mark[side] for mark in self.every_mark], dtype=np.float64)
+
+    @cached_property
+    def table(self) -> MarkTable:
+        sizes = np.array(list(map(len, self.parts)), dtype=np.int64)
+        classes = np.array([self.code[mark[-1]] for mark in self.every_mark], dtype=np.int64)
+        return MarkTable(sizes, classes, *self.extents())
+
+    @cached_property
+    def members(self) -> Sparse:
+        holders, _ = self.table.marks_of(np.arange(len(self.answers)))
+        return tally(holders, self.table.classes, (len(self.answers), len(self.classes)))
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.table, self.overlap, self.rules)
+
+    def _classes_of(self, found: Matches, *, blind: bool = False) -> tuple[Ints, Ints]:
         """With `blind`, every mark has the first class."""
-        return partial(self._classes_matched, rule=rule, blind=blind)
+        classes = np.append(np.zeros_like(self.table.classes) if blind else self.table.classes, self.code[self.absent])
+        return classes[found.left], classes[found.right]
 
-    def _classes_matched(self, first: int, second: int, rule: str, blind: bool = False) -> Iterator[tuple[int, int]]:
-        absent = self.code[self.absent]
-        for match in self.matches(first, second, rule):
-            row, column = (absent if mark is None else 0 if blind else self.code[mark[-1]] for mark in match)
-            yield row, column
+    def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
+        found = self.matcher.with_the_missed(first, second, self.strict if strict else LOOSE)
+        return found.pair, *self._classes_of(found)
 
-    def meetings(self, first: int, second: int, *, strict: bool) -> Iterator[tuple[int, int]]:
-        return self._classes_matched(first, second, self.strict if strict else self.loose)
-
-    def _faults_between(self, first: int, second: int) -> Iterator[tuple[str, Match]]:
-        for one, other in self.matches(first, second, self.loose):
-            if fault := self.fault(one, other) if one and other else "missed":
-                yield fault, (one, other)
+    def _faults_in(self, found: Matches) -> Ints:
+        """The place of each one's fault among `faults`, or -1."""
+        rows, columns = self._classes_of(found)
+        tests = {"missed": found.overlap == 0, "label": rows != columns, "boundary": found.overlap < 1}
+        tests = {fault: test for fault, test in tests.items() if fault in self.faults}
+        return np.select(list(tests.values()), list(map(self.faults.index, tests)), -1)
 
     def fault_counts(self, ratings: Ratings) -> Floats:
-        def as_cells(first: int, second: int) -> Iterator[tuple[int, int]]:
-            return ((self.faults.index(fault), 0) for fault, _ in self._faults_between(first, second))
-
         items, first, second = answer_pairs(ratings)
-        pair, faults, _ = self.cells_by(as_cells, first, second)
-        return tally(items[pair], faults, (ratings.n_items, len(self.faults))).toarray()
+        found = self.matcher.with_the_missed(first, second, LOOSE)
+        faults = self._faults_in(found)
+        shape = (ratings.n_items, len(self.faults))
+        return tally(items[found.pair[faults >= 0]], faults[faults >= 0], shape).toarray()
 
     def differences(self, answers: Iterable[int], content: str) -> list[Difference]:
+        codes = np.array(sorted(answers)[:_MOST_ANSWERS_COMPARED])
+        first, second = (codes[side] for side in pairs_within(np.zeros_like(codes)))
+        found = self.matcher.with_the_missed(first, second, LOOSE)
         # By place and fault, then by mark or by None for no mark: the answers that have it.
-        found: dict[tuple[tuple[Part, ...], str], dict[Part | None, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for pair in combinations(sorted(answers)[:_MOST_ANSWERS_COMPARED], 2):
-            for fault, match in self._faults_between(*pair):
-                holders = found[tuple(sorted(filter(None, match))), fault]
-                for mark, answer in zip(match, pair, strict=True):
-                    holders[mark].add(self.answers[answer])
+        holders: dict[tuple[tuple[Part, ...], str], dict[Part | None, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for pair, left, right, fault in zip(found.pair, found.left, found.right, self._faults_in(found), strict=True):
+            if fault >= 0:
+                match = [self.every_mark[mark] if mark >= 0 else None for mark in (left, right)]
+                own = holders[tuple(self.in_order(filter(None, match))), self.faults[fault]]
+                for mark, answer in zip(match, (first[pair], second[pair]), strict=True):
+                    own[mark].add(self.answers[answer])
+        rank = {mark: place for place, mark in enumerate(self.in_order({one for own, _ in holders for one in own}))}
         return [
             Difference(
                 fault,
-                tuple((self.shown(mark, content), tuple(sorted(holders[mark]))) for mark in marks),
-                tuple(sorted(holders[None])),
+                tuple((self.shown(mark, content), tuple(sorted(holders[marks, fault][mark]))) for mark in marks),
+                tuple(sorted(holders[marks, fault][None])),
             )
-            for (marks, fault), holders in sorted(found.items())
+            for marks, fault in sorted(holders, key=lambda key: (list(map(rank.__getitem__, key[0])), key[1]))
         ]
 
     def spelled_out(self, answer: str, content: str) -> str:
@@ -147,10 +179,8 @@ class Marks(Compound):
 
     def distances(self, first: Ints, second: Ints) -> Floats:
         """1 minus their F1."""
-        pair, rows, columns = self.cells(first, second, strict=True)
-        marks, absent = np.array(list(map(len, self.parts))), len(self.classes) - 1
-        unmatched = sums(pair, (rows != columns) * ((rows != absent) * 1.0 + (columns != absent)), len(first))
-        return np.asarray(unmatched / np.maximum(marks[first] + marks[second], 1))
+        marks = self.table.sizes[first] + self.table.sizes[second]
+        return np.asarray((marks - 2 * self.matcher.numbers(first, second, self.strict)) / np.maximum(marks, 1))
 
     def chance_distances(self, counts: Sparse, rows: Ints, answers: Ints) -> Floats:
         """Marks placed at random all but never match."""
@@ -162,7 +192,7 @@ class Marks(Compound):
     @cached_property
     def earns_nothing(self) -> Mask:
         """F1 gives no credit for marking nothing where nobody else did."""
-        return np.array([not parts for parts in self.parts], dtype=bool)
+        return np.asarray(self.table.sizes == 0)
 
     def number_given(self, ratings: Ratings) -> int:
         return ratings.by_class.n_ratings
@@ -171,21 +201,17 @@ class Marks(Compound):
         return Headline(self.f1, self.wording.unit, self.f1, self.f1)
 
     def alpha(self, level: str | None) -> str:
-        if level not in (None, "nominal"):
-            raise InputError(f"Alpha on {self.scale} is nominal, not {level!r}.")
-        return "token_krippendorff_alpha_nominal"
+        raise InputError(f"Alpha is not worked out on {self.scale}. Ask for the coefficient {self.f1!r}.")
 
-    def units(self, name: str, ratings: Ratings, texts: "pd.Series[str] | None") -> Units:
+    def units(self, name: str, ratings: Ratings, items: Items) -> Units:
         """Pairs of marks under the rule `name`."""
-        return self._pairs_of_marks(ratings, self.pairing(name))
+        return self._pairs_of_marks(ratings, name)
 
-    def _pairs_of_marks(self, ratings: Ratings, pairing: Pairing, *, only_matched: bool = False) -> Units:
+    def _pairs_of_marks(self, ratings: Ratings, rule: str, *, blind: bool = False, only_matched: bool = False) -> Units:
         items, first, second = answer_pairs(ratings)
-        pair, rows, columns = self.cells_by(pairing, first, second)
-        if only_matched:
-            matched = np.maximum(rows, columns) < self.code[self.absent]
-            pair, rows, columns = pair[matched], rows[matched], columns[matched]
-        return Units(paired_ratings(Choices(self.classes), rows, columns), items[pair], len(pair))
+        found = (self.matcher.matches if only_matched else self.matcher.with_the_missed)(first, second, rule)
+        pairs = paired_ratings(Choices(self.classes), *self._classes_of(found, blind=blind))
+        return Units(pairs, items[found.pair], pairs.n_items)
 
     def caption(self, answer: int) -> str:
         marks = len(self.parts[answer])
@@ -196,21 +222,3 @@ class Marks(Compound):
 
     def described(self) -> str:
         return f"{self.wording.given} with {count(len(self.class_labels), 'label')}"
-
-
-def answer_pairs(ratings: Ratings) -> tuple[Ints, Ints, Ints]:
-    """For each two ratings of one item: the item, and the two answers."""
-    left, right = pairs_within(ratings.item_codes)
-    return ratings.item_codes[left], ratings.label_codes[left], ratings.label_codes[right]
-
-
-def paired_ratings(kind: Kind, first: Ints, second: Ints) -> Ratings:
-    """An item for each pair of labels."""
-    return Ratings(
-        kind=kind,
-        n_items=len(first),
-        annotators=("first", "second"),
-        item_codes=np.repeat(np.arange(len(first)), 2),
-        annotator_codes=np.tile([0, 1], len(first)),
-        label_codes=np.column_stack([first, second]).ravel(),
-    )

@@ -1,21 +1,23 @@
 """Unordered sets of labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, Sparse, entry_rows, looked_up, ratio
-from agreement.core.caching import once
+from agreement.core.arrays import Floats, Ints, Sparse, entry_rows, ranges, tally
+from agreement.core.caching import cached_property, once
 from agreement.core.kind import NOMINAL_ALPHA, NOTHING, Headline, Part, Wording
 from agreement.core.phrases import count
 from agreement.core.ratings import Ratings
+from agreement.kinds import likeness
 from agreement.kinds.compound import Compound
+from agreement.kinds.likeness import Measure
 
 SEPARATOR = "|"
-MOST_SETS_FOR_CREDIT = 5000
-Likeness = Literal["masi", "jaccard"]
+_MOST_PAIRS_AT_ONCE = 200_000
 
 
 class LabelSets(Compound):
@@ -34,53 +36,76 @@ class LabelSets(Compound):
 
     def __init__(self, answers: Sequence[str]) -> None:
         super().__init__(answers)
-        self._likenesses: dict[Likeness, Sparse] = {}
+        self._likenesses: dict[Measure, likeness.Exact] = {}
 
     def parse(self, answer: str) -> tuple[Part, ...]:
-        return tuple((name,) for name in sorted(set(filter(None, map(str.strip, answer.split(SEPARATOR))))))
+        return tuple(map(_part, sorted(set(filter(None, map(str.strip, answer.split(SEPARATOR)))))))
 
-    @staticmethod
-    def written(parts: Iterable[Part]) -> str:
+    @classmethod
+    def written(cls, parts: Iterable[Part]) -> str:
         return SEPARATOR.join(sorted({name for (name,) in parts})) or NOTHING
 
     def _classes_in(self, parts: tuple[Part, ...]) -> list[int]:
         """The empty set holds the absent class, so that two empty sets match."""
         return super()._classes_in(parts) or [self.code[self.absent]]
 
-    def meetings(self, first: int, second: int, *, strict: bool) -> Iterator[tuple[int, int]]:
-        """Each label that only one gave meets each that only the other gave."""
-        one, other = ({self.code[name] for (name,) in self.parts[answer]} for answer in (first, second))
-        absent = {len(self.classes) - 1}
-        yield from ((code, code) for code in one & other)
-        if one != other or not one:
-            yield from ((row, column) for row in one - other or absent for column in other - one or absent)
+    def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
+        parts: list[Ints] = [np.zeros((3, 0), dtype=np.int32)]
+        for start in range(0, len(first), _MOST_PAIRS_AT_ONCE):
+            some = slice(start, start + _MOST_PAIRS_AT_ONCE)
+            parts.append(self._cells(first[some], second[some]))
+            parts[-1][0] += start
+        pair, rows, columns = np.concatenate(parts, axis=1)
+        return pair, rows, columns
 
-    def likeness(self, measure: Likeness) -> Sparse:
-        """Answers by answers: 1 minus their distance."""
-        return once(self._likenesses, measure, lambda: self._likeness(measure))
+    def _cells(self, first: Ints, second: Ints) -> Ints:
+        """Each label that only one gave meets each that only the other gave, or else the absent class."""
+        both, one, other = self.apart(first, second)
+        differ = np.diff(one.indptr) + np.diff(other.indptr) > 0
+        for_none = (np.flatnonzero(differ & (np.diff(side.indptr) == 0)) for side in (one, other))
+        one, other = (
+            sparse.csr_array(side + tally(rows, np.full(len(rows), self.code[self.absent]), side.shape))
+            for side, rows in zip((one, other), for_none, strict=True)
+        )
+        holders = entry_rows(one)
+        met = np.diff(other.indptr)[holders]
+        unlike = [
+            np.repeat(holders, met),
+            np.repeat(one.indices, met),
+            other.indices[ranges(other.indptr[holders], met)],
+        ]
+        return np.concatenate([[entry_rows(both), both.indices, both.indices], unlike], axis=1, dtype=np.int32)
 
-    def _likeness(self, measure: Likeness) -> Sparse:
-        shared, sizes = sparse.csr_array(self.members @ self.members.T), np.diff(self.members.indptr) * 1.0
-        shared.data[:] = _alike(shared.data, sizes[entry_rows(shared)], sizes[shared.indices], measure)
-        return shared
+    def distances(self, first: Ints, second: Ints, measure: Measure = "masi") -> Floats:
+        return 1 - likeness.pairwise(self.members, first, second, measure)
 
-    def distances(self, first: Ints, second: Ints, measure: Likeness = "masi") -> Floats:
-        keys, which = np.unique(first.astype(np.int64) * len(self.answers) + second, return_inverse=True)
-        one, other = (self.members[side] for side in np.divmod(keys, len(self.answers)))
-        return 1 - _alike(one.multiply(other).sum(axis=1), one.sum(axis=1), other.sum(axis=1), measure)[which]
+    @cached_property
+    def _largest_to_take_apart(self) -> int | None:
+        return likeness.largest_to_take_apart(self.members)
+
+    def _likeness(self, measure: Measure) -> likeness.Exact | likeness.Sampled:
+        if (largest := self._largest_to_take_apart) is None:
+            return likeness.Sampled(self.members, measure)
+        return once(self._likenesses, measure, lambda: likeness.Exact(self.members, measure, largest))
 
     def chance_distances(self, counts: Sparse, rows: Ints, answers: Ints) -> Floats:
-        alike = looked_up(sparse.csr_array(counts @ self.likeness("masi")), rows, answers)
-        return 1 - ratio(alike, counts.sum(axis=1)[rows])
+        which, keys = pd.factorize(rows.astype(np.int64) * len(self.answers) + answers, sort=True)
+        return (
+            1
+            - self._likeness("masi").means(counts, *np.divmod(keys, len(self.answers)), np.bincount(which) * 1.0)[which]
+        )
+
+    def from_each(self, own: Sparse, others: Sparse, measure: Measure = "masi") -> Floats:
+        return 1 - self._likeness(measure).means(others, entry_rows(own), own.indices, own.data)
 
     def headline(self, ratings: Ratings) -> Headline:
-        if len(self.answers) <= MOST_SETS_FOR_CREDIT:
-            return Headline(self.alpha(None), self.wording.unit, NOMINAL_ALPHA, self.alpha(None))
-        reason = (
-            "The unit of agreement is the whole set, and only exact matches count: "
-            f"MASI is computed for at most {MOST_SETS_FOR_CREDIT:,} different sets of labels."
-        )
-        return Headline(NOMINAL_ALPHA, reason, NOMINAL_ALPHA, NOMINAL_ALPHA)
+        reason = self.wording.unit
+        if self._largest_to_take_apart is None:
+            reason += (
+                f" The sets are so many and so large that chance agreement comes from {likeness.DRAWS:,} seeded "
+                f"draws, with a standard error of at most {likeness.LARGEST_ERROR:g}."
+            )
+        return Headline(self.alpha(None), reason, NOMINAL_ALPHA, self.alpha(None))
 
     def alpha(self, level: str | None) -> str:
         return super().alpha(level or "masi")
@@ -89,7 +114,7 @@ class LabelSets(Compound):
         return f"sets with {count(len(self.class_labels), 'label')}"
 
 
-def _alike(shared: Floats, one: Floats, other: Floats, measure: Likeness) -> Floats:
-    """Passonneau's (2006) MASI is Jaccard's index times 1 if equal, 2/3 if one holds the other, and else 1/3."""
-    jaccard = ratio(shared, one + other - shared)
-    return jaccard if measure == "jaccard" else jaccard * (1.0 + (shared == one) + (shared == other)) / 3
+@lru_cache(maxsize=10_000)
+def _part(label: str) -> Part:
+    """A million sets share one copy of each."""
+    return (label,)

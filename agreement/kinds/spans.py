@@ -2,25 +2,31 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 
-from agreement.core.arrays import Floats, Ints
+from agreement.core.arrays import Floats, Ints, Mask
+from agreement.core.caching import once
+from agreement.core.errors import InputError
+from agreement.core.items import Items
 from agreement.core.kind import NO_LABEL, Part, Units
 from agreement.core.phrases import quote, shorten
 from agreement.core.ratings import Ratings
-from agreement.kinds.choices import Choices
-from agreement.kinds.marks import MARK_WORDING, Marks
+from agreement.kinds.marks import LOOSE, MARK_WORDING, Marks, Place
+from agreement.kinds.matching import Rule
+from agreement.kinds.stretches import in_pieces, shared_length
 
 # Chinese and Japanese put no spaces between words, so there each character is a token.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # Accents and Indic vowel signs are no word characters to Python, and would break their words.
 _SIGNS = "".join(chr(code) for code in range(0x300, 0x1E00) if unicodedata.category(chr(code)).startswith("M"))
-TOKEN = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_SIGNS}])+|\S")
+_WORD = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_SIGNS}])+")
+TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 TRIMMED = "had spaces trimmed from their edges"
 
 
@@ -32,9 +38,22 @@ def without_edge_spaces(start: int, end: int, marked: str) -> tuple[int, int]:
     return start, start + len(marked.strip())
 
 
+def token_starts(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """For every match of `TOKEN` in these texts: its text, and its offset there."""
+    codes = np.frombuffer(" ".join(["", *texts]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    in_word, is_seen = np.zeros((2, codes.max(initial=0) + 1), dtype=bool)
+    for code in np.flatnonzero(np.bincount(codes)):
+        in_word[code], is_seen[code] = bool(_WORD.match(chr(code))), bool(TOKEN.match(chr(code)))
+    starts = np.flatnonzero(is_seen[codes[1:]] & ~(in_word[codes[1:]] & in_word[codes[:-1]]))
+    sizes = np.array(list(map(len, texts)), dtype=np.int64) + 1
+    owners = np.cumsum(sizes).searchsorted(starts, "right")
+    return owners, starts - (np.cumsum(sizes) - sizes)[owners]
+
+
 class Spans(Marks):
     scale, noun, f1, strict = "spans", "span", "span_f1_exact", "exact"
-    sides, faults = ("start", "end"), ("missed", "boundary", "label")
+    faults = ("missed", "boundary", "label")
+    keys, widths = ("start",), (3,)
     beside_headline = ("span_f1_overlap", "span_f1_boundaries")
     wording = replace(
         MARK_WORDING,
@@ -45,29 +64,32 @@ class Spans(Marks):
         merged="the spans that most gave",
     )
 
+    def __init__(self, answers: Sequence[str]) -> None:
+        super().__init__(answers)
+        self._tokens: WeakKeyDictionary[Ratings, tuple[Ratings, Ints, Mask]] = WeakKeyDictionary()
+
     @staticmethod
-    def placed(mark: Mapping[str, Any], text: str) -> tuple[tuple[int, int] | None, str | None]:
-        start, end, quoted = mark["start"], mark["end"], mark.get("text")
-        if not 0 <= start < end:
-            return None, "have no length and are left out"
-        # Texts are kept without their trailing blanks.
-        if text and (end > len(text) + 2 or (quoted is not None and _bare(quoted) != _bare(text[start:end]))):
-            return (start, end), "do not fit the text, so figures on tokens may be off"
-        marked = text[start:end] if text else quoted if len(quoted or "") == end - start else ""
-        trimmed = without_edge_spaces(start, end, marked or "")
-        return trimmed, None if trimmed == (start, end) else TRIMMED
+    def placed(marks: Sequence[Mapping[str, Any]], texts: Sequence[str]) -> tuple[list[Place | None], Counter[str]]:
+        found = list(map(_placed, marks, texts))
+        return [place for place, _ in found], Counter(amiss for _, amiss in found if amiss)
 
-    def worth(self, one: Floats, other: Floats, same_label: np.ndarray, rule: str) -> Floats:
-        starts, ends = (one[:, :1], other[:, 0]), (one[:, 1:], other[:, 1])
-        shared = (np.minimum(*ends) - np.maximum(*starts)).clip(0) / (np.maximum(*ends) - np.minimum(*starts)).clip(1)
-        allowed = {"exact": (shared == 1) & same_label, "boundaries": shared == 1, "overlap": (shared > 0) & same_label}
-        if rule in allowed:
-            return np.asarray(allowed[rule] * 1.0)
-        # A perfect match is never broken up to make two poor ones.
-        return np.asarray((shared > 0) * (1 + shared + same_label + 4.0 * (shared == 1) + 20.0 * allowed["exact"]))
+    def extents(self) -> tuple[Floats, Floats]:
+        return self.column(0), self.column(1)
 
-    def fault(self, one: Part, other: Part) -> str | None:
-        return "label" if one[-1] != other[-1] else "boundary" if one != other else None
+    def overlap(self, left: Ints, right: Ints) -> Floats:
+        return shared_length(self.table, left, right)
+
+    @property
+    def rules(self) -> Mapping[str, Rule]:
+        """Where there is a choice, the closer match is taken, which leaves fewer ties to work through."""
+        match = float(self.most_marks)
+        return {
+            "exact": lambda shared, same_label: ((shared == 1) & same_label) * 1.0,
+            "boundaries": lambda shared, same_label: (shared == 1) * (match + same_label),
+            "overlap": lambda shared, same_label: same_label * (match + shared),
+            # A perfect match is never broken up to make two poor ones.
+            LOOSE: lambda shared, same_label: 1 + shared + same_label + (shared == 1) * (4 + 20.0 * same_label),
+        }
 
     def shown(self, mark: Part, content: str) -> str:
         start, end, label = mark
@@ -84,7 +106,7 @@ class Spans(Marks):
                 for start, end, label in self.parse(answer)
             ]
             return self.written(marks)
-        except (ValueError, TypeError, RecursionError):  # whoever asks will find that it is nobody's answer
+        except (ValueError, TypeError):  # whoever asks will find that it is nobody's answer
             return answer
 
     def merged(self, answers: Sequence[int]) -> str:
@@ -92,48 +114,46 @@ class Spans(Marks):
         if (written := super().merged(answers)) == NO_LABEL:
             return NO_LABEL
         kept = self.parts_of(written)
-        for mark in {mark for answer in answers for mark in self.parts[answer]}:
+        for mark in {mark for answer in answers for mark in self.parts[answer]}.difference(kept):
             if not _touches(mark, kept) and 2 * sum(_touches(mark, self.parts[one]) for one in answers) >= len(answers):
                 return NO_LABEL
         return written
 
-    def units(self, name: str, ratings: Ratings, texts: "pd.Series[str] | None") -> Units:
-        if texts is not None and name.endswith("tokens"):
-            return self._tokens(ratings, texts, only_marked=name == "marked tokens")
-        return self._pairs_of_marks(ratings, self.pairing(name, blind=name == "boundaries"))
+    def alpha(self, level: str | None) -> str:
+        if level not in (None, "nominal"):
+            raise InputError(f"Alpha on spans is nominal, not {level!r}.")
+        return "token_krippendorff_alpha_nominal"
 
-    def _tokens(self, ratings: Ratings, texts: "pd.Series[str]", *, only_marked: bool) -> Units:
-        ends, marked = np.cumsum(ratings.per_item), 0
-        items, sizes, people, labels = [], [], [], []
-        for item in np.flatnonzero(ratings.per_item > 1):
-            own = slice(ends[item] - ratings.per_item[item], ends[item])
-            starts = np.array([token.start() for token in TOKEN.finditer(texts.iloc[item])], dtype=np.int64)
-            classes = np.column_stack([self._token_classes(answer, starts) for answer in ratings.label_codes[own]])
-            is_marked = (classes != self.code[self.absent]).any(axis=1)
-            marked += int(is_marked.sum())
-            classes = classes[is_marked] if only_marked else classes
-            items.append(np.full(len(classes), item))
-            sizes.append(np.full(len(classes), classes.shape[1]))
-            people.append(np.tile(ratings.annotator_codes[own], len(classes)))
-            labels.append(classes.ravel())
-        holders = np.concatenate(items)
-        tokens = Ratings(
-            kind=Choices(self.classes),
-            n_items=len(holders),
-            annotators=ratings.annotators,
-            item_codes=np.repeat(np.arange(len(holders)), np.concatenate(sizes)),
-            annotator_codes=np.concatenate(people),
-            label_codes=np.concatenate(labels),
-            is_anonymous=ratings.is_anonymous,
-        )
-        return Units(tokens, holders, marked)
+    def units(self, name: str, ratings: Ratings, items: Items) -> Units:
+        if not name.endswith("tokens"):
+            return self._pairs_of_marks(ratings, name, blind=name == "boundaries")
+        tokens, holders, is_marked = once(self._tokens, ratings, lambda: self._in_tokens(ratings, items))
+        if name == "marked tokens":
+            tokens, holders = tokens.kept(is_marked[tokens.item_codes]), holders[is_marked]
+        return Units(tokens, holders, int(is_marked.sum()))
 
-    def _token_classes(self, answer: int, starts: Ints) -> Ints:
-        """A token has the class of the shortest span over its first character, or else the absent one."""
-        classes = np.full(len(starts), len(self.classes) - 1)
-        for start, end, label in sorted(self.parts[answer], key=lambda mark: mark[0] - mark[1]):
-            classes[starts.searchsorted(start) : starts.searchsorted(end)] = self.code[label]
-        return classes
+    def _in_tokens(self, ratings: Ratings, items: Items) -> tuple[Ratings, Ints, Mask]:
+        assert items.content is not None
+        shared = np.flatnonzero(ratings.per_item > 1)
+        texts, places = token_starts(items.content.take(shared).tolist())
+        starts, ends = self.table.low.astype(np.int64), self.table.high.astype(np.int64)
+        tokens, is_marked = in_pieces(self, ratings, shared[texts], places, starts, ends)
+        return tokens, shared[texts], is_marked
+
+
+def _placed(mark: Mapping[str, Any], text: str) -> tuple[Place | None, str | None]:
+    start, end = mark["start"], mark["end"]
+    quoted: str = mark.get("text", text[start:end])
+    if not 0 <= start < end:
+        return None, "have no length and are left out"
+    marked = text[start:end] if text else quoted if len(quoted) == end - start else ""
+    # Texts are kept without their trailing blanks.
+    if text and (end > len(text) + 2 or (quoted != marked and _bare(quoted) != _bare(marked))):
+        return (start, end), "do not fit the text, so figures on tokens may be off"
+    if marked == marked.strip():
+        return (start, end), None
+    trimmed = without_edge_spaces(start, end, marked)
+    return trimmed, None if trimmed == (start, end) else TRIMMED
 
 
 def _touches(mark: Part, others: Sequence[Part]) -> bool:

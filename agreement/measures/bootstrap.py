@@ -17,8 +17,8 @@ from agreement.measures.weights import gamma_weights, tiny_gamma_weights
 Term = Floats | Sparse
 
 _BLOCKS, _FEW_BLOCKS = 2000, 400
-# Past both of these, of shared items and of sums in a formula, resamples are linearised.
-_MANY_ITEMS, _WIDE = 50_000, 500
+# Past both of one of these, of shared items and of sums in a formula, resamples are linearised.
+_LINEARISED_FROM = ((50_000, 500), (5000, 5000))
 _MOST_CELLS_AT_ONCE = 8_000_000
 # Rounding here makes an exact 0 or 1 exact, and ties between resamples ties.
 _DECIMALS = 12
@@ -40,6 +40,7 @@ class Bootstrap:
     """Resamples patterns, of which at least one is shared. Smoothing can imagine `growth` times their items.
 
     Items with one of the `clusters` are resampled together, and an imaginary item stands for `item_weight` of them.
+    Those items may have `weights`.
     """
 
     def __init__(
@@ -49,17 +50,19 @@ class Bootstrap:
         growth: float = 1,
         clusters: Ints | None = None,
         item_weight: float = 1,
+        weights: Floats | None = None,
     ) -> None:
         self.patterns, self.options, self.clusters = patterns, options, clusters
         self._growth, self._item_weight = growth, item_weight
-        self._is_large = clusters is None and patterns.items @ patterns.shared >= _MANY_ITEMS
+        self._amounts = 1.0 if weights is None else weights
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
         if not self.options.is_smoothed:
             return self._textbook(build(self.patterns))
         with_pseudo, weights = self._smoothing
         formula = build(with_pseudo)
-        if self._is_large and sum(term.shape[1] for term in formula.terms) > _WIDE:
+        items, width = self.patterns.items @ self.patterns.shared, sum(term.shape[1] for term in formula.terms)
+        if self.clusters is None and any(items >= many and width > wide for many, wide in _LINEARISED_FROM):
             return self._linearised(formula, weights)
         terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
         return self._smoothed(formula, terms, [self._item_weight * term for term in pseudo_terms], weights)
@@ -86,7 +89,7 @@ class Bootstrap:
             for side, weights in zip(draws, imagined, strict=True):
                 smoothed = (real + weights[rows] @ term for real, term in zip(sums, pseudo_terms, strict=True))
                 side.append(formula.value(*smoothed))
-        return self._outcome(value, observed, chance, [np.concatenate(side) for side in draws])
+        return self._outcome(formula, value, observed, chance, [np.concatenate(side) for side in draws])
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _linearised(self, formula: Formula, imagined: Sequence[Floats]) -> Outcome:
@@ -95,26 +98,25 @@ class Bootstrap:
         blocks = sparse.csr_array(
             (blocks.data, blocks.indices, blocks.indptr), (_FEW_BLOCKS, formula.terms[0].shape[0])
         )
-        real = [_dense_product(blocks, term) for term in formula.terms]
-        totals = [term.sum(axis=0, keepdims=True) for term in real]
-        pseudo = [term[len(self.patterns) :].toarray() for term in formula.terms]
-        effects, pseudo_effects = (
-            formula.value(*(total + term for total, term in zip(totals, terms, strict=True))) - formula.value(*totals)
-            for terms in (real, pseudo)
-        )
+        real = [_product(blocks, term) for term in formula.terms]
+        totals: list[Floats] = [term.sum(axis=0)[None] for term in real]
+        pseudo = [term[len(self.patterns) :] for term in formula.terms]
+        effects, pseudo_effects = (_effects(formula, totals, terms) for terms in (real, pseudo))
         weights = self._rng(_WEIGHTS).standard_gamma(self._growth, (self.options.resamples, _FEW_BLOCKS))
         value, observed, chance = _estimate(formula, totals)
         moved = value + (weights / self._growth - 1) @ (effects - effects.mean())
         draws = (moved + side @ pseudo_effects / self._growth for side in imagined)
-        return self._outcome(value, observed, chance, draws)
+        return self._outcome(formula, value, observed, chance, draws)
 
     def _outcome(
-        self, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
+        self, formula: Formula, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
     ) -> Outcome:
         low, high = (
             _rounded(quantiles(side, tail[None]))[0] for side, tail in zip(draws, self.options.tails, strict=True)
         )
-        return Outcome(value, np.minimum(low, value), np.maximum(np.minimum(high, 1), value), observed, chance)
+        return Outcome(
+            value, np.minimum(low, value), np.maximum(np.minimum(high, formula.highest), value), observed, chance
+        )
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _textbook(self, formula: Formula) -> Outcome:
@@ -159,7 +161,7 @@ class Bootstrap:
         if self.clusters is not None and self.patterns.of_items is not None:
             present, clusters = renumbered(self.clusters)
             size, blocks = min(len(present), _BLOCKS), self._rng(_DEALING).permutation(len(present)) % _BLOCKS
-            return tally(blocks[clusters], self.patterns.of_items, (size, len(items))), np.ones(size)
+            return tally(blocks[clusters], self.patterns.of_items, (size, len(items)), self._amounts), np.ones(size)
         if len(items) <= _BLOCKS:
             return None, items.astype(np.float64)
         return self._dealt(_BLOCKS), np.ones(_BLOCKS)
@@ -212,8 +214,17 @@ def _fastest_form(term: Term) -> Term:
     return term.toarray()
 
 
-def _dense_product(left: Sparse, term: Sparse) -> Floats:
-    return np.asarray(left @ term.toarray() if term.shape[1] == 1 else (left @ term).toarray())
+def _product(left: Sparse, term: Sparse) -> Sparse:
+    return sparse.csr_array(left @ term.toarray() if term.shape[1] == 1 else left @ term)
+
+
+def _effects(formula: Formula, totals: Sequence[Floats], terms: Sequence[Sparse]) -> Floats:
+    """What adding each row of the terms does to the value."""
+    step, values = max(1, _MOST_CELLS_AT_ONCE // sum(term.shape[1] for term in terms)), []
+    for start in range(0, terms[0].shape[0], step):
+        moved = (total + term[start : start + step].toarray() for total, term in zip(totals, terms, strict=True))
+        values.append(formula.value(*moved))
+    return np.asarray(np.concatenate(values) - formula.value(*totals))
 
 
 def _split(term: Sparse, rows: int) -> tuple[Term, Term]:

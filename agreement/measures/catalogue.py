@@ -15,8 +15,13 @@ from agreement.measures.intraclass import intraclass
 from agreement.measures.patterns import Patterns
 
 _SINGLE: tuple[Scale, ...] = ("nominal", "ordinal", "interval", "ratio")
-# These also serve whole sets, as exact matches.
+# These also serve whole sets and rankings, as exact matches.
 _ON_WHOLE_SETS = ("percent_agreement", "cohen_kappa", "fleiss_kappa", "krippendorff_alpha_nominal")
+_OVERLAPPING: tuple[tuple[str, str, Scale, str], ...] = (
+    ("box_f1", "Box F1", "boxes", "Boxes"),
+    ("mask_f1", "Mask F1", "masks", "Polygons and masks"),
+    ("segment_f1", "Segment F1", "segments", "Segments"),
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,11 @@ class Coefficient:
     per_label: bool = False
 
     @property
+    def is_a_distance(self) -> bool:
+        """Lower is better, and it has no upper end, so it shares no axis or floor with the rest."""
+        return self.formula is matching.median_score
+
+    @property
     def ignores_names(self) -> bool:
         """It needs each item's labels, and not who gave which."""
         return self.formula in (
@@ -46,10 +56,14 @@ class Coefficient:
             alpha.ordinal_alpha,
             matching.f1,
             matching.mean_score,
+            matching.median_score,
         )
 
     def build(self, patterns: Patterns) -> Formula:
         return self.formula(self.distance(patterns))
+
+    def build_for_resampling(self, patterns: Patterns) -> Formula:
+        return self.formula(self.distance(patterns).for_resampling())
 
     def why_not(self, study: Study) -> str | None:
         """Why the coefficient does not apply to this study, or None if it does."""
@@ -164,7 +178,7 @@ def _on_sets() -> Iterator[Coefficient]:
             f"Krippendorff's alpha ({title})",
             meaning,
             alpha.alpha,
-            (needs.few_distinct_sets,),
+            (),
             distance,
             scales=("multilabel",),
         )
@@ -213,25 +227,68 @@ def _on_spans() -> Iterator[Coefficient]:
         )
 
 
-def _on_boxes() -> Iterator[Coefficient]:
-    boxes = partial(Coefficient, requirements=(), scales=("boxes",))
-    yield boxes("box_f1", "Box F1", "Boxes match on place and label.", matching.f1, units="labelled", per_label=True)
-    yield boxes(
-        "detection_f1", "Detection F1", "Boxes match on place, whatever their labels.", matching.f1, units="detections"
+def _on_overlapping_marks() -> Iterator[Coefficient]:
+    marks = partial(Coefficient, requirements=(), scales=("boxes", "masks", "segments"))
+    for name, title, scale, plural in _OVERLAPPING:
+        meaning = f"{plural} match on place and label."
+        yield marks(name, title, meaning, matching.f1, scales=(scale,), units="labelled", per_label=True)
+    yield marks(
+        "detection_f1", "Detection F1", "Marks match on place, whatever their labels.", matching.f1, units="detections"
     )
-    meaning = "How closely the boxes that match on place overlap. Unmatched ones are left out."
-    yield boxes("mean_iou", "Mean IoU of matches", meaning, matching.mean_score, units="overlaps", banded=False)
-    meaning = "Cohen's kappa on the labels of the boxes that match on place. Unmatched ones are left out."
-    yield boxes("box_label_kappa", "Label kappa on matches", meaning, kappas.cohen, units="matches")
+    meaning = "How closely the marks that match on place overlap. Unmatched ones are left out."
+    yield marks("mean_iou", "Mean IoU of matches", meaning, matching.mean_score, units="overlaps", banded=False)
+    meaning = "Twice the area that two matched shapes share, over both their areas. Unmatched ones are left out."
+    yield marks(
+        "mean_dice", "Mean Dice of matches", meaning, matching.mean_score, scales=("masks",), units="dice", banded=False
+    )
+    meaning = "Cohen's kappa on the labels of the marks that match on place. Unmatched ones are left out."
+    for name, _, scale, _ in _OVERLAPPING:
+        name = name.replace("f1", "label_kappa")
+        yield marks(name, "Label kappa on matches", meaning, kappas.cohen, scales=(scale,), units="matches")
 
 
-COEFFICIENTS = {
-    entry.name: replace(entry, scales=(*_SINGLE, "multilabel"), per_label=entry.banded)
-    if entry.name in _ON_WHOLE_SETS
-    else entry
-    for family in (_on_sets, _kappa_family, _alphas, _correlations, _indices, _on_spans, _on_boxes)
-    for entry in family()
-}
+def _on_time() -> Iterator[Coefficient]:
+    time = partial(Coefficient, requirements=(), scales=("segments",))
+    meaning = "Fleiss' kappa on the label of every moment, or on its having none."
+    yield time("time_kappa", "Kappa by time", meaning, kappas.fleiss, units="moments", per_label=True)
+    meaning = "How far apart two matched starts or ends usually are, in the export's unit of time. Lower is better."
+    yield time(
+        "median_boundary_offset",
+        "Median boundary offset",
+        meaning,
+        matching.median_score,
+        units="offsets",
+        banded=False,
+    )
+
+
+def _on_rankings() -> Iterator[Coefficient]:
+    rankings = partial(Coefficient, requirements=(), scales=("rankings",))
+    meaning = "Pairs of options in the same order, less those reversed, allowing for ties. Every item weighs the same."
+    yield rankings("kendall_tau", "Kendall's tau", meaning, matching.mean_score, units="taus")
+    meaning = "How often one person's first choice is the other's too. Not corrected for chance."
+    yield rankings(
+        "top_choice_agreement",
+        "Same top choice",
+        meaning,
+        matching.f1,
+        units="first choices",
+        per_label=True,
+        banded=False,
+    )
+
+
+def _for_whole_answers(entry: Coefficient) -> Coefficient:
+    if entry.name not in _ON_WHOLE_SETS:
+        return entry
+    return replace(entry, scales=(*_SINGLE, "multilabel", "rankings"), per_label=entry.banded)
+
+
+_FAMILIES = (
+    *(_on_sets, _on_rankings, _kappa_family, _alphas, _correlations, _indices),
+    *(_on_spans, _on_overlapping_marks, _on_time),
+)
+COEFFICIENTS = {entry.name: _for_whole_answers(entry) for family in _FAMILIES for entry in family()}
 
 
 def lookup(name: str) -> Coefficient:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, sums, tally
 from agreement.core.caching import cached_property
 from agreement.core.kind import Kind
 from agreement.core.ratings import Ratings
@@ -76,9 +76,9 @@ class Comparisons:
     @cached_property
     def chance(self) -> Floats:
         """Each group's mean distance, were its two sides shuffled."""
-        own = self.own_labels.tocoo()
-        distances = self.kind.chance_distances(self.other_labels, own.row, own.col)
-        return ratio(sums(own.row, own.data * distances, self.n_groups), self.sizes)
+        own = self.own_labels
+        distances = self.kind.from_each(own, self.other_labels)
+        return ratio(sums(entry_rows(own), own.data * distances, self.n_groups), self.sizes)
 
     @cached_property
     def kappa(self) -> Floats:

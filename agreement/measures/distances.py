@@ -8,8 +8,11 @@ from scipy import sparse
 
 from agreement.core.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
 from agreement.core.caching import cached_property
-from agreement.kinds.sets import LabelSets, Likeness
+from agreement.kinds.likeness import Measure
+from agreement.kinds.sets import LabelSets
 from agreement.measures.patterns import Patterns
+
+_MOST_SETS_IN_A_TABLE = 400
 
 
 class Distance(ABC):
@@ -27,6 +30,10 @@ class Distance(ABC):
     def summary(self, votes: Sparse) -> Sparse:
         """What `between` needs to know of rows of label counts."""
         return votes
+
+    def for_resampling(self) -> "Distance":
+        """One that may be exact only for label counts close to the sample's."""
+        return self
 
 
 class LabelDistance(Distance):
@@ -99,18 +106,54 @@ class Ratio(LabelDistance):
 class Masi(LabelDistance):
     """Between sets of labels."""
 
-    measure: Likeness = "masi"
+    measure: Measure = "masi"
+
+    @property
+    def _kind(self) -> LabelSets:
+        return cast(LabelSets, self.patterns.kind)
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
-        return cast(LabelSets, self.patterns.kind).distances(first, second, self.measure)
+        return self._kind.distances(first, second, self.measure)
 
     @cached_property
-    def _likeness(self) -> Floats | Sparse:
-        alike = cast(LabelSets, self.patterns.kind).likeness(self.measure)
-        return alike if alike.nnz * 20 < alike.shape[0] ** 2 else alike.toarray()
+    def _table(self) -> Floats:
+        size = self.patterns.n_labels
+        return self.pairwise(*np.indices((size, size)).reshape(2, -1)).reshape(size, size)
+
+    def from_each(self, own: Sparse, others: Sparse) -> Sparse:
+        """In place of each entry of `own`, its set's mean distance from that row of `others`."""
+        return sparse.csr_array((self._kind.from_each(own, others, self.measure), own.indices, own.indptr), own.shape)
 
     def between(self, first: Floats, second: Floats) -> Floats:
-        return np.asarray(1 - ((first @ self._likeness) * second).sum(axis=-1, keepdims=True))
+        if self.patterns.n_labels <= _MOST_SETS_IN_A_TABLE:
+            return np.asarray(((first @ self._table) * second).sum(axis=-1, keepdims=True))
+        own, others = (_as_sparse(np.nan_to_num(side)) for side in (first, second))
+        return dense_column(self.from_each(own, others).multiply(own).sum(axis=1))
+
+    def for_resampling(self) -> Distance:
+        return self if self.patterns.n_labels <= _MOST_SETS_IN_A_TABLE else _NearTheSample(self)
+
+
+class _NearTheSample(Distance):
+    """A distance between two draws from one mix of sets: exact for the sample's own, and linear around that."""
+
+    def __init__(self, exact: Masi) -> None:
+        super().__init__(exact.patterns)
+        self._exact = exact
+
+    def within(self) -> Floats | Sparse:
+        return self._exact.within()
+
+    def summary(self, votes: Sparse) -> Sparse:
+        counts = self.patterns.items @ votes
+        mix = _as_sparse(counts[None] / counts.sum())
+        from_the_mix = self._exact.from_each(mix, mix).toarray()[0]
+        chance = (mix @ from_the_mix)[0]
+        # The sets of imaginary items may be ones that nobody gave on a shared item.
+        return _as_sparse(dense_column(votes @ np.where(counts > 0, 2 * from_the_mix - chance, chance)))
+
+    def between(self, first: Floats, second: Floats) -> Floats:
+        return first
 
 
 class Jaccard(Masi):
@@ -131,6 +174,10 @@ class EachAgainstRest(Distance):
 
     def between(self, first: Floats, second: Floats) -> Floats:
         return first + second - 2 * first * second
+
+
+def _as_sparse(table: Floats) -> Sparse:
+    return cast(Sparse, sparse.csr_array(table))
 
 
 def unit_scores(patterns: Patterns) -> Floats:

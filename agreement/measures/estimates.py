@@ -35,6 +35,8 @@ class Estimator:
         self._growth = growth
         self._known: dict[str, Estimate] = {}
         self._bootstraps: dict[str, Bootstrap | None] = {}
+        # For each sort of unit: their items, and their weights.
+        self._unit_items: dict[str, tuple[Ints, Floats | None]] = {}
 
     def estimate(self, name: str) -> Estimate:
         return once(self._known, name, lambda: self._compute(lookup(name)))
@@ -64,9 +66,11 @@ class Estimator:
     def _grouped(self, measure: Callable[..., Floats], name: str, groups: Ints, n_groups: int) -> Floats:
         if self._obstacle(coefficient := lookup(name)):
             return np.full(n_groups, np.nan)
-        bootstrap = self._bootstrap(coefficient)
-        groups = groups if bootstrap.clusters is None else groups[bootstrap.clusters]
-        return measure(bootstrap.patterns, coefficient, groups, n_groups)
+        patterns, weights = self._bootstrap(coefficient).patterns, None
+        if coefficient.units:
+            items, weights = self._unit_items[coefficient.units]
+            groups = groups[items]
+        return measure(patterns, coefficient, groups, n_groups, weights)
 
     def without_each(self, name: str) -> Floats:
         """A coefficient as it would be without each annotator."""
@@ -95,29 +99,30 @@ class Estimator:
         return once(self._bootstraps, name, lambda: self._resampled(name))
 
     def _resampled(self, name: str) -> Bootstrap | None:
+        ratings, items = self.study.ratings, self.study.item_details
         if name in (_VOTES, _RATINGS):
-            return Bootstrap(Patterns.of(self.study.ratings, anonymous=name == _VOTES), self.options, self._growth)
-        units = self.study.kind.units(name, self.study.ratings, self.study.content)
+            size = 1 if items.clusters is None else len(items.clusters) / len(np.unique(items.clusters))
+            patterns = Patterns.of(ratings, anonymous=name == _VOTES)
+            return Bootstrap(patterns, self.options, self._growth, items.clusters, size)
+        units = self.study.kind.units(name, ratings, items)
         if not len(units.items):
             return None
-        return Bootstrap(Patterns.of(units.ratings), self.options, self._growth, units.items, units.per_item)
+        self._unit_items[name] = units.items, units.weights
+        patterns = Patterns.of(units.ratings)
+        return Bootstrap(patterns, self.options, self._growth, units.items, units.per_item, units.weights)
 
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:
             return "No item has ratings from two annotators, so there is nothing to compare."
         if reason := coefficient.why_not(self.study):
             return reason
-        return (
-            None
-            if self._on(self._basis(coefficient))
-            else "On the shared items there are no marks, or no matches, to measure."
-        )
+        return None if self._on(self._basis(coefficient)) else self.study.kind.wording.no_units
 
     def _compute(self, coefficient: Coefficient) -> Estimate:
         if reason := self._obstacle(coefficient):
             return self._result(coefficient, reason)
         bootstrap = self._bootstrap(coefficient)
-        outcome = bootstrap.overall(coefficient.build)
+        outcome = bootstrap.overall(coefficient.build_for_resampling)
         is_a_crowd = len(self.study.annotators) > 2 and len(bootstrap.patterns) > _MOST_PATTERNS_KEPT
         if is_a_crowd and self._basis(coefficient) == _RATINGS:
             self._bootstraps.pop(_RATINGS, None)

@@ -25,6 +25,7 @@ class Formula:
     value: Callable[..., Floats]
     # Observed and chance disagreement, for coefficients of the form 1 - observed / chance.
     disagreement: Callable[..., tuple[Floats, Floats]] | None = None
+    highest: float = 1
 
 
 def as_terms(*terms: ArrayLike | Sparse) -> tuple[Sparse, ...]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from agreement.core.arrays import Floats
 from agreement.measures.distances import Distance, EachAgainstRest
 from agreement.measures.formula import Formula, as_terms, quotient
 
@@ -22,4 +23,16 @@ def f1(distance: Distance) -> Formula:
 
 def mean_score(distance: Distance) -> Formula:
     patterns = distance.patterns
-    return Formula(as_terms(patterns.votes @ patterns.scores.clip(0, 1), patterns.sizes), quotient)
+    return Formula(as_terms(patterns.votes @ patterns.scores, patterns.sizes), quotient)
+
+
+def median_score(distance: Distance) -> Formula:
+    scores = distance.patterns.scores
+
+    def median(counts: Floats) -> Floats:
+        running = counts.cumsum(axis=1)
+        half = running[:, -1:] / 2
+        middles = scores[(running >= half).argmax(axis=1)] + scores[(running > half).argmax(axis=1)]
+        return np.where(half > 0, middles[:, None] / 2, np.nan)
+
+    return Formula(as_terms(distance.patterns.votes), median, highest=np.inf)

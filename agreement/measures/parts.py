@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Sparse, entry_rows, looked_up, ranges, ratio, sums, tally
 from agreement.core.ratings import Ratings
 from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
@@ -15,16 +15,24 @@ from agreement.measures.patterns import Patterns
 _MOST_CELLS_AT_ONCE = 8_000_000
 
 
-def by_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int) -> Floats:
+def by_group(
+    patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int, weights: Floats | None = None
+) -> Floats:
     """For ranking groups of items: small-sample corrections stay those of the whole study."""
-    assert patterns.of_items is not None
-    return _values(coefficient.build(patterns), tally(groups, patterns.of_items, (n_groups, len(patterns))))
+    return _values(coefficient.build(patterns), _members(patterns, groups, n_groups, weights))
 
 
-def without_each_group(patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int) -> Floats:
+def without_each_group(
+    patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int, weights: Floats | None = None
+) -> Floats:
+    members = _members(patterns, groups, n_groups, weights)
+    return _values(coefficient.build(patterns), -members, members.sum(axis=0))
+
+
+def _members(patterns: Patterns, groups: Ints, n_groups: int, weights: Floats | None) -> Sparse:
+    """Groups by patterns."""
     assert patterns.of_items is not None
-    left_out = tally(groups, patterns.of_items, (n_groups, len(patterns)), -1)
-    return _values(coefficient.build(patterns), left_out, patterns.items)
+    return tally(groups, patterns.of_items, (n_groups, len(patterns)), 1 if weights is None else weights)
 
 
 def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient) -> Floats:
@@ -69,7 +77,7 @@ def _without(patterns: Patterns, dropped: Ints) -> Patterns:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _values(formula: Formula, weights: Any, base: Ints | None = None) -> Floats:
+def _values(formula: Formula, weights: Any, base: Floats | Ints | None = None) -> Floats:
     """Under each row of `weights`, added to `base`."""
     step = max(1, _MOST_CELLS_AT_ONCE // sum(term.shape[1] for term in formula.terms))
     totals = [0 if base is None else base @ term for term in formula.terms]

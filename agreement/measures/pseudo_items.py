@@ -11,6 +11,7 @@ from agreement.measures.patterns import Patterns
 _CLASS_MASSES = {"smoothed": ((0.4, 0.8), (0.8, 0.4)), "strict": ((0.0, 1.5), (1.5, 0.0))}
 # Measurements already differ on every item, and a miss across the whole range would swamp the real ones.
 _MEASUREMENT_MASSES = {"smoothed": ((0.0, 0.15), (0.8, 0.0)), "strict": ((0.0, 0.3), (1.5, 0.0))}
+_SCORE_MASSES = {"smoothed": 0.5, "strict": 1.5}
 # A dozen labels spread through those in use smooth as well as all of them, at a fixed cost.
 _MOST_LABELS = 12
 # With more than two annotators, shapes repeat so that the seats and the dissent are shared round.
@@ -25,6 +26,8 @@ def pseudo_items(
     There is a shape for each ordered pair of labels, in which half the annotators give each.
     It takes its annotators from a real shared item, so it has the gaps that the study has.
     """
+    if not patterns.shared.any():
+        return _extreme_scores(patterns, method)
     labels = np.arange(2) if two_class else _spread_of_labels(patterns)
     n_shapes = len(labels) ** 2
     copies = 1 if patterns.n_annotators == 2 else -(-_FEWEST_SHAPES // n_shapes)
@@ -50,6 +53,13 @@ def pseudo_items(
         kind=Choices(["this label", "another"]) if two_class else patterns.kind,
     )
     return pseudo, mass
+
+
+def _extreme_scores(patterns: Patterns, method: str) -> tuple[Patterns, Floats]:
+    """For a mean or a median of scores: the lowest and the highest."""
+    nobody = np.zeros(2, dtype=np.int64)
+    pseudo = Patterns(np.arange(2), nobody, np.array([0, patterns.n_labels - 1]), nobody, 1, patterns.kind)
+    return pseudo, np.eye(2) * _SCORE_MASSES[method]
 
 
 def _spread_of_labels(patterns: Patterns) -> Ints:

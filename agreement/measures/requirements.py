@@ -7,7 +7,6 @@ import numpy as np
 from agreement.core.phrases import count, quote
 from agreement.core.ratings import NOBODY_IS_NAMED
 from agreement.core.study import Study
-from agreement.kinds.sets import MOST_SETS_FOR_CREDIT
 from agreement.measures.confusion import shared_item_counts
 
 Requirement = Callable[[Study], str | None]
@@ -90,12 +89,6 @@ def every_pair_overlaps(study: Study) -> str | None:
     if len(apart := np.argwhere(shared_item_counts(study.ratings).toarray() == 0)):
         first, second = (quote(study.annotators[code]) for code in apart[0])
         return f"It needs every pair of annotators to share items; {first} and {second} share none."
-    return None
-
-
-def few_distinct_sets(study: Study) -> str | None:
-    if len(study.labels) > MOST_SETS_FOR_CREDIT:
-        return f"It is computed for at most {MOST_SETS_FOR_CREDIT:,} different sets of labels."
     return None
 
 

@@ -33,6 +33,7 @@ class Facts:
     day_first: bool | None = None
     # The rest are the members of these names in `ingest.export.Export`.
     kinds: dict[str, AnswerType] = field(default_factory=dict)
+    controls: dict[str, tuple[str, str]] = field(default_factory=dict)
     names_annotators: bool = True
     lists_only_marks: bool = False
     gold_is_an_answer: bool = False

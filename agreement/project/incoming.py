@@ -23,6 +23,8 @@ from agreement.project.pool import Pool, combinations
 from agreement.project.saved_batches import now
 
 ANSWER_TEXTS = ("question", "item", "annotator", "answer", "left_out", "seconds", "gold")
+# Only shuffled choices have this one.
+SHOWN = "shown"
 # The items' own columns may be called anything but this.
 ITEM_ID = "\0item"
 NO_TIME = -1.0
@@ -67,7 +69,9 @@ def incoming(reading: Reading, day: date | None, vendor: str, known: Conventions
     if dating.source and dating.times is None:
         notices.append(f"Its ratings have no times, so new ones are dated {dating.day}: {dating.source}.")
 
-    answers = merged.answers.reindex(columns=list(ANSWER_TEXTS), fill_value="")
+    answers = merged.answers.reindex(
+        columns=[*ANSWER_TEXTS, *merged.answers.columns.intersection([SHOWN])], fill_value=""
+    )
     questions = _questions(list(merged.by_question), known.questions, is_remapped, notices)
     if any(own != theirs for own, theirs in questions.items()):
         answers["question"] = answers["question"].replace(questions)
@@ -178,6 +182,7 @@ def _facts(
         last_rated=dating.last_rated,
         day_first=dating.day_first,
         kinds={spellings.get(name, name): kind for name, kind in export.kinds.items()},
+        controls={spellings.get(name, name): tags for name, tags in export.controls.items()},
         names_annotators=export.names_annotators,
         lists_only_marks=export.lists_only_marks,
         gold_is_an_answer=export.gold_is_an_answer,

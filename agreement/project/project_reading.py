@@ -21,7 +21,7 @@ from agreement.ingest.reading import Reading
 from agreement.ingest.sources.source import Digest
 from agreement.ingest.values.columns import coded
 from agreement.project.holdings import Holdings, Standing
-from agreement.project.incoming import ANSWER_TEXTS
+from agreement.project.incoming import ANSWER_TEXTS, SHOWN
 from agreement.project.redeliveries import items_of_mixed_deliveries
 
 # Every export's ids name the same items, whatever its column of them was called.
@@ -110,6 +110,8 @@ class ProjectReading(Reading):
             if any(pool.distinct(name)):
                 rows = holdings.latest_filled(name, holdings.keys(self.options), standing.rows)
                 answers[name] = pool.texts([name], rows)[name]
+        if SHOWN in pool.columns:
+            answers[SHOWN] = pool.texts([SHOWN], standing.rows)[SHOWN]
         if self.options.keep_control_tasks:
             answers["left_out"] = answers["left_out"].replace(CONTROL_TASK, "")
         times = np.round(standing.times * 1e6).astype(np.int64).view("datetime64[us]")
@@ -124,6 +126,7 @@ class ProjectReading(Reading):
             export.formats[place] = facts.formats[0]
             export.mappings += [ReadOptions(layout=layout) for layout in facts.layouts]
             export.kinds |= facts.kinds
+            export.controls |= facts.controls
             export.question_order, export.task_link = facts.question_order, facts.task_link
             export.lists_only_marks |= facts.lists_only_marks
             export.gold_is_an_answer |= facts.gold_is_an_answer

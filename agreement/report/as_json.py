@@ -14,6 +14,7 @@ from agreement.report import sentences, tables
 from agreement.review.causes import Causes
 from agreement.review.findings import Finding
 from agreement.review.gold import Gold
+from agreement.review.position_bias import position_bias
 from agreement.review.summary import Summary
 
 FORMAT_VERSION = 1
@@ -100,6 +101,7 @@ def _question(summary: Summary) -> dict[str, object]:
         "findings": [finding_keys(one) for one in summary.findings],
         "causes": _causes(summary.analysis.causes),
         "per_annotator": summary.per_annotator.to_dict("index"),
+        "position_bias": position_bias(study, confidence=summary.interval.confidence).to_dict("index"),
         "gold": summary.analysis.graded and _gold(summary.analysis.graded),
         "data_card": sentences.data_card(summary),
     }

@@ -10,6 +10,7 @@ from agreement.core.phrases import figure, listing, percent, quote, shorten, spa
 from agreement.ingest.clean.unmeasured import Unmeasured
 from agreement.report import sentences, tables
 from agreement.report.causes import remarks_on
+from agreement.report.judgements import position_section
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.advice import SAMPLING_STATEMENTS
 from agreement.review.causes import TITLES
@@ -57,6 +58,7 @@ def _question(summary: Summary) -> Iterator[RenderableType]:
         yield from section(f"Each class against the rest: {summary.classes[0].estimate.title}", [table])
     if study.n_shared_items and len(study.annotators) > 2 and not study.ratings.is_anonymous:
         yield from _annotators(summary)
+    yield from position_section(summary.analysis)
     yield from section("Gold", [sentences.against_gold(summary.analysis.graded)] if summary.analysis.graded else [])
     if study.n_shared_items:
         yield from section("All coefficients", _coefficients(summary))

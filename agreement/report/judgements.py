@@ -1,8 +1,9 @@
 """Models against the humans, as a table, text and JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
+from rich.console import RenderableType
 
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import count, figure, listing, percent, quote, shorten
@@ -11,6 +12,7 @@ from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.analysis import Analysis
 from agreement.review.judges import Judgement
 from agreement.review.model_differences import ModelComparison
+from agreement.review.position_bias import position_bias
 
 _PLAIN = ("model", "verdict", "reason", "epsilon", "winning_rate", "advantage", "raw_agreement", "unanswered")
 
@@ -60,6 +62,16 @@ def departures(one: Judgement) -> str:
     )
 
 
+def position_section(analysis: Analysis) -> Iterator[RenderableType]:
+    table = position_bias(analysis.study, confidence=analysis.options.confidence)
+    rows = [
+        (shorten(str(name), 24), percent(value), f"{percent(low)} to {percent(high)}", f"{choices:,}")
+        for name, value, low, high, choices, _ in table.dropna().itertuples()
+    ]
+    shown = [columns(("annotator", "chose the first", "interval", "choices"), rows)] if rows else []
+    return section("Position bias, which is none at 50%", shown)
+
+
 def judges_text(judged: Sequence[Judgement], humans: Analysis, comparison: ModelComparison | None = None) -> str:
     rows = [
         (
@@ -91,6 +103,7 @@ def judges_text(judged: Sequence[Judgement], humans: Analysis, comparison: Model
             ),
             *section("Recall of the humans' labels", [recall]),
             *section("Against a firm majority of the humans", map(departures, judged)),
+            *position_section(humans),
             *section("Side by side", [str(comparison)] if comparison else []),
         ]
     )
@@ -118,4 +131,5 @@ def judges_json(judged: Sequence[Judgement], humans: Analysis, comparison: Model
             for name in ("first_agreement", "second_agreement", "difference")
         },
     }
-    return strict_json({**each[0], "humans": team, "judges": each, "comparison": compared})
+    bias = position_bias(humans.study).to_dict("index")
+    return strict_json({**each[0], "humans": team, "judges": each, "comparison": compared, "position_bias": bias})

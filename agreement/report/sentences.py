@@ -101,7 +101,8 @@ def who_stands_out(study: Study, flags: Mapping[str, Sequence[str]]) -> str:
 def against_gold(gold: Gold) -> str:
     accuracy = gold.accuracy
     if not gold.study.kind.answers_recur:
-        return f"On {count(accuracy.items, 'gold item')}, the mean F1 is {accuracy.with_interval}."
+        name = gold.study.kind.wording.gold_figure
+        return f"On {count(accuracy.items, 'gold item')}, the {name[0].lower()}{name[1:]} is {accuracy.with_interval}."
     return (
         f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
         f"{percent(accuracy.value)} are {gold.study.kind.wording.right} "

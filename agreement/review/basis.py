@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from agreement.core.phrases import count
@@ -113,6 +114,9 @@ def _states(items: Collection[str], reading: Reading, question: str) -> dict[str
         # Merging two annotators makes a repeat of one's vote, and parting them again must not make it a new one.
         counts = rows.index.isin(counted.answers.index) | rows.index.isin(counted.left_out.get("repeat", []))
         counts |= rows.index.isin(counted.left_out.get(CHOSEN_VOTE, []))
+        if study.item_details.clusters is not None:  # a region has no rows of its own in the files
+            rows = study.to_frame().rename(columns={"label": "answer"}).query("item in @missing")
+            counts = np.ones(len(rows), dtype=bool)
         votes = _votes(rows[counts], is_anonymous=study.ratings.is_anonymous)
         all_votes = votes if counts.all() else _votes(rows, is_anonymous=study.ratings.is_anonymous)
         for item, content in content_digests(missing, study, reading.merged.content_columns).items():

@@ -113,7 +113,7 @@ def _warning(studies: tuple[Study, Study], mix: pd.DataFrame) -> str | None:
     if studies[0].kind.is_ordered != studies[1].kind.is_ordered:
         return "One is read on an ordered scale and the other is not, so both are measured on exact matches here."
     if len({study.kind.wording.unit for study in studies}) > 1:
-        return "Their boxes are matched at different thresholds."
+        return "Their marks are matched at different thresholds."
     if _repeats(*sorted(studies, key=lambda study: study.n_ratings)):
         return "One holds the ratings of the other, as a running export does, so the change looks smaller than it is."
     if any(not study.kind.has_classes for study in studies):

@@ -39,7 +39,7 @@ class ItemQuery:
     annotator: str | None = None
     search: str = ""
     include_agreed: bool = False
-    # For spans and boxes: missed, boundary or label.
+    # For marks: missed, boundary or label.
     fault: str | None = None
     # A second pair of classes, whose items are found as well.
     or_labels: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class ItemVotes:
     # Who gave each label, the most common label first.
     votes: dict[str, list[str]]
     metadata: dict[str, str]
-    # What each label is called, and for spans and boxes its marks, and how the answers differ.
+    # What each label is called, its marks if it has any, and how the answers differ.
     captions: dict[str, str]
     marks: dict[str, tuple[Part, ...]]
     contrasts: list[Difference]
@@ -178,11 +178,12 @@ class Disagreements:
             codes[label] = int(study.ratings.label_codes[rating])
             votes.setdefault(label, []).append(study.annotators[study.ratings.annotator_codes[rating]])
         content, kind = "" if study.content is None else study.content.iloc[item], study.kind
+        shown = codes | ({study.labels[gold]: gold} if (gold := int(study.gold_codes[item])) >= 0 else {})
         return ItemVotes(
             item=study.items[item],
             content=content,
-            captions={label: kind.caption(code) for label, code in codes.items()},
-            marks={label: marks for label, code in codes.items() if (marks := kind.marks(code)) is not None},
+            captions={label: kind.caption(code) for label, code in shown.items()},
+            marks={label: marks for label, code in shown.items() if (marks := kind.marks(code)) is not None},
             contrasts=kind.differences(codes.values(), content),
             is_anonymous=study.ratings.is_anonymous,
             link=self._link_to(study.items[item]),

@@ -17,7 +17,7 @@ from agreement.ui.text import plain
 from agreement.ui.uploads import taken
 
 _COMPANIONS: dict[Role, str] = {
-    "gold": "Gold labels: a table of item and label",
+    "gold": "Gold labels: a table of item and label, or an export with the right marks",
     "text": "Texts: a table of item and text",
     "chosen": "Chosen ratings: a list of extra votes, or the key to mixed-in gold",
 }

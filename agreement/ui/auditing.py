@@ -1,4 +1,4 @@
-"""The audit, filled in one item at a time. Nothing here shows a delivered label, a gold label or a defect."""
+"""The audit, filled in one item at a time. It shows no gold or defect, and of what was delivered only marks."""
 
 from dataclasses import dataclass, field, replace
 from html import escape
@@ -6,10 +6,13 @@ from html import escape
 import streamlit as st
 
 from agreement.acceptance.filling import Filling
+from agreement.acceptance.inspection import RIGHT, WRONG, is_inspected
 from agreement.acceptance.sample import NONE_OF_THESE, labels_on_offer
 from agreement.core.errors import InputError
+from agreement.core.items import IMAGE_SIZE, LENGTH
 from agreement.core.phrases import count, quote
 from agreement.ingest.sources.source import Source
+from agreement.kinds.choices import Choices
 from agreement.project.cases import Case
 from agreement.project.contract import Contract
 from agreement.project.view import Selection
@@ -92,7 +95,11 @@ def draw(case: Case) -> bool:
         return False
     size, place = filling.plan.sample_size, filling.next_place(sitting.skipped)
     about = f"for {quote(case.question)}" if case.batch.questions[1:] else "for this item"
-    st.markdown(f"**What is the right answer {plain(about)}?** The audit ends by itself once the verdict is certain.")
+    asked = f"What is the right answer {plain(about)}?"
+    if is_inspected(filling.sample.study):
+        is_tied = place is not None and len(filling.sample.to_inspect(place)) > 1
+        asked = f"Is {'one of these answers' if is_tied else 'this answer'} wholly right {plain(about)}?"
+    st.markdown(f"**{asked}** The audit ends by itself once the verdict is certain.")
     st.progress(filling.checked / size, f"{filling.checked:,} of at most {count(size, 'item')} checked")
     if place is None:
         st.info(f"The verdict now depends on the {count(size - filling.checked, 'item')} that you skipped.")
@@ -110,7 +117,11 @@ def _item(case: Case, filling: Filling, place: int) -> None:
     # Metadata may give the label away, so only what belongs to the content is kept, such as a conversation.
     dropped = other_fields(item.metadata, sections_of(item.content, (), item.metadata))
     kept = {name: text for name, text in item.metadata.items() if name not in dropped}
-    card = items.Card(view, replace(item, votes={}, gold="", metadata=kept), [])
+    answers = filling.sample.to_inspect(place) if is_inspected(view.study) else []
+    kind = view.study.kind.with_answers(answers)
+    marks = {answer: kind.marks(code) or () for code, answer in enumerate(answers)}
+    kept |= {name: text for name, text in item.metadata.items() if marks and name in (IMAGE_SIZE, LENGTH)}
+    card = items.Card(view, replace(item, votes={}, gold="", metadata=kept, marks=marks), answers)
     items.add_style()
     # A container of its own for each item, so that the next one starts at its top.
     with st.container(key=f"audited {place}"):
@@ -126,6 +137,9 @@ def _labels(case: Case, sitting: _Sitting, filling: Filling, place: int) -> None
         sitting.answer(case, row, label)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if is_inspected(study):
+            label_buttons.for_labels(Choices([RIGHT, WRONG]), [], key, answer)
+            return
         label_buttons.for_labels(study.kind.with_answers(labels_on_offer(study, case.contract.terms)), [], key, answer)
         # Among sets, "none of these" would be taken for the empty set, which is an answer like any other.
         missing = "A label that is not here" if study.kind.has_parts else "None of these"

@@ -1,13 +1,15 @@
 """The final labels, and the decisions behind them."""
 
+import pandas as pd
 import streamlit as st
 
+from agreement.core.errors import InputError
 from agreement.core.phrases import count
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
 from agreement.project.deciding import DecisionQueue
 from agreement.project.view import View
-from agreement.report import sentences
+from agreement.report import imports, sentences
 from agreement.report.as_csv import csv_bytes
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.decisions import decision_table, unfamiliar_labels
@@ -65,16 +67,20 @@ def draw(view: View, queue: DecisionQueue) -> None:
         st.warning(plain(sentence))
     if astray := [item for item in queue.stored if item not in queue.decisions]:
         st.warning(plain(f"Not used, as the items are now read otherwise: {count(len(astray), 'decision')}."))
-    display.file_button(
-        "Download the final labels",
-        "final-labels.csv",
-        lambda: csv_bytes(consensus.table(queue.decisions_now())),
-        "primary",
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.file_button(
+            "Download the final labels",
+            "final-labels.csv",
+            lambda: csv_bytes(consensus.table(queue.decisions_now())),
+            "primary",
+        )
+        _for_a_tool(view, labels, queue)
     order = (
         labels["source"].map({"unresolved": 0, "vote": 1, "decided": 3}).fillna(2) + labels["confidence"].fillna(0) / 2
     )
     shown = labels.loc[order.nsmallest(_MOST_ROWS).index]
+    if not view.study.kind.answers_recur:
+        shown = shown.assign(**{name: _in_words(shown, name, view) for name in ("label", "gold")})
     confidence = st.column_config.NumberColumn("Ranking", format="%.2f", help=_RANKING)
     columns = {
         "confidence": confidence if consensus.weighs_votes else None,
@@ -85,6 +91,32 @@ def draw(view: View, queue: DecisionQueue) -> None:
     st.caption(f"The least settled first.{more}")
     training.draw(view.study, consensus, queue, labels)
     _decisions(queue)
+
+
+def _in_words(labels: pd.DataFrame, column: str, view: View) -> list[str]:
+    study = view.study
+    contents = [""] * len(labels) if study.content is None else study.content.set_axis(study.items)[labels["item"]]
+    answers = zip(labels[column], contents, strict=True)
+    return [answer and study.kind.spelled_out(answer, content).replace("\n", "; ") for answer, content in answers]
+
+
+def _for_a_tool(view: View, labels: pd.DataFrame, queue: DecisionQueue) -> None:
+    merged = queue.batch.reading.merged
+    if not (names := imports.formats_for(view.study, merged)):
+        return
+    menu = st.popover("For your annotation tool", key="for a tool", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        name = st.selectbox("Format", names, format_func=lambda name: imports.FORMATS[name].title)
+        try:
+            data, cautions = imports.importable(name, labels, view.study, merged)
+        except InputError as error:
+            st.warning(plain(str(error)))
+            return
+        for caution in cautions:
+            st.caption(caution)
+        display.file_button("Download for import", f"final-labels-{name}.{imports.FORMATS[name].ending}", lambda: data)
 
 
 def _decisions(queue: DecisionQueue) -> None:

@@ -23,6 +23,7 @@ _PAGES = {
     "team_drift": "batches",
     "shared_mistake": "gold",
     "doubtful_reading": "data",
+    "position_bias": "annotators",
 }
 _LINKS = {
     "disagreements": "See the items",
@@ -66,7 +67,7 @@ def figures_row(view: View, bands: BandsName) -> None:
         if not headline.undefined:
             main.markdown(f"**{band_in(study, headline, bands)}** · {headline.interval}")
         weighted = study.kind.gives_partial_credit and not math.isnan(headline.observed)
-        if not raw.undefined:
+        if not (raw.undefined or study.kind.beside_headline):
             observed.metric("Raw agreement", percent(raw.value), help="How often two ratings of one item are the same.")
         if weighted:
             observed.caption(f"{percent(headline.observed)} with partial credit")
@@ -74,7 +75,7 @@ def figures_row(view: View, bands: BandsName) -> None:
             looser = view.estimate(name)
             column.metric(looser.title, figure(looser.value), help=lookup(name).meaning)
             column.caption("" if looser.undefined else span(looser.low, looser.high))
-        expected = view.estimate(view.choice.class_family).chance
+        expected = math.nan if study.kind.beside_headline else view.estimate(view.choice.class_family).chance
         if not math.isnan(expected):
             chance.metric(
                 "By chance", percent(expected), help="The raw agreement if labels were given blindly, in the same mix."
@@ -101,7 +102,7 @@ def findings(view: View) -> None:
             if view.study.n_shared_items and link.button(_LINKS[page], key=f"finding {rank}", width="stretch"):
                 if page == "disagreements":
                     session().wanted_items = items_behind(finding)
-                elif page == "annotators":
+                elif page == "annotators" and finding.code in FLAGS:
                     session().wanted_annotator = finding.annotators[0]
                 elif page == "causes":
                     causes.open_at(finding.code)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import streamlit as st
@@ -13,9 +13,10 @@ from agreement.project.view import View
 from agreement.report.colours import GREY
 from agreement.review.disagreements import Disagreements, ItemVotes
 from agreement.review.sections import other_fields, sections_of, without_hints
-from agreement.ui import display, item_content, marks
+from agreement.ui import display, item_content, views
 from agreement.ui.item_content import div
 from agreement.ui.session import session
+from agreement.ui.views.keys import colour_of, keys_of
 
 _MOST_PREVIEWS, _MOST_WITH_MARKS = 4, 5
 _MEDIA = re.compile(
@@ -52,7 +53,7 @@ def item_list(
     With `decide`, each item has a button that calls it.
     """
     source = among or view.disagreements
-    if view.study.scale in marks.DRAWINGS:
+    if view.study.scale in views.DRAWINGS:
         per_page = min(per_page, _MOST_WITH_MARKS)
     if not len(items):
         return
@@ -62,7 +63,7 @@ def item_list(
         display.download(lambda: source.table(items), "items", f"The list of {count(len(items), 'item')}", key)
     shown = items[(page - 1) * per_page : page * per_page]
     add_style()
-    for item in map(source.details, shown):
+    for item in map(_with_its_gold, map(source.details, shown)):
         card = Card(view, item, list(item.votes))
         about = card.about(f"split {item.split:.0%}")
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
@@ -71,8 +72,15 @@ def item_list(
                 decide(item.item)
 
 
+def _with_its_gold(item: ItemVotes) -> ItemVotes:
+    """Gold marks are drawn as one more answer."""
+    if item.gold not in item.marks:
+        return item
+    return replace(item, votes=item.votes | {item.gold: [*item.votes.get(item.gold, ()), "(gold)"]})
+
+
 def add_style() -> None:
-    st.html(f"<style>{_STYLE}{item_content.STYLE}{marks.STYLE}</style>")
+    st.html(f"<style>{_STYLE}{item_content.STYLE}{views.STYLE}</style>")
 
 
 @dataclass(frozen=True)
@@ -91,7 +99,7 @@ class Card:
 
     @property
     def keys(self) -> dict[str, str]:
-        return marks.keys_of(self.answers) if self.item.marks else {}
+        return keys_of(self.answers) if self.item.marks else {}
 
     def about(self, remark: str = "") -> str:
         """The line above it, with the link to its task."""
@@ -105,12 +113,13 @@ class Card:
         item, state = self.item, session()
         columns = state.batch.reading.merged.content_columns if state.batch else ()
         sections = sections_of(item.content, columns, item.metadata)
-        drawing = marks.DRAWINGS.get(self.view.study.scale) if item.marks else None
+        drawing = views.DRAWINGS.get(self.view.study.scale) if item.marks else None
         if drawing and drawing.shows_the_text:
             sections = []
         markup = item_content.sections(sections)
         if drawing:
-            markup += drawing.markup(item, self.keys, display.colours_of(self.view)) or self._in_words()
+            drawn = replace(item, votes={}) if is_blind else item
+            markup += drawing.markup(drawn, self.keys, display.colours_of(self.view)) or self._in_words()
         if state.previews:
             markup += _previews(" ".join([item.item, item.content, *item.metadata.values()]))
         metadata = other_fields(item.metadata, sections)
@@ -156,7 +165,7 @@ class Card:
         if item.marks:
             key = self.keys.get(answer)
             caption = (f"Answer {key}" if key else "Not drawn") + f": {item.captions[answer]}"
-            colour = marks.colour_of(key) if key and marks.DRAWINGS[self.view.study.scale].colours_answers else GREY
+            colour = colour_of(key) if key and views.DRAWINGS[self.view.study.scale].colours_answers else GREY
         label = f'<b dir="auto">{escape(caption)}</b>' + (f" &times;{len(people)}" if people[1:] else "")
         names = "" if item.is_anonymous else f'<span class="about">{escape(", ".join(people))}</span>'
         return f'<div class="vote" style="border-color: {colour}">{label} {names}</div>'

@@ -8,11 +8,13 @@ from agreement.core.phrases import quoted
 from agreement.core.study import Study
 from agreement.ingest.clean.checks import named_like_models
 from agreement.ingest.clean.scales import edited_order, usual_order
-from agreement.ingest.layouts.stretches import stretch_columns
+from agreement.ingest.layouts.stretches import has_stretches
 from agreement.ingest.values.answers import PATH_SEPARATOR
 from agreement.ingest.values.labels import are_numbers, natural_order
+from agreement.kinds.marked import MARKS
+from agreement.kinds.overlapping import Overlapping
 from agreement.project.batch import Batch
-from agreement.ui import attachments, pictures
+from agreement.ui import attachments, pictures, views
 from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -24,6 +26,9 @@ _SCALES = {
     "ratio": "Amounts from zero (ratio)",
     "multilabel": "Sets of labels (a|b)",
 }
+_STRETCHES = {"spans": "Spans of text", "segments": "Segments of time"}
+_RANKINGS = {"rankings": "Rankings (a > b > c)"}
+_UNORDERED = ("nominal", "multilabel", *_STRETCHES, *_RANKINGS)
 _SAMPLINGS = {
     "unknown": "Not recorded",
     "all": "All the items",
@@ -39,26 +44,24 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
         "ordinal" if options.order else batch.study(question).scale if batch.can_read(question) else "nominal"
     )
 
-    marks = batch.reading.merged.export.kinds.get(question)
-    # A table's start and end may be spans that people chose, or clips that they were given.
-    has_stretches = any(stretch_columns(table.table.columns) for table in batch.tables)
-    scales = _SCALES | {"spans": "Spans of text"} if has_stretches else _SCALES
+    read_as = batch.reading.merged.export.kinds.get(question)
+    marks = read_as if read_as in MARKS else None
+    # A table's start and end may be marks that people chose, or clips that they were given.
+    is_open = any(has_stretches(table.table.columns) for table in batch.tables)
+    scales = _SCALES | (_STRETCHES if is_open else {})
+    scales |= _RANKINGS if scale == "rankings" or batch.tables else {}
     scale = scale if scale in scales else "nominal"
     deepest = max((label.count(PATH_SEPARATOR) + 1 for label in batch.labels(question, edited=False)), default=1)
 
     def rescale(new: str) -> None:
-        order = (
-            ()
-            if new in ("nominal", "multilabel", "spans")
-            else options.order or usual_order(list(batch.labels(question, edited=True)))
-        )
+        order = () if new in _UNORDERED else options.order or usual_order(list(batch.labels(question, edited=True)))
         session().amend_labels(question, scale=new, order=order)
 
     with st.container(horizontal=True):
-        if marks == "boxes":
-            explanation = "Two boxes match when they share this much of the area that they cover."
+        if marks and issubclass(MARKS[marks], Overlapping):
+            explanation = "Two marks match when they share this much of all that they cover."
             st.number_input("IoU threshold", 0.01, 1.0, step=0.05, help=explanation, **bound("iou", options.iou))
-        elif marks != "spans" or has_stretches:
+        if not marks or is_open:
             choice(
                 "Scale",
                 scales,
@@ -80,9 +83,9 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
         )
     if marks == "spans" and (batch.reading.merged.texts.columns.empty or "text" in batch.reading.companions):
         attachments.companion(batch, "text")
-    elif marks == "boxes":
+    elif marks and views.DRAWINGS[MARKS[marks].scale].is_on_an_image:
         pictures.uploader()
-    elif marks != "spans" and scale not in ("nominal", "multilabel"):
+    elif not marks and scale not in _UNORDERED:
         _label_order(batch, question, scale)
 
 

@@ -1,4 +1,4 @@
-"""The images that a visitor supplies to see boxes on."""
+"""The images that a visitor supplies to see boxes and outlines on."""
 
 import base64
 import io
@@ -33,7 +33,7 @@ def uploader() -> None:
         state.uploads += 1
 
     st.file_uploader(
-        "Images to draw the boxes on",
+        "Images to draw the marks on",
         ["jpg", "jpeg", "png", "webp", "bmp", "gif", "tif", "tiff"],
         accept_multiple_files=True,
         key=key,

@@ -13,7 +13,7 @@ from agreement.review.findings import flags_of
 from agreement.review.findings.people import FLAGS
 from agreement.review.profile import Profile
 from agreement.review.summary import flagged_team
-from agreement.ui import display, headline
+from agreement.ui import display, headline, positions
 from agreement.ui.guard import needs
 from agreement.ui.items import item_list
 from agreement.ui.text import plain
@@ -66,6 +66,7 @@ def everyone(view: View) -> None:
         else st.column_config.NumberColumn("Median time", format="%.1f s"),
     }
     display.table(shown, "annotators", columns)
+    positions.draw(view)
 
 
 def chosen_key(view: View) -> str:

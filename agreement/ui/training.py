@@ -26,6 +26,9 @@ _FORMATS = {"parquet": "Parquet", "jsonl": "JSON Lines", "csv": "CSV"}
 def draw(study: Study, consensus: Consensus, queue: DecisionQueue, labels: pd.DataFrame) -> None:
     if label_errors.why_no_check(study):
         return
+    if not study.kind.is_picked_from_a_list:
+        _error_rate(study, queue, labels)
+        return
     files, errors = st.columns(2, gap="large")
     with files:
         _files(study, consensus, queue)
@@ -81,9 +84,9 @@ def _error_rate(study: Study, queue: DecisionQueue, labels: pd.DataFrame) -> Non
     with drawing:
         usual = min(label_errors.USUAL_AUDIT_SIZE, study.n_items)
         size = st.number_input("Items to check", 1, study.n_items, usual, 50, key=f"audit size {usual}")
-        choices = () if study.kind.has_parts else study.labels
+        choices = label_errors.choices_for(study)
         display.file_button(
-            "Download the blind sheet",
+            "Download the blind sheet" if study.kind.answers_recur else "Download the sheet",
             "label-audit.xlsx",
             lambda: xlsx_bytes({"audit": label_errors.audit_sheet_for(labels, study, size)}, labels=choices),
         )

@@ -8,6 +8,7 @@ import streamlit as st
 
 from agreement.acceptance.clause import Clause
 from agreement.acceptance.evidence import Evidence
+from agreement.acceptance.inspection import is_inspected
 from agreement.acceptance.plans import AuditPlan
 from agreement.acceptance.rework import rework_for
 from agreement.acceptance.sample import audit_sheet, labels_on_offer
@@ -124,7 +125,9 @@ def _texts(verdict: Verdict) -> None:
 
 def _spreadsheet(case: Case, verdict: Verdict) -> None:
     study, terms = verdict.study, verdict.terms
-    st.markdown("**1\\. Download the sample** and label every row. It does not show the vendor's labels.")
+    how = "and label every row. It does not show the vendor's labels."
+    how = "and say in every row whether what was delivered is right or wrong." if is_inspected(study) else how
+    st.markdown(f"**1\\. Download the sample** {how}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         labels = labels_on_offer(study, terms)
         display.file_button(

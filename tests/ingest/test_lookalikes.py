@@ -232,7 +232,7 @@ def test_an_ordered_list_keeps_its_order(lists, as_text):
     cell = "|".join if as_text else list
     study = study_of({"x": [cell(lists[at]) for at in first], "y": [cell(lists[at]) for at in second]})
     assert agreement.cohen_kappa(study).value == pytest.approx(cohen_kappa_score(first, second))
-    assert "ordered lists" in " ".join(study.warnings)
+    assert ("read as rankings" if len(lists) == 6 else "ordered lists") in " ".join(study.warnings)
 
 
 def test_a_list_of_ticks_has_no_order():

@@ -14,7 +14,10 @@ from agreement.core.items import Items
 from agreement.core.kind import NO_LABEL, Kind
 from agreement.core.ratings import Ratings
 from agreement.kinds.boxes import Boxes
+from agreement.kinds.masks import Masks
+from agreement.kinds.rankings import Rankings
 from agreement.kinds.scores import single_labels
+from agreement.kinds.segments import Segments
 from agreement.kinds.sets import LabelSets
 from agreement.kinds.spans import Spans
 
@@ -35,6 +38,16 @@ def box(rng):
     return 10.0 * int(rng.integers(6)), 0.0, float(rng.choice([10, 14])), 10.0, str(rng.choice(["x", "y"]))
 
 
+def triangle(rng):
+    left, _, width, height, label = box(rng)
+    return f"POLYGON (({left:g} 0, {left + width:g} 0, {left:g} {height:g}, {left:g} 0))", label
+
+
+def rankings(rng):
+    drawn = {Rankings.written(zip(rng.integers(9, size=4), "abcd", strict=True)) for _ in range(20)}
+    return sorted({"a > b > c > d", "d > c > b > a", *drawn} - {"a = b = c = d"})
+
+
 def numbers(scale, values):
     return single_labels(scale, [f"{value:g}" for value in values], tuple(map(float, values)))
 
@@ -47,6 +60,9 @@ MAKERS = {
     "sets": lambda rng: LabelSets(composed(rng, LabelSets.written, lambda: (str(rng.choice(list("abcd"))),))),
     "spans": lambda rng: Spans(composed(rng, Spans.written, lambda: span(rng))),
     "boxes": lambda rng: Boxes(composed(rng, Boxes.written, lambda: box(rng)), 0.5),
+    "segments": lambda rng: Segments(composed(rng, Segments.written, lambda: span(rng)), 0.5),
+    "masks": lambda rng: Masks(composed(rng, Masks.written, lambda: triangle(rng)), 0.5),
+    "rankings": lambda rng: Rankings(rankings(rng)),
 }
 
 

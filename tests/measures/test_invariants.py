@@ -147,7 +147,7 @@ def test_continuous_intervals_cover_the_truth_without_being_swamped():
 def test_linearised_intervals_match_resampled_ones(monkeypatch):
     study = agreement.read(synthetic_ratings(0, items=3000, raters=30, labels=20, gaps=0.88))
     resampled = agreement.conger_kappa(study)
-    monkeypatch.setattr("agreement.measures.bootstrap._MANY_ITEMS", 1000)
+    monkeypatch.setattr("agreement.measures.bootstrap._LINEARISED_FROM", [(1000, 500)])
     linearised = agreement.conger_kappa(study)
     assert linearised != resampled
     assert linearised.value == pytest.approx(resampled.value, abs=1e-11)

@@ -14,26 +14,28 @@ from agreement.core.provenance import Provenance
 from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 from agreement.ingest.clean.counted import Counted
+from agreement.ingest.clean.marks import code_marks
 from agreement.ingest.clean.merging import BATCH_FILE
-from agreement.ingest.clean.parts import Coding, code_boxes, code_sets, code_spans, label_editor
+from agreement.ingest.clean.parts import Coding, code_sets, label_editor
+from agreement.ingest.clean.rankings import code_rankings
 from agreement.ingest.clean.scales import settle_scale
 from agreement.ingest.export.export import Remarks
+from agreement.ingest.layouts.shuffles import THEN
 from agreement.ingest.values.columns import looked_up_by_id, places_in
 from agreement.ingest.values.labels import natural_order
 from agreement.ingest.values.times import dates_of, durations_of
-from agreement.kinds.boxes import Boxes
 from agreement.kinds.choices import Choices
+from agreement.kinds.marked import MARKS
+from agreement.kinds.rankings import Rankings
 from agreement.kinds.sets import LabelSets
-from agreement.kinds.spans import Spans
 
 
 def assemble(counted: Counted) -> Study:
     answers, merged = counted.answers, counted.merged
     if answers.empty:
         reasons = listing(f"{len(rows):,} {reason.replace('_', ' ')}" for reason, rows in counted.left_out.items())
-        raise InputError(
-            f"The question {quote(counted.question)} has no usable ratings ({reasons}). Check the mapping."
-        )
+        advice = next((one for one in counted.warnings if "as damaged" in one), "Check the mapping.")
+        raise InputError(f"The question {quote(counted.question)} has no usable ratings ({reasons}). {advice}")
     (appearances, ids), (people, names) = counted.coded("item"), counted.coded("annotator")
     by_id = ids.argsort()
     # Shorter ids first puts 2 before 10.
@@ -80,8 +82,8 @@ def _code_labels(counted: Counted, remarks: Remarks) -> Coding:
 _CODERS: dict[type[Kind], Callable[[Counted, Remarks], Coding]] = {
     Choices: _code_labels,
     LabelSets: code_sets,
-    Spans: code_spans,
-    Boxes: code_boxes,
+    Rankings: code_rankings,
+    **dict.fromkeys(MARKS.values(), code_marks),
 }
 
 
@@ -101,17 +103,25 @@ def _gold_labels(counted: Counted, kind: Kind) -> "pd.Series[str] | None":
 
 def _items(counted: Counted, coding: Coding, ids: "pd.Index[str]") -> Items:
     content = counted.merged.content if coding.texts is None else coding.texts
+    regions = None if counted.regions is None else counted.regions.loc[ids].reset_index(drop=True)
+    holders = ids if regions is None else pd.Index(regions.pop("item"))
     return Items(
         ids,
-        content=None if content is None else looked_up_by_id(content.to_frame(), ids).iloc[:, 0],
+        content=None if content is None else looked_up_by_id(content.to_frame(), holders).iloc[:, 0],
         gold=None if coding.gold is None else coding.gold.reindex(ids).fillna("").astype(str).reset_index(drop=True),
-        metadata=_metadata(counted, ids),
+        metadata=_metadata(counted, holders) if regions is None else _metadata(counted, holders).assign(**regions),
+        clusters=None if regions is None else pd.factorize(holders)[0],
     )
 
 
 def _metadata(counted: Counted, ids: "pd.Index[str]") -> pd.DataFrame:
     metadata, merged = looked_up_by_id(counted.merged.fields, ids), counted.merged
-    if merged.chosen is not None and BATCH_FILE in metadata and len(merged.export.formats) > 1:
+    if (
+        merged.chosen is not None
+        and counted.regions is None
+        and BATCH_FILE in metadata
+        and len(merged.export.formats) > 1
+    ):
         # A file of chosen ratings would otherwise be a slice of the hardest items.
         parts = counted.answers.groupby("item")["part"].min().reindex(ids)
         metadata[BATCH_FILE] = pd.Index([one.name for one in merged.export.documents]).take(parts.to_numpy())
@@ -132,7 +142,25 @@ def _provenance(counted: Counted, annotators: list[str], remarks: Remarks) -> Pr
         warnings=tuple(dict.fromkeys(remarks.warnings)),
         doubt=export.doubt,
         task_link=export.task_link,
+        showings=_showings(counted),
     )
+
+
+def _showings(counted: Counted) -> pd.DataFrame | None:
+    """A judge is often asked twice, once in each order, so a repeat counts here."""
+    if "shown" not in counted.answers:
+        return None
+    rows = pd.concat([counted.answers, counted.other_repeats])
+    rows = rows[rows["shown"] != ""]
+    edited = label_editor(counted)
+    first, second = (
+        rows["shown"].map({one: counted.key(edited(one.split(THEN)[side])) for one in rows["shown"].unique()})
+        for side in (0, 1)
+    )
+    chosen = rows["answer"].map({one: counted.key(one) for one in rows["answer"].unique()})
+    showings = rows[["item", "annotator"]].assign(is_reversed=first > second, chose_first=chosen == first)
+    showings = showings[(chosen == first) != (chosen == second)]
+    return showings.reset_index(drop=True) if len(showings) else None
 
 
 def _skips(counted: Counted, annotators: list[str]) -> dict[str, int]:

@@ -38,6 +38,8 @@ class Counted:
     models: tuple[str, ...] = ()
     # Of each repeated rating, the answer that the other rule would count.
     other_repeats: pd.DataFrame | None = None
+    # Where the items are regions: by id, the item that each is on, and then its fields.
+    regions: pd.DataFrame | None = None
     # Coding a long column is slow, so the codes pass from step to step for as long as they hold.
     known_codes: dict[str, Coded] = field(default_factory=dict)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 
-from agreement.ingest.clean import blanks, chosen, edits, repeats, roles, sequences, shapes
+from agreement.ingest.clean import blanks, chosen, edits, marks, rankings, repeats, roles, sequences, shapes
 from agreement.ingest.clean.counted import Counted, Scope
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import CONTROL_TASK
@@ -19,6 +19,8 @@ STEPS: tuple[Callable[[Counted], Counted], ...] = (
     blanks.keep_empty_sets,
     blanks.leave_out_blanks,
     blanks.leave_out_nameless,
+    marks.leave_out_damaged,
+    rankings.leave_out_doubled,
     chosen.leave_out_extra_votes,
     edits.edit_annotators,
     edits.merge_annotators_spellings,

@@ -11,25 +11,32 @@ from agreement.ingest.clean import repeats
 from agreement.ingest.clean.assemble import assemble
 from agreement.ingest.clean.checks import reading_warnings
 from agreement.ingest.clean.chosen import CHOSEN_VOTE
-from agreement.ingest.clean.counted import Counted
+from agreement.ingest.clean.counted import Counted, Scope
 from agreement.ingest.clean.counting import count_answers
+from agreement.ingest.clean.regions import on_matched_regions
 from agreement.ingest.clean.unused_options import unused_options
 from agreement.ingest.export.export import CONTROL_TASK, PREDICTION
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.labels import natural_order, respelled
 from agreement.ingest.values.scores import is_score
 
 
 def study_of(counted: Counted) -> Study:
+    counted = on_matched_regions(counted)
     study = assemble(counted)
     study = study.noting(warnings=(*study.warnings, *unused_options(counted, study), *reading_warnings(study)))
     study = replace(study, control=_on_control_tasks(counted), by_other_repeat=_by_other_repeat(counted, study))
     return _beside_models(counted, _with_chosen_votes(counted, study))
 
 
+def _again(counted: Counted, options: ReadOptions, scope: Scope) -> Counted:
+    return on_matched_regions(count_answers(counted.merged, counted.question, options, scope))
+
+
 def _with_chosen_votes(counted: Counted, study: Study) -> Study:
     if CHOSEN_VOTE not in counted.left_out:
         return study
-    every_vote = count_answers(counted.merged, counted.question, counted.options, "with chosen votes")
+    every_vote = _again(counted, counted.options, "with chosen votes")
     if study.kind.answers_recur:  # the extra votes may tip which spelling of a label is the commonest
         spellings = {answer: _in_the_teams_spelling(answer, study) for answer in every_vote.distinct("answer")}
         every_vote = every_vote.with_column("answer", every_vote.answers["answer"].map(spellings))
@@ -47,7 +54,7 @@ def _on_control_tasks(counted: Counted) -> Study | None:
         return None
     # They are only compared with gold, by name, so they need no order.
     options = replace(counted.options, scale=counted.kind.scale, order=None)
-    controls = count_answers(counted.merged, counted.question, options, "controls")
+    controls = _again(counted, options, "controls")
     return None if controls.answers.empty else assemble(controls)
 
 
@@ -60,7 +67,7 @@ def _by_other_repeat(counted: Counted, study: Study) -> Study | None:
         other = assemble(replace(counted, answers=swapped, known_codes={}))
     except InputError:  # an answer that does not count may lie off the declared scale
         return None
-    given, otherwise = (np.take(one.labels, one.ratings.label_codes) for one in (study, other))
+    given, otherwise = (np.array(one.labels, dtype=object)[one.ratings.label_codes] for one in (study, other))
     if np.array_equal(given, otherwise):
         return None
     return other.noting(repeats="first" if counted.options.repeats == "latest" else "latest", notes=(), warnings=())
@@ -69,7 +76,7 @@ def _by_other_repeat(counted: Counted, study: Study) -> Study | None:
 def _beside_models(counted: Counted, study: Study) -> Study:
     if not (counted.models or PREDICTION in counted.left_out):
         return study
-    both = count_answers(counted.merged, counted.question, replace(counted.options, scale=study.scale), "with models")
+    both = _again(counted, replace(counted.options, scale=study.scale), "with models")
     if not (models := natural_order(list(set(both.distinct("annotator")) - set(study.annotators)))):
         return study
     if study.kind.is_ordered:

@@ -1,4 +1,4 @@
-"""Questions that were read and have no study: polygons, rankings, free text and whatever was not understood."""
+"""Questions that were read and have no study: points, relations, free text and whatever was not understood."""
 
 import json
 from collections.abc import Mapping
@@ -37,7 +37,7 @@ class Unmeasured:
         return cls(
             name=question,
             kind=kind,
-            reason=f"Its answers are {kind}, and only choices, scores, spans of text and boxes are measured.{remedy}",
+            reason=f"Its answers are {kind}, which are not measured.{remedy}",
             items=given["item"].nunique(),
             shared_items=int(given["item"].value_counts().ge(2).sum()),
             per_annotator={name: int(per_annotator[name]) for name in natural_order(list(per_annotator.index))},

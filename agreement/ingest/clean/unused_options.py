@@ -8,7 +8,8 @@ from agreement.core.study import Study
 from agreement.ingest.clean.counted import Counted
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.answers import PATH_SEPARATOR
-from agreement.kinds.boxes import Boxes
+from agreement.kinds.marked import MARKS
+from agreement.kinds.overlapping import Overlapping
 
 
 def unused_options(counted: Counted, study: Study) -> Iterator[str]:
@@ -18,8 +19,8 @@ def unused_options(counted: Counted, study: Study) -> Iterator[str]:
         if options.question or not _has_other_kinds(counted):
             raise InputError(f"The answers to {quote(study.name)} are {study.scale}, and cannot take {misfit}.")
         yield f"The answers to {quote(study.name)} are {study.scale}, so {misfit} was not used for them."
-    if options.iou != ReadOptions().iou and Boxes.scale not in merged.export.kinds.values():
-        yield "The IoU threshold was not used: there are no boxes."
+    if options.iou != ReadOptions().iou and not any(map(_overlap, [study.scale, *merged.export.kinds.values()])):
+        yield "The IoU threshold was not used: there are no boxes, masks or segments."
     if options.depth and not merged.answers["answer"].str.contains(PATH_SEPARATOR, regex=False).any():
         yield "The depth was not used: no label is a path such as a > b."
     gives_gold = "gold" in merged.answers and merged.by_question[counted.question]["gold"].ne("").any()
@@ -31,7 +32,11 @@ def unused_options(counted: Counted, study: Study) -> Iterator[str]:
         and not study.item_details.has_gold.any()
         and len(merged.by_question) == 1
     ):
-        yield f"The gold labels were not used: they are not {study.scale}. Name an annotator as the gold instead."
+        yield f"The gold labels were not used: they are not {study.scale}. Give the gold as an export of the tool."
+
+
+def _overlap(kind: str) -> bool:
+    return kind in MARKS and issubclass(MARKS[kind], Overlapping)
 
 
 def _misfit(options: ReadOptions, study: Study) -> str | None:

@@ -9,11 +9,24 @@ import pandas as pd
 
 from agreement.core.errors import InputError
 from agreement.core.items import page_id
-from agreement.ingest.export import pages, setting_aside
+from agreement.core.phrases import quote
+from agreement.ingest.export import attributes, pages, setting_aside
 from agreement.ingest.export.answer_rows import QUESTION, Row
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values.answers import Answer, AnswerType, Aside, FreeText, Listed, Paged, Record, Regions, as_text
+from agreement.ingest.values.answers import (
+    MARK_TYPES,
+    Answer,
+    AnswerType,
+    Aside,
+    FreeText,
+    Listed,
+    Paged,
+    Ranked,
+    Record,
+    Regions,
+    as_text,
+)
 from agreement.ingest.values.reasons import Unused
 
 # An answer's key is its question or, in a grid, its question and the row of the grid.
@@ -21,7 +34,7 @@ Answers = Mapping[str, Answer] | Mapping[tuple[str, str], Answer] | Mapping[str 
 CONTROL_TASK, PREDICTION = "control_task", "model_prediction"
 MOST_QUESTIONS = 1000
 _LONGEST_NAME = 15
-_MARKED: tuple[AnswerType, ...] = ("spans", "boxes", "regions")
+_MARKED: tuple[AnswerType, ...] = (*MARK_TYPES, "regions", "region attributes")
 
 
 @dataclass
@@ -68,6 +81,8 @@ class Export:
         # A live tool states the order of its questions, and the address that a task's id is put after.
         self.question_order: tuple[str, ...] = ()
         self.task_link = ""
+        # By question, Label Studio's type of result and the name of what it is about. Its import needs them.
+        self.controls: dict[str, tuple[str, str]] = {}
         # Part, row and reason, for rows that hold no answer. Row 0 stands for a whole document.
         self.unused: list[tuple[int, int, Unused]] = []
         self.answer_frames: list[pd.DataFrame] = []
@@ -159,7 +174,7 @@ class Export:
 
     def keep_names(self, parts: Iterable[int]) -> None:
         """For a format that has named its annotators after their paths, even if one is called `admin` or `1`."""
-        if self._are_all(parts) and not self.options.annotator_from:
+        if self._are_all(parts) and self.options.annotator_from in (None, "tier"):
             self.options = replace(self.options, annotator_from="column")
 
     def _are_all(self, parts: Iterable[int]) -> bool:
@@ -189,7 +204,7 @@ class Export:
                 self._typed.add(question)
         elif isinstance(answer, FreeText):
             self._typed.add(question)
-        if isinstance(answer, Regions | Paged | Listed):
+        if isinstance(answer, Regions | Paged | Listed | Ranked):
             self._shaped.add(question)
         else:
             answer = as_text(answer)
@@ -228,14 +243,16 @@ class Export:
         return unfolded
 
     def _set_aside(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        kinds = self._settle_kinds(rows)
-        written: list[tuple[Any, ...]] = []
-        tally: Counter[tuple[str, str, AnswerType]] = Counter()
+        written = [cells for cells in rows if cells[QUESTION] not in self._shaped]
+        by_question = defaultdict(list)
         for cells in rows:
-            if (question := cells[QUESTION]) not in kinds:
-                written.append(cells)
-                continue
-            for row, kind, number in setting_aside.parted(Row._make(cells), kinds[question]):
+            if cells[QUESTION] in self._shaped:
+                by_question[cells[QUESTION]].append(Row._make(cells))
+        kinds = self._settle_kinds(by_question)
+        said = self._said_of_marks(by_question, kinds)
+        tally: Counter[tuple[str, str, AnswerType]] = Counter()
+        for question, own in by_question.items():
+            for row, kind, number in (one for whole in own for one in setting_aside.parted(whole, kinds[question])):
                 written.append(row)
                 if row.question != question:
                     self.kinds[row.question] = kind
@@ -243,21 +260,50 @@ class Export:
         for (question, name, kind), number in tally.items():
             if number:
                 self.warnings_on[question].append(setting_aside.aside_warning(name, kind, number))
-        return written
+        # Questions keep the order in which they were asked.
+        places = {question: place for place, question in enumerate(dict.fromkeys(cells[QUESTION] for cells in rows))}
+        return sorted([*written, *said], key=lambda cells: places.get(cells[QUESTION], len(places)))
 
-    def _settle_kinds(self, rows: list[tuple[Any, ...]]) -> dict[str, AnswerType]:
-        by_question = defaultdict(list)
-        for cells in rows:
-            if cells[QUESTION] in self._shaped:
-                by_question[cells[QUESTION]].append(Row._make(cells))
+    def _settle_kinds(self, by_question: dict[str, list[Row]]) -> dict[str, AnswerType]:
+        """It adds a question for the outlines that stand among boxes."""
         kinds: dict[str, AnswerType] = {}
-        for question, own in by_question.items():
+        for question, own in list(by_question.items()):
             # Another format's files may have settled it.
-            known = self.kinds.get(question)
-            kinds[question] = known or setting_aside.kind_of_question(own) or "labels"
-            if kinds[question] != "labels":
-                self.kinds[question] = kinds[question]
+            kinds[question] = self.kinds.get(question) or setting_aside.kind_of_question(own) or "labels"
+            if kinds[question] == "rankings" and any(isinstance(row.answer, Listed) for row in own):
+                self.warnings_on[question].append(
+                    "The lists differ only in their order, so they were read as rankings."
+                )
+            name = setting_aside.aside_name(question, "masks")
+            if kinds[question] == "boxes" and (both := setting_aside.with_masks_apart(own, name)):
+                by_question[question], by_question[name], kinds[name] = both[::2], both[1::2], "masks"
+                for one, other in ((question, name), (name, question)):
+                    self.warnings_on[one].append(
+                        f"Boxes and outlines never match here. The rest are in {quote(other)}."
+                    )
+        self.kinds |= {question: kind for question, kind in kinds.items() if kind != "labels"}
         return kinds
+
+    def _said_of_marks(self, by_question: dict[str, list[Row]], kinds: dict[str, AnswerType]) -> list[Row]:
+        found = {key: values for own in by_question.values() for key, values in attributes.attributes_in(own).items()}
+        if len(found) > MOST_QUESTIONS:
+            raise InputError(f"It has over {MOST_QUESTIONS:,} questions, the limit. Export fewer.")
+        rows: list[Row] = []
+        for attribute, values in found.items():
+            question, parents = (
+                attributes.question_for(attribute, found, [*self._questions, *kinds]),
+                by_question[attribute.parent],
+            )
+            if attributes.can_be_measured(values, kinds[attribute.parent]):
+                is_a_flag = all(value is True for value in values)
+                own = attributes.measured_rows(parents, attribute.name, kinds[attribute.parent], is_a_flag=is_a_flag)
+                self.kinds[question] = "region attributes"
+            else:
+                own, self.kinds[question] = attributes.rows_set_aside(parents, attribute.name), "attributes"
+            rows += (row._replace(question=question) for row in own)
+        for parent in {attribute.parent for attribute in found}:
+            attributes.forget_attributes(by_question[parent])
+        return rows
 
 
 def _name(item: object) -> str:

@@ -12,7 +12,7 @@ from agreement.ingest.export.export import MOST_QUESTIONS, Export, Remarks
 from agreement.ingest.layouts.ids import filled_down, ids_of
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.layouts.proposal import Answers
-from agreement.ingest.layouts.stretches import Stretches, as_spans, stretch_columns, stretches_across, stretches_in
+from agreement.ingest.layouts.stretches import Stretches, as_marks, has_stretches, stretches_across, stretches_in
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import Aside, plain_answer
@@ -57,11 +57,13 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
 
     asked = _question_column(frame[spare], ids, people, remarks)
     offsets: list[str] = []
+    are_segments = False
     if mapping.layout == "long":
         _warn_of_other_labels(table, spare, mapping.answer_columns[0], remarks)
         raters = rows[["item", "annotator"]].assign(question=frame[asked] if asked else "")
         if stretches := _stretches(table, spare, raters, mapping, export):
-            offsets = stretches.columns if stretches.are_spans else []
+            are_segments = stretches.are_segments
+            offsets = stretches.columns if stretches.are_spans or are_segments else []
             if stretches.are_items:
                 ids = rows["item"] = ids + " / " + ids_of(frame, ",".join(stretches.columns))
     elif item == ROW_NUMBER and (frequencies := list(filter(headers.is_frequency, spare))):
@@ -77,7 +79,9 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
             own["annotator"] = _seats(own)
             export.names_annotators = False
         _name_unrecognised(own, export)
-        export.answer_frames.append(as_spans(own, frame[offsets], export) if offsets else own)
+        export.answer_frames.append(
+            as_marks(own, frame[offsets], export, are_segments=are_segments) if offsets else own
+        )
     described = [name for name in spare if name not in (asked, *offsets)]
     described = [name for name in table.names if name in described or name == mapping.content]
     if described and not answers[0].item:
@@ -91,7 +95,7 @@ def _stretches(
 ) -> Stretches | None:
     options, tables = export.options.for_question(mapping.answer_columns[0]), table.loaded.tables
     is_a_file_each = not (mapping.annotator or table.is_alone) and mapping.item in table.names
-    if is_a_file_each and stretch_columns(spare) and all(one.names == table.names for one in tables):
+    if is_a_file_each and has_stretches(spare) and all(one.names == table.names for one in tables):
         stretches, remarks = table.loaded.shared(stretches_across, replace(options, item=mapping.item))
         export.remarks.notes += remarks.notes
         export.remarks.warnings += remarks.warnings

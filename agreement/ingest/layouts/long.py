@@ -12,7 +12,7 @@ from agreement.ingest.layouts.applying import add_columns
 from agreement.ingest.layouts.columns import ADVICE, answering, id_columns, named_columns
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.layouts.proposal import Proposal
-from agreement.ingest.layouts.stretches import stretch_columns
+from agreement.ingest.layouts.stretches import has_stretches
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.chance import agreement_within
@@ -49,8 +49,8 @@ def _with_keys(table: Table, mapping: ReadOptions, item: str, reasons: dict[str,
     """Where people rate one id again and again, a second column may be a part of the item."""
     repeating = None if mapping.item else ids.repeating_rows(table, item, str(mapping.annotator))
     part = None if repeating is None else ids.part_of_item(repeating, mapping.answer_columns)
-    if part is None or (headers.is_plain_id(item) and stretch_columns(table.names)):
-        is_expected = headers.is_plain_id(item) or stretch_columns(table.names)
+    if part is None or (headers.is_plain_id(item) and has_stretches(table.names)):
+        is_expected = headers.is_plain_id(item) or has_stretches(table.names)
         reasons = reasons | {"unexplained repeats": repeating is not None and not is_expected}
         yield _proposal(table, replace(mapping, item=item), reasons)
         return

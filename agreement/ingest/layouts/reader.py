@@ -7,7 +7,7 @@ from dataclasses import replace
 from agreement.core.errors import InputError, naming
 from agreement.core.phrases import listing
 from agreement.ingest.export.export import Export
-from agreement.ingest.layouts import choosing, doubting, sets
+from agreement.ingest.layouts import choosing, doubting, ranks, sets, shuffles
 from agreement.ingest.layouts.profile import Loaded, Table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
@@ -19,6 +19,8 @@ _SHORT_TITLES = {"a row per rating": "a long table", "a column per annotator": "
 
 def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) -> None:
     """Beside a tool's export, a table that holds no ratings is left out with a warning, and not refused."""
+    documents = [one for one in documents if not _is_read_as_ranks(one, export)]
+    documents, shown = shuffles.unshuffled(documents, export)
     options, first_frame = export.options, len(export.answer_frames)
     loaded, profiled = Loaded(beside_a_tool), {}
     spellings: dict[str, str] = {}
@@ -34,6 +36,8 @@ def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) 
             _apply(candidates[0], export)
             named.add(export.names_annotators)
             doubting.weigh(candidates, export.answer_frames[known:], export)
+            for frame in export.answer_frames[known:] if export.part in shown else ():
+                frame["shown"] = frame["row"].map(shown[export.part])
             may_hold_sets = may_hold_sets or _may_hold_sets(candidates[0])
     if False in named and (True in named or beside_a_tool):
         raise InputError("Some of the files say who gave each rating, and others do not. Load the two kinds apart.")
@@ -44,6 +48,19 @@ def read(documents: Sequence[Document], export: Export, *, beside_a_tool: bool) 
     is_used = export.set_separator or any(mapping.layout == "lists" for mapping in export.mappings)
     if options.label_separator not in (None, "bar") and not is_used:
         export.remarks.warnings.append("The label separator was not used: no answer in a plain table holds it.")
+
+
+def _is_read_as_ranks(document: Document, export: Export) -> bool:
+    try:
+        table = document.table
+    except InputError:  # another header may make sense of it, and otherwise reading it will say so
+        return False
+    export.part = export.part_of[document]
+    with naming(document.name):
+        if export.options.header_row is not None or (found := ranks.ranks_in(table, export.options)) is None:
+            return False
+        ranks.read(table, found, export)
+    return True
 
 
 def _with_headers(document: Document, options: ReadOptions) -> list[Document]:

@@ -11,7 +11,7 @@ from agreement.core.phrases import quote, quoted
 from agreement.ingest.export.export import Remarks
 from agreement.ingest.layouts.columns import ADVICE
 from agreement.ingest.layouts.profile import Columns
-from agreement.ingest.layouts.stretches import stretch_columns
+from agreement.ingest.layouts.stretches import stretch_columns, time_columns
 from agreement.ingest.options import ROW_NUMBER
 from agreement.ingest.values import headers
 from agreement.ingest.values.column_values import often_match
@@ -65,7 +65,7 @@ def distinct_id_column(table: Columns, names: list[str], remarks: Remarks) -> st
 
 def crossed_keys(table: Columns, item: str | None = None, annotator: str | None = None) -> Iterator[tuple[str, str]]:
     """Item and annotator columns under names that say nothing: each repeats, and together they never do."""
-    names, most = table.without(*stretch_columns(table.names)), 0.9 * len(table)
+    names, most = table.without(*(stretch_columns(table.names) or time_columns(table.names))), 0.9 * len(table)
     if len(names) > _MOST_UNNAMED_COLUMNS:
         people = [name for name in names if headers.mentions_people(name)]
         annotator = annotator or (people[0] if len(people) == 1 else None)

@@ -1,8 +1,8 @@
-"""Columns of start and end: spans that each person chose, or clips that everyone was given."""
+"""Columns of start and end: spans or segments that each person chose, or clips that everyone was given."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,21 @@ import pandas as pd
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.export.export import Export, Remarks
+from agreement.ingest.export.setting_aside import marks_cell
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
-from agreement.ingest.values.answers import span
+from agreement.ingest.values.answers import Record
 from agreement.ingest.values.labels import spelling_key, whole_number
+from agreement.ingest.values.regions import damaged, segment, span
 
 # People who choose their own spans may well agree on a few, the more so in a text that the offsets fit.
 _FEWEST_CLIPS, _FEWEST_CLIPS_OF_A_TEXT = 5, 30
 _MOSTLY, _NEARLY_ALL = 0.8, 0.9
+_TIME_NAMES = (("start", "end"), ("begin", "end"), ("start", "stop"), ("onset", "offset"), ("tmin", "tmax"))
+_OF_TIMES = frozenset({"time", "t", "s", "ss", "sec", "secs", "second", "seconds", "ms", "msec", "frame"})
+# A larger number counts from 1970.
+_LATEST_SECOND = 1e9
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Stretches:
     columns: list[str]
     are_spans: bool = False
     are_items: bool = False
+    are_segments: bool = False
 
 
 def stretch_columns(names: Iterable[str], ending: str = "_offset") -> list[str]:
@@ -36,10 +43,54 @@ def stretch_columns(names: Iterable[str], ending: str = "_offset") -> list[str]:
     return [by_key["start"], by_key["end"]] if {"start", "end"} <= by_key.keys() else []
 
 
+def time_columns(names: Iterable[str]) -> list[str]:
+    """The start and the end under any of the names that they have in recordings, such as `Begin Time (s)`."""
+    bare = {" ".join(word for word in headers.words(name) if word not in _OF_TIMES): name for name in names}
+    return next(([bare[start], bare[end]] for start, end in _TIME_NAMES if start in bare and end in bare), [])
+
+
+def has_stretches(names: Iterable[str]) -> bool:
+    return bool(stretch_columns(names) or time_columns(names))
+
+
+def _are_segments(spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptions) -> bool:
+    """Whether each person chose their own times. They may as well be offsets, given clips or hours of work."""
+    if not (columns := time_columns(spare.columns)) or options.scale not in (None, "segments") or options.order:
+        return False
+    if options.scale:
+        return True
+    times = spare[columns].apply(_seconds)
+    if times.notna().sum().sum() <= _MOSTLY * spare[columns].ne("").sum().sum() or times.max().max() > _LATEST_SECOND:
+        return False
+    is_whole = spare[columns].apply(lambda cells: cells.str.fullmatch(r"(-?[0-9]+([.,]0)?)?")).mean().min() > _MOSTLY
+    if is_whole and stretch_columns(spare.columns):
+        return False
+    rows = ratings.assign(start=times[columns[0]], end=times[columns[1]])
+    if _are_the_same_for_everyone(rows.assign(**rows[["start", "end"]].astype(str).fillna("")), spare):
+        return False
+    if rows.drop_duplicates().duplicated(list(ratings.columns)).mean() > 1 - _MOSTLY:
+        return True
+    # People seldom work on one item at the same time, but they mark the same moments of it.
+    shared = rows.groupby("item").agg(people=("annotator", "nunique"), start=("start", "max"), end=("end", "min"))
+    shared = shared[shared["people"] > 1]
+    return bool((shared["start"] < shared["end"]).mean() > 0.5)
+
+
+def _seconds(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """From a number, or from minutes and hours too, as in 1:02:03.5."""
+    parts = cells.str.replace(",", ".").str.extract(
+        r"^(?:(?:([0-9]+):)?([0-9]+):)?(-?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?)\s*s?$"
+    )
+    hours, minutes, seconds = (pd.to_numeric(parts[place]) for place in range(3))
+    return 3600 * hours.fillna(0) + 60 * minutes.fillna(0) + seconds
+
+
 def stretches_in(
     spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptions, remarks: Remarks
 ) -> Stretches | None:
     """`ratings` has the item, annotator and question of each row."""
+    if _are_segments(spare, ratings, options):
+        return Stretches(time_columns(spare.columns), are_segments=True)
     offsets = stretch_columns(spare.columns)
     if not (columns := offsets or stretch_columns(spare.columns, "_time")):
         return None
@@ -125,20 +176,28 @@ def _are_offsets(cells: pd.DataFrame) -> bool:
     )
 
 
-def as_spans(answers: pd.DataFrame, offsets: pd.DataFrame, export: Export) -> pd.DataFrame:
+def as_marks(answers: pd.DataFrame, places: pd.DataFrame, export: Export, *, are_segments: bool) -> pd.DataFrame:
     """All of an annotator's rows on an item make one answer."""
-    key = ["item", "annotator", "question"]
+    key, is_marked = ["item", "annotator", "question"], places.ne("").any(axis=1).tolist()
+    make: Callable[[str, Any, Any], Record]
+    if are_segments:
+        sides, make = places.apply(_seconds).to_numpy().tolist(), segment
+    else:
+        sides, make = [[int(whole_number(one)) if one else None for one in own] for own in places.to_numpy()], _span
     marks = [
-        json.dumps(span(label, int(whole_number(start)), int(whole_number(end))), ensure_ascii=False)
-        if start and end
-        else ""
-        for label, (start, end) in zip(answers["answer"], offsets.to_numpy(), strict=True)
+        make(label, start, end) if has_any else None
+        for label, (start, end), has_any in zip(answers["answer"].tolist(), sides, is_marked, strict=True)
     ]
-    joined = (
-        answers.assign(answer=marks).groupby(key)["answer"].transform(lambda own: f"[{', '.join(filter(None, own))}]")
-    )
-    further = answers.duplicated(key)
-    export.unused += [(export.part, row, "further_span") for row in answers["row"][further]]
+    groups, further = answers.groupby(key, sort=False).ngroup().tolist(), answers.duplicated(key)
+    joined: list[list[Record]] = [[] for _ in range(max(groups) + 1)]
+    for group, mark in zip(groups, marks, strict=True):
+        if mark:
+            joined[group].append(mark)
+    export.unused += [(export.part, row, "further_span") for row in answers["row"][further].tolist()]
     export.lists_only_marks = True
-    export.kinds |= dict.fromkeys(answers["question"].unique(), "spans")
-    return answers.assign(answer=joined)[~further]
+    export.kinds |= dict.fromkeys(answers["question"].unique(), "segments" if are_segments else "spans")
+    return answers[~further].assign(answer=list(map(marks_cell, joined)))
+
+
+def _span(label: str, start: int | None, end: int | None) -> Record:
+    return damaged(label, "spans", "a span lacks its start or end") if None in (start, end) else span(label, start, end)

@@ -74,7 +74,9 @@ class Document:
         if self.marked:
             raise InputError(f"It is a {self.marked.syntax} file, which has no columns to name. Name none.")
         if not self.records:
-            raise InputError("It is XML, and the only XML that can be read is CVAT's and Pascal VOC's. Export a CSV.")
+            raise InputError(
+                "It is XML, and the only XML that can be read is CVAT's, ELAN's and Pascal VOC's. Export a CSV."
+            )
         return records.as_grid(self.records)
 
     @cached_property
@@ -214,6 +216,8 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [_of_records(name, content)]
         if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
             raise InputError(f"It is {what}, not a table of ratings. Export the ratings as CSV, xlsx or JSON.")
+        if data.startswith(b"ooBinaryFile"):
+            raise InputError("It is in Praat's binary form. In Praat, choose Save as text file.")
         if data[257:262] == b"ustar":
             raise InputError("It is a tar archive. Unpack it and load the folder, or pack it as a zip.")
         text = source.text(encoding)
@@ -223,7 +227,7 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             return [Document(name, marked=marked)]
         if records.is_json(text):
             return [_of_records(name, records.from_json(text))]
-        if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|annotation[\s>]|html)", text):
+        if re.match(r"(?i)\s*<(\?xml|!doctype|annotations|annotation[\s>_]|html)", text):
             return [Document(name, xml=_parse_xml(text))]
         if _JSON_FROM_THE_SECOND_LINE.match(text):
             raise InputError(

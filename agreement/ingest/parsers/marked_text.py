@@ -6,10 +6,11 @@ from typing import Literal
 
 from agreement.ingest.sources.data_files import CONLL_FILE
 
-Syntax = Literal["brat", "CoNLL", "WebAnno TSV", "YOLO"]
+Syntax = Literal["brat", "CoNLL", "WebAnno TSV", "YOLO", "TextGrid"]
 # A position, as in BIO, BIOES, BILOU or BMES, and a label. Several tags in one cell are not a label.
 TAG = re.compile(r"[OBI]|[BIESLUM][-_](?!.*[,|;]([BIESLUM]-|O(?:$|[,|;]))).+")
 _NO_TOKEN = re.compile(r"\s*$|#[^\t]*$|-DOCSTART-")
+_TEXTGRID = re.compile(r'\s*(File type *= *)?"(ooTextFile[^"]*"\s*(Object class *= *)?"TextGrid|Praat chronological)')
 _CHARACTERS_SAMPLED = 200_000
 
 
@@ -31,6 +32,8 @@ def marked_text(name: str, content: str) -> MarkedText | None:
     """The formats that a single file shows. brat and YOLO are known by the files beside them."""
     if content.startswith("#FORMAT=WebAnno"):
         return MarkedText("WebAnno TSV", content)
+    if _TEXTGRID.match(content):
+        return MarkedText("TextGrid", content)
     if CONLL_FILE.search(name) or _looks_like_conll(content[:_CHARACTERS_SAMPLED]):
         return MarkedText("CoNLL", content)
     return None

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 # Where YOLO's tools keep the names of the classes.
 CLASS_LIST = re.compile(r"(?i)(^|/)(_?classes\.txt|[^/]+\.names|_darknet\.labels|data(set)?\.ya?ml)$")
 CONLL_FILE = re.compile(r"(?i)\.(conll(0[23]|200[023])?|iob2?|iobes|bio|bioes|bilou|bmes)$")
-_DATA_FILE = re.compile(r"(?i)\.(csv|tsv|tab|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|xml|manifest|zip|gz|ann)$")
+_DATA_FILE = re.compile(
+    r"(?i)\.(csv|tsv|tab|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|xml|manifest|zip|gz|ann|eaf|textgrid)$"
+)
 _INCEPTION_PROJECT = re.compile(r"(.*/|)exportedproject\d*\.json")
 
 

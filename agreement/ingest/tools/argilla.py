@@ -6,17 +6,9 @@ from typing import Any
 
 from agreement.ingest.export.export import PREDICTION, Export
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values.answers import (
-    Answer,
-    Aside,
-    Record,
-    Regions,
-    as_text,
-    embedded,
-    label_set,
-    plain_answer,
-    span,
-)
+from agreement.ingest.values.answers import Answer, Record, Regions, as_text, embedded, label_set, plain_answer
+from agreement.ingest.values.rankings import in_this_order, ranking
+from agreement.ingest.values.regions import span
 
 TITLE = "an Argilla export"
 _OWN = (
@@ -129,9 +121,9 @@ def _answer(value: object, *, ranked: bool) -> Answer:
     if not (isinstance(value, list) and value):
         return plain_answer(value)
     if ranked and _are_names(value):
-        return " > ".join(map(as_text, value))
+        return in_this_order(value)
     if all(isinstance(one, dict) and {"label", "start", "end"} <= one.keys() for one in value):
         return Regions(span(mark["label"], mark["start"], mark["end"]) for mark in value)
     if all(isinstance(one, dict) and "rank" in one for one in value):
-        return Aside("rankings", [value])
+        return ranking((one["rank"], one["value"]) for one in value if one["rank"] is not None)
     return plain_answer(value)

@@ -11,7 +11,8 @@ from agreement.ingest.parsers.marked_text import MarkedText
 from agreement.ingest.tools.marked_texts import Work, add_works
 from agreement.ingest.tools.owners import owners_of
 from agreement.ingest.values import offsets
-from agreement.ingest.values.answers import Answer, AnswerType, Aside, Record, Regions, kind_of, span
+from agreement.ingest.values.answers import Answer, AnswerType, Aside, Record, Regions, kind_of
+from agreement.ingest.values.regions import span
 
 TITLE = "brat files"
 _SPAN = re.compile(r"T\S*\t(\S+) (\d{1,12}) (\d{1,12})((?:;\d+ \d+)*) *(?:\t(.*))?")

@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from agreement.core.items import IMAGE_SIZE
 from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools.authors import names_can_stand
-from agreement.ingest.values import headers
-from agreement.ingest.values.answers import Answer, Record, Regions, as_text, box, is_true, shape, with_attributes
+from agreement.ingest.values import headers, run_lengths
+from agreement.ingest.values.answers import Answer, Record, Regions, as_text, is_true
+from agreement.ingest.values.regions import box, damaged, mask, polygon, shape, with_values
 
 TITLE = "a COCO file"
 # CVAT writes these among the attributes, and nobody chose them.
@@ -21,6 +23,7 @@ class _Work(NamedTuple):
     part: int
     row: int
     image: str
+    size: tuple[object, object]
     annotator: str
     annotations: list[Record]
 
@@ -39,9 +42,14 @@ def read(documents: Sequence[Document], export: Export) -> None:
     # Where each image is listed only once, its annotations may say who drew them.
     if max(Counter(work.image for work in works).values(), default=0) == 1:
         works = _by_author(works, export)
-    for export.part, export.row, image, annotator, annotations in works:
-        export.describe(image, {"image": image})
-        export.add(image, annotator, _answers(annotations))
+    # CVAT flags every mask as a crowd, since COCO has run lengths for nothing else.
+    objects = [one for work in works for one in work.annotations]
+    are_objects = all(map(_is_crowd, objects)) or all("occluded" in (one.get("attributes") or ()) for one in objects)
+    if are_objects and any(_is_crowd(one) and one.get("segmentation") for one in objects):
+        export.warnings_on["segmentation"].append("Masks that are flagged iscrowd are taken for single objects here.")
+    for export.part, export.row, image, size, annotator, annotations in works:
+        export.describe(image, {"image": image, IMAGE_SIZE: "x".join(map(as_text, size)) if all(size) else ""})
+        export.add(image, annotator, _answers(annotations, size, crowds_are_objects=are_objects))
 
 
 def _works(record: Record, part: int) -> Iterator[_Work]:
@@ -52,7 +60,8 @@ def _works(record: Record, part: int) -> Iterator[_Work]:
         annotations[one["image_id"]].append(one | {"label": labels[one["category_id"]]})
     key = _annotator_key(record["images"])
     for row, image in enumerate(record["images"], 1):
-        yield _Work(part, row, image["file_name"], as_text(image.get(key)), annotations[image["id"]])
+        size = image.get("width"), image.get("height")
+        yield _Work(part, row, image["file_name"], size, as_text(image.get(key)), annotations[image["id"]])
 
 
 def _annotator_key(records: list[Record]) -> str:
@@ -86,26 +95,53 @@ def _by_author(works: list[_Work], export: Export) -> list[_Work]:
     return split
 
 
-def _answers(annotations: list[Record]) -> dict[str, Answer]:
-    answers = {"boxes": Regions(map(_region, annotations))}
-    # A box is measured even where it is only the frame of an outline or a pose.
-    boxed = [one for one in annotations if one.get("bbox") and not is_true(one.get("iscrowd"))]
-    for key in ("segmentation", "keypoints"):
-        if marks := [shape(one["label"]) for one in boxed if one.get(key)]:
-            answers[key] = Regions(marks)
-    return with_attributes(answers, (pair for one in annotations for pair in _attributes(one).items()))
+def _answers(annotations: list[Record], size: tuple[object, object], *, crowds_are_objects: bool) -> dict[str, Answer]:
+    """A box is measured even where it is only the frame of an outline or a pose."""
+    boxes, outlines, poses = Regions(), Regions(), Regions()
+    for one in annotations:
+        has_box = bool(one.get("bbox")) and one["bbox"][0] is not None
+        has_outline = bool(one.get("segmentation")) and one["segmentation"] != [[]]
+        if is_crowd := _is_crowd(one):
+            boxes.append(shape(one["label"]) | {"kind": "crowd regions"})
+        elif has_box or not has_outline:
+            boxes.append(_with_attributes(_box(one) if has_box else shape(one["label"]), one))
+        if has_outline and is_crowd and not crowds_are_objects:
+            outlines.append(shape(one["label"]) | {"kind": "crowd regions"})
+        elif has_outline:
+            outline = _outline(one["label"], one["segmentation"], size)
+            outlines.append(outline if has_box and not is_crowd else _with_attributes(outline, one))
+        if one.get("keypoints") and has_box and not is_crowd:
+            poses.append(shape(one["label"]))
+    others = {"segmentation": outlines, "keypoints": poses}
+    return {"boxes": boxes, **{question: marks for question, marks in others.items() if marks}}
 
 
-def _attributes(annotation: Record) -> Record:
-    given = annotation.get("attributes") or {}
+def _is_crowd(annotation: Record) -> bool:
+    return bool(flag := annotation.get("iscrowd")) and is_true(flag)
+
+
+def _with_attributes(mark: Record, annotation: Record) -> Record:
+    if not (given := annotation.get("attributes")):
+        return mark
     own = {name: value for name, value in given.items() if name not in _NO_ATTRIBUTES}
-    return {name: value for name, value in own.items() if name != "occluded" or is_true(value)}
+    return with_values(mark, (own | {"occluded": is_true(own.get("occluded")) or None}).items())
 
 
-def _region(annotation: Record) -> Record:
-    if is_true(annotation.get("iscrowd")):
-        return shape(annotation["label"]) | {"kind": "crowd regions"}
-    if not annotation.get("bbox") or annotation["bbox"][0] is None:
-        return shape(annotation["label"])
-    x, y, width, height = annotation["bbox"]
+def _box(annotation: Record) -> Record:
+    if len(sides := annotation["bbox"]) != 4:
+        return damaged(annotation["label"], "boxes", "a box does not have four numbers")
+    x, y, width, height = sides
     return box(annotation["label"], x, y, width, height, (annotation.get("attributes") or {}).get("rotation"))
+
+
+def _outline(label: str, segmentation: Any, size: tuple[object, object]) -> Record:
+    if isinstance(segmentation, list):
+        return polygon(label, *(segmentation if isinstance(segmentation[0], list) else [segmentation]))
+    try:
+        (height, width), counts = segmentation["size"], segmentation["counts"]
+        runs = run_lengths.of_coco(counts) if isinstance(counts, str) else counts
+    except (KeyError, TypeError, ValueError):
+        return damaged(label, "masks", "a mask cannot be decoded")
+    if all(size) and list(map(as_text, size)) != [as_text(width), as_text(height)]:
+        return damaged(label, "masks", f"a mask is {width} by {height}, and its image {size[0]} by {size[1]}")
+    return mask(label, runs, (width, height), by_columns=True)

@@ -10,7 +10,8 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.marked_text import TAG, MarkedText
 from agreement.ingest.tools.marked_texts import Work, add_works
 from agreement.ingest.tools.owners import owners_of
-from agreement.ingest.values.answers import Answer, Regions, span
+from agreement.ingest.values.answers import Answer, Regions
+from agreement.ingest.values.regions import span
 
 TITLE = "CoNLL files"
 # Each token's line number and cells.

@@ -1,17 +1,7 @@
 """The answers of Amazon's crowd forms, which MTurk and SageMaker Ground Truth share."""
 
-from agreement.ingest.values.answers import (
-    Answer,
-    Record,
-    Regions,
-    as_text,
-    box,
-    embedded,
-    plain_answer,
-    shape,
-    span,
-    ticked,
-)
+from agreement.ingest.values.answers import Answer, Record, Regions, as_text, embedded, plain_answer, ticked
+from agreement.ingest.values.regions import box, polygon, shape, span
 
 _NO_ANSWERS = ("inputImageProperties", "labelMappings")
 _REGIONS = ("boundingBoxes", "entities", "polygons", "polylines", "keypoints", "instances")
@@ -48,4 +38,6 @@ def _region(mark: Record) -> Record:
         return span(mark.get("label"), mark["startOffset"], mark["endOffset"])
     if "width" in mark:
         return box(mark.get("label"), mark["left"], mark["top"], mark["width"], mark["height"])
+    if "vertices" in mark:
+        return polygon(mark.get("label"), [(point["x"], point["y"]) for point in mark["vertices"]])
     return shape(mark.get("label"))

@@ -1,16 +1,19 @@
 """CVAT's annotations.xml. Each annotator's work is a file, which names them only if it is an assigned job's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
+from agreement.core.items import IMAGE_SIZE
 from agreement.core.phrases import quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.export.setting_aside import aside_warning
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools.authors import names_can_stand
 from agreement.ingest.tools.cvat_frames import Mark, dump_of, named_frames, named_images, names_taken_for_one
-from agreement.ingest.values.answers import Answer, Record, Regions, box, label_set, shape, with_attributes
+from agreement.ingest.values.answers import Answer, Record, Regions, label_set
+from agreement.ingest.values.regions import box_between, ellipse, mask, polygon, shape, with_values
 
 TITLE = "a CVAT export"
 
@@ -32,12 +35,13 @@ def read(documents: Sequence[Document], export: Export) -> None:
     if not names_can_stand({(part, assignees[part]): {name for name, _ in items[part]} for part in items}, export):
         assignees = dict.fromkeys(assignees, "")
     _name_the_only_unassigned(assignees, export)
-    shapes = 0
+    shapes, sizes = 0, {name: size for dump in dumps for name, size in dump.sizes.items()}
     for export.part, own in items.items():
         if not own:
             export.pass_over([export.document], "no_ratings_found")
         for export.row, (name, marks) in enumerate(own, 1):
             answers = _answers(marks)
+            export.describe(name, {IMAGE_SIZE: sizes.get(name, "")})
             shapes += sum(mark.tag not in ("tag", "box") for mark, _ in marks)
             export.add(name, assignees[export.part], answers)
     if shapes:
@@ -61,22 +65,25 @@ def _name_the_only_unassigned(assignees: dict[int, str], export: Export) -> None
 def _answers(marks: list[Mark]) -> dict[str, Answer]:
     chosen: dict[str, list[str | None]] = defaultdict(list)
     regions: dict[str, Regions] = defaultdict(Regions)
-    attributes: list[tuple[str, object]] = []
     for mark, label in marks:
         own = [(attribute.attrib["name"], attribute.text) for attribute in mark.iter("attribute")]
         if mark.tag == "tag":
             for question, value in [("tag", label), *own]:
                 chosen[question].append(value)
             continue
-        regions["boxes" if mark.tag == "box" else "shapes"].append(_region(mark, label))
-        attributes += own
-        if mark.get("occluded") == "1":
-            attributes.append(("occluded", "true"))
-    return with_attributes({question: label_set(labels) for question, labels in chosen.items()} | regions, attributes)
+        attributes = [*own, ("occluded", mark.get("occluded") == "1" or None)]
+        regions["boxes" if mark.tag == "box" else "shapes"].append(with_values(_region(mark, label), attributes))
+    return {**{question: label_set(labels) for question, labels in chosen.items()}, **regions}
 
 
 def _region(mark: Element, label: str | None) -> Record:
-    if mark.tag != "box":
+    if mark.tag == "box":
+        return box_between(label, *map(mark.get, ("xtl", "ytl", "xbr", "ybr", "rotation")))
+    if mark.tag == "polygon":
+        return polygon(label, re.split("[;,]", mark.get("points", "").strip("; ")))
+    if mark.tag == "ellipse":
+        return ellipse(label, (mark.get("cx"), mark.get("cy")), (mark.get("rx"), mark.get("ry")), mark.get("rotation"))
+    if mark.tag != "mask":
         return shape(label)
-    left, top, right, bottom = (float(mark.attrib[corner]) for corner in ("xtl", "ytl", "xbr", "ybr"))
-    return box(label, left, top, right - left, bottom - top, mark.get("rotation"))
+    corner, frame = (mark.get("left"), mark.get("top")), (mark.get("width"), mark.get("height"))
+    return mask(label, mark.get("rle", "").split(","), frame, corner)

@@ -33,6 +33,8 @@ class Dump:
     tasks: list[Task]
     images: list[tuple[Task, str, list[Mark]]] = field(default_factory=list)
     frames: dict[Task, dict[int, list[Mark]]] = field(default_factory=dict)
+    # By the name of an image.
+    sizes: dict[str, str] = field(default_factory=dict)
 
 
 _QUALIFIERS: tuple[Callable[[Task], str], ...] = (
@@ -50,6 +52,8 @@ def dump_of(root: Element) -> Dump:
         task = _task_of(image, dump.tasks)
         marks: list[Mark] = [(mark, mark.get("label")) for mark in image]
         dump.images.append((replace(task, subset=image.get("subset", task.subset)), image.attrib["name"], marks))
+        if image.get("width") and image.get("height"):
+            dump.sizes[image.attrib["name"]] = f"{image.get('width')}x{image.get('height')}"
     # A video in which nothing was marked has no track.
     if not dump.images:
         dump.frames = {task: {} for task in dump.tasks}

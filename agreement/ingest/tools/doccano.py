@@ -14,14 +14,12 @@ from agreement.ingest.values.answers import (
     Aside,
     Record,
     Regions,
-    box,
     embedded,
     label_set,
     plain_answer,
-    shape,
-    span,
     unrecognised,
 )
+from agreement.ingest.values.regions import box, polygon, span
 
 TITLE = "a doccano export"
 _DRAWINGS = ("bbox", "segmentation")
@@ -108,6 +106,6 @@ def _mark(mark: Any) -> Record:
             return span(label, start, end)
         case {"x": x, "y": y, "width": width, "height": height}:
             return box(mark.get("label"), x, y, width, height)
-        case {"points": _, "label": label}:
-            return shape(label)
+        case {"points": points, "label": label}:
+            return polygon(label, points)
     return unrecognised(mark)[0]

@@ -1,4 +1,4 @@
-"""What Pascal VOC and YOLO share: a file for each image, named after it, in a folder for each annotator."""
+"""What Pascal VOC, YOLO and LabelMe share: a file for each image, named after it, in a folder for each annotator."""
 
 from collections.abc import Collection, Mapping
 
@@ -11,6 +11,12 @@ def image_owners(parts: Collection[int], export: Export) -> dict[int, Owner]:
     owners = owners_of({part: {export.documents[part].path[-1]} for part in parts}, export)
     _warn_of_missing_files(owners, export)
     return owners
+
+
+def image_name(name: str, stated: str) -> str:
+    """The file's own name decides, since the one inside it, which gives the ending, goes stale on renaming."""
+    _, point, ending = stated.strip().rpartition(".")
+    return f"{name}.{ending}" if point and ending.isalpha() else name
 
 
 def _warn_of_missing_files(owners: Mapping[int, Owner], export: Export) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from agreement.core.items import page_id
 from agreement.core.phrases import count
 from agreement.ingest.export.export import PREDICTION, Export
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.sources.label_studio.signature import is_ours
-from agreement.ingest.tools.label_studio_results import answers_of
+from agreement.ingest.tools.label_studio_results import answers_of, sizes_in
 from agreement.ingest.values.answers import Answer, Record, as_text, embedded
 from agreement.ingest.values.content import are_files
 from agreement.ingest.values.reasons import Unused
@@ -69,6 +70,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
             left_out = _left_out(annotation)
             edited += not left_out and _person(annotation.get("updated_by"))[0] not in ("", author_id)
             answers = _answers(annotation)
+            _note_controls(annotation.get("result") or (), item, answers, export)
             export.add(
                 item,
                 author,
@@ -96,6 +98,19 @@ def read(documents: Sequence[Document], export: Export) -> None:
             f"{count(edited, 'annotation')} last saved by someone other than the author. "
             "Answers corrected in review overstate agreement."
         )
+
+
+def _note_controls(results: Sequence[Record], item: object, answers: dict[str, Answer], export: Export) -> None:
+    """What an import of final labels needs: each question's tags, and the size of what was marked."""
+    if not export.controls.keys() >= answers.keys():
+        for result in results:
+            tags = as_text(result.get("type")), as_text(result.get("to_name"))
+            export.controls.setdefault(as_text(result.get("from_name")), tags)
+        export.controls |= {name: ("", "") for name in answers if name not in export.controls}
+    if results and (sizes := sizes_in(results[0])):
+        export.describe(item, sizes)
+    for result in results if results and "item_index" in results[0] else ():
+        export.describe(page_id(as_text(item), as_text(result.get("item_index"))), sizes_in(result))
 
 
 def _answers(annotation: Record) -> dict[str, Answer]:

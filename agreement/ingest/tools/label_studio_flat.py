@@ -9,7 +9,7 @@ from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.sources.label_studio.signature import is_ours
 from agreement.ingest.tools.label_studio import is_rejected
-from agreement.ingest.tools.label_studio_results import CHOICE_KEYS, PLACE_KEYS, answers_of
+from agreement.ingest.tools.label_studio_results import CHOICE_KEYS, PLACE_KEYS, answers_of, sizes_in
 from agreement.ingest.values.answers import Answer, Aside, Record, Regions, as_text, embedded, kind_of, plain_answer
 from agreement.ingest.values.column_values import Values, varies_within
 from agreement.ingest.values.content import are_files, content_columns, identity_of
@@ -50,6 +50,10 @@ def read(documents: Sequence[Document], export: Export) -> None:
             export.skip("decision_sent_back")
             continue
         answers = _answers(record, questions, unplaced)
+        for value in (
+            one for name in questions if isinstance(answers.get(name), Regions) for one in _results(record[name])[:1]
+        ):
+            export.describe(record["id"], sizes_in({"value": value}))
         left_out = "rejected" if is_rejected(record) else ""
         time, seconds = record.get("updated_at") or record.get("created_at"), record.get("lead_time")
         export.add(record["id"], record.get("annotator"), answers, left_out=left_out, time=time, seconds=seconds)
@@ -126,7 +130,7 @@ def _place(value: Record) -> str:
 
 
 def _has_boxes(answer: Answer) -> bool:
-    return isinstance(answer, Regions) and any(kind_of(mark) == "boxes" for mark in answer)
+    return isinstance(answer, Regions) and any(kind_of(mark) in ("boxes", "masks") for mark in answer)
 
 
 def _shows_several_images(record: Record) -> bool:

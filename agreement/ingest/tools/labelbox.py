@@ -15,16 +15,14 @@ from agreement.ingest.values.answers import (
     Record,
     Regions,
     as_text,
-    box,
     by_question,
     label_set,
     on_pages,
-    shape,
-    span,
     unrecognised,
     with_attributes,
 )
 from agreement.ingest.values.labels import natural_order
+from agreement.ingest.values.regions import box, polygon, shape, span, with_values
 
 TITLE = "a Labelbox export"
 _READ = ("classifications", "objects", "relationships", "frames")
@@ -105,11 +103,11 @@ def _answers(annotations: Record) -> dict[str, Answer]:
     objects = list(annotations.get("objects") or ())
     others: dict[str, Answer] = {}
     if objects:
-        others["objects"] = on_pages((mark.get("page_number"), _region(mark)) for mark in objects)
+        others["objects"] = on_pages((mark.get("page_number"), _described(mark)) for mark in objects)
     if relationships := annotations.get("relationships"):
         others["relationships"] = Aside("relations", (one.get("name") for one in relationships))
     # Frames between the key frames are exported only on request, so two people's frames cannot be compared.
-    on_frames = defaultdict(list)
+    on_frames, objects = defaultdict(list), []
     for number, frame in (annotations.get("frames") or {}).items():
         marks = frame.get("objects") or {}
         for mark in marks.values() if isinstance(marks, dict) else marks:
@@ -157,9 +155,15 @@ def _classifications(classifications: list[Record] | None, prefix: str = "") -> 
             yield from _classifications(option.get("classifications"), f"{question} > {option.get('name')} > ")
 
 
+def _described(mark: Record) -> Record:
+    return with_values(_region(mark), _classifications(mark.get("classifications")))
+
+
 def _region(mark: Record) -> Record:
     if "ranked_messages" in mark:
-        return shape(mark["name"]) | {"kind": "rankings"}
+        return shape(mark["name"]) | {"kind": "ordered lists"}
+    if "polygon" in mark:
+        return polygon(mark["name"], [(point.get("x"), point.get("y")) for point in mark["polygon"]])
     if sides := mark.get("bounding_box"):
         return box(mark["name"], sides["left"], sides["top"], sides["width"], sides["height"])
     if "start" in (place := mark.get("location") or {}):

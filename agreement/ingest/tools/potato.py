@@ -21,9 +21,10 @@ from agreement.ingest.values.answers import (
     label_set,
     on_pages,
     plain_answer,
-    span,
     unrecognised,
 )
+from agreement.ingest.values.rankings import in_this_order
+from agreement.ingest.values.regions import span
 
 TITLE = "a Potato export"
 _STATE = "instance_id_to_label_to_value"
@@ -101,10 +102,10 @@ def _comments(cells: Record) -> list[str]:
     return [key for key in cells if key == "free_response" or (key == "justification" and is_pairwise)]
 
 
-def _aside(cells: Record) -> Aside | None:
+def _aside(cells: Record) -> Answer | None:
     """Rankings, drawings and other widgets keep all their state in one value."""
     if "rank_order" in cells:
-        return Aside("rankings", [cells["rank_order"]])
+        return in_this_order(as_text(cells["rank_order"]).split(","))
     if "selected_labels" in cells or any(_is_structured(embedded(value)) for value in cells.values()):
         return unrecognised(cells)
     return None

@@ -8,19 +8,8 @@ from dataclasses import dataclass
 from agreement.core.phrases import quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values.answers import (
-    Answer,
-    Aside,
-    FreeText,
-    Record,
-    Regions,
-    as_text,
-    box,
-    label_set,
-    shape,
-    span,
-    unrecognised,
-)
+from agreement.ingest.values.answers import Answer, Aside, FreeText, Record, Regions, as_text, label_set, unrecognised
+from agreement.ingest.values.regions import box, polygon, segment, shape, span
 
 TITLE = "a Prodigy export"
 _BINARY_SPAN_VIEWS = ("ner", "spans", "pos", "image")
@@ -129,7 +118,9 @@ def _answers(line: Record, recipe: _Recipe) -> tuple[dict[str | tuple[str, str],
         place = label_set(f"{mark.get('start')}-{mark.get('end')} {mark.get('label')}" for mark in marks)
         return {("answer", place): line["answer"], **others}, True
     if view == "audio_manual" or ("audio_spans" in line and view in _SPAN_VIEWS):
-        answers["audio_spans"] = Regions(shape(mark.get("label")) for mark in line.get("audio_spans") or ())
+        answers["audio_spans"] = Regions(
+            segment(mark.get("label"), mark.get("start"), mark.get("end")) for mark in line.get("audio_spans") or ()
+        )
     elif view.endswith("_manual") or (marks is not None and view in _SPAN_VIEWS and "label" not in line):
         answers["spans"] = Regions(map(_region, marks or ()))
     if answers or view in ("relations", "text_input") or (recipe.only_hands_in and "label" not in line):
@@ -149,4 +140,4 @@ def _region(mark: Record) -> Record:
         return span(mark.get("label"), mark["start"], mark["end"], mark.get("text"))
     if "width" in mark and mark.get("type", "rect") == "rect":
         return box(mark.get("label"), mark["x"], mark["y"], mark["width"], mark["height"])
-    return shape(mark.get("label"))
+    return polygon(mark.get("label"), mark["points"]) if "points" in mark else shape(mark.get("label"))

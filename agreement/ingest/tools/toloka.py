@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from agreement.core.errors import InputError
 from agreement.ingest.export.export import CONTROL_TASK, Export
 from agreement.ingest.parsers.document import Document
-from agreement.ingest.values.answers import Answer, Record, Regions, as_text, embedded, plain_answer, shape
+from agreement.ingest.values.answers import Answer, Record, Regions, as_text, embedded, plain_answer
+from agreement.ingest.values.regions import shape
 
 TITLE = "Toloka results"
 _OWN = ("task_id", "worker_id", "user_id", "status", "started", "submitted")

@@ -9,7 +9,8 @@ from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools.marked_texts import Work, add_works
 from agreement.ingest.tools.owners import owners_of
 from agreement.ingest.tools.webanno_tsv import Layer, Parsed, parse, values_in
-from agreement.ingest.values.answers import Answer, Aside, Regions, span
+from agreement.ingest.values.answers import Answer, Aside, Regions
+from agreement.ingest.values.regions import span
 
 TITLE = "WebAnno TSV files"
 # The curator's verdict, and the document as it was imported.

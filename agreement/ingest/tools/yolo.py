@@ -8,7 +8,8 @@ from agreement.ingest.export.export import Export
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.parsers.marked_text import MarkedText
 from agreement.ingest.tools.image_files import image_owners
-from agreement.ingest.values.answers import Aside, Record, Regions, box, shape
+from agreement.ingest.values.answers import Aside, Record, Regions
+from agreement.ingest.values.regions import box, shape
 
 TITLE = "YOLO files"
 # A box may reach a little beyond the image. Pixels are far outside this range.

@@ -12,17 +12,16 @@ from agreement.ingest.values.answers import (
     Record,
     Regions,
     as_text,
-    box,
     by_question,
     embedded,
     is_true,
     label_set,
     on_pages,
     plain_answer,
-    shape,
     unrecognised,
     with_attributes,
 )
+from agreement.ingest.values.regions import box, shape
 from agreement.ingest.values.times import seconds_between
 
 TITLE = "Zooniverse classifications"

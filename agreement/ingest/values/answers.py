@@ -16,12 +16,15 @@ AnswerType = Literal[
     "labels",
     "spans",
     "boxes",
+    "segments",
+    "masks",
+    "rankings",
+    "region attributes",
     # The rest are counted and named, and not measured.
     "regions",
     "free text",
     "attributes",
     "relations",
-    "rankings",
     "ordered lists",
     "crowd regions",
     "discontinuous spans",
@@ -29,6 +32,7 @@ AnswerType = Literal[
     "unplaced answers",
     "unrecognised values",
 ]
+MARK_TYPES: tuple[AnswerType, ...] = ("spans", "boxes", "segments", "masks")
 SET_SEPARATOR, PATH_SEPARATOR = SEPARATOR, " > "
 _STRING_OR_PYTHON_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\b(True|False|None)\b')
 _STRUCTURE = re.compile(r"""\[\s*[\[{]\s*\\?["'\d]|\{\s*\\?["']""")
@@ -38,12 +42,14 @@ class FreeText(str):
     """An answer that was typed, and is not a label."""
 
 
-class Regions(list[Record]):
-    """Marks on an item, each with a `label`.
+class Ranked(str):
+    """A ranking, written as `a > b = c`."""
 
-    A span has `start` and `end` (exclusive), counted as the tool counts, and may quote its `text`. A box has `x`, `y`,
-    `width` and `height`, in pixels where the export gives the image's size.
-    Any other mark is a region, unless it names its `kind`.
+
+class Regions(list[Record]):
+    """Marks on an item, each with a `label`, as `values.regions` makes them.
+
+    A span's offsets are counted as the tool counts, and places are in pixels where the export gives the image's size.
     """
 
 
@@ -118,32 +124,12 @@ def by_question(pairs: Iterable[tuple[str, str | Regions]]) -> dict[str, str | R
 
 
 def with_attributes(answers: Mapping[str, Answer], attributes: Iterable[tuple[str, object]]) -> dict[str, Answer]:
-    """Adds a question for each name among the attributes of an answer's marks."""
+    """Adds a question, which is not measured, for each name among attributes that no mark can carry."""
     values = defaultdict(list)
     for name, value in attributes:
         if as_text(value):
             values[f"{name} (attributes)" if name in answers else name].append(value)
     return {**answers, **{name: Aside("attributes", own) for name, own in values.items()}}
-
-
-def span(label: object, start: object, end: object, text: object = None) -> Record:
-    """Seconds of audio and places in a web page are no offsets into a text."""
-    if type(start) is not int or type(end) is not int:
-        return shape(label)
-    mark = {"label": as_text(label) if type(label) is str else as_answer(label), "start": start, "end": end}
-    if isinstance(text, str):
-        mark["text"] = text
-    return mark
-
-
-def box(label: object, x: Any, y: Any, width: Any, height: Any, turn: Any = 0) -> Record:
-    sides = {"x": x, "y": y, "width": width, "height": height} | ({"turn": turn} if float(turn or 0) % 360 else {})
-    return {"label": as_answer(label), **{name: float(value) for name, value in sides.items()}}
-
-
-def shape(label: object) -> Record:
-    """A polygon, mask, point or other region, of which only the label is kept."""
-    return {"label": as_answer(label)}
 
 
 def as_text(value: object) -> str:
@@ -162,7 +148,7 @@ def as_text(value: object) -> str:
 
 def as_answer(value: object) -> str:
     """As `as_text`, but a list is a set of labels, and a list within it a path through a taxonomy."""
-    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
+    if type(value) is not str and isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return label_set(value)
     return as_text(value)
 

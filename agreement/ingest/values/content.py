@@ -1,10 +1,12 @@
 """Which of an item's fields show it, and what identifies it where ids cannot be trusted."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 import pandas as pd
 
+from agreement.core.items import IMAGE_SIZE, LENGTH
 from agreement.ingest.values import headers
 
 _FILE = r"(?i)\.(jpe?g|png|gif|webp|bmp|tiff?|svg|dcm|wav|mp3|ogg|flac|m4a|mp4|webm|mov|avi|txt|pdf|html?)(\?\S*)?$"
@@ -65,6 +67,7 @@ def shown(fields: pd.DataFrame, names: list[str]) -> "pd.Series[str]":
 
 def identity_of(fields: pd.DataFrame) -> tuple[Literal["file name", "text"] | None, "pd.Series[str]"]:
     """What the items show, in a form that is the same in every annotator's copy. The index starts with the part."""
+    fields = fields.drop(columns=[IMAGE_SIZE, LENGTH], errors="ignore")
     names = content_columns(fields) or [name for name in fields.columns if _tells_items_apart(fields[name], name)]
     files = file_columns(fields[names])
     texts = [name for name in names if name not in files]
@@ -117,6 +120,14 @@ def text_key(fields: pd.DataFrame, names: list[str]) -> "pd.Series[str]":
 
 def _parts(cells: "pd.Series[str]") -> "pd.Index[int] | int":
     return cells.index.get_level_values(0) if cells.index.nlevels > 1 else 0
+
+
+def file_name_of(cells: Iterable[str]) -> str | None:
+    """Of the first that names a file. An address loses its folders, and a path keeps them."""
+    path = next((cell for cell in cells if "\n" not in cell and re.search(_FILE, cell)), None)
+    if path is None or not ("://" in path or path.startswith("/data/")):
+        return path
+    return re.sub(_UPLOAD_PREFIX, "", re.sub(r"\?\S*$", "", path).rpartition("/")[2])
 
 
 def file_names(paths: "pd.Series[str]") -> "pd.Series[str]":

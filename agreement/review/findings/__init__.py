@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from agreement.review.analysis import Analysis
 from agreement.review.disagreements import ItemQuery
-from agreement.review.findings import causes, labels, people, sample
+from agreement.review.findings import causes, labels, people, position, sample
 from agreement.review.findings.finding import Finding
 
 __all__ = ["Finding", "findings_of", "flags_of", "items_behind"]
@@ -23,6 +23,7 @@ def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
     yield from slips
     yield from causes.camps(analysis)
     yield from (one for one in about_people if one not in slips)
+    yield from position.leaning_to_a_position(analysis)
     yield from labels.shared_mistake(analysis)
     yield from labels.prevalence_paradox(analysis)
     yield from labels.usual_fault(analysis)
@@ -43,7 +44,8 @@ def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
 def findings_of(analysis: Analysis, *, searches: bool = True) -> tuple[Finding, ...]:
     """Without `searches` it leaves out the causes that no other finding depends on, which saves time."""
     if not analysis.study.n_shared_items:
-        return (*sample.doubtful_reading(analysis), *sample.no_overlap(analysis))
+        checks = (sample.doubtful_reading, sample.no_overlap, position.leaning_to_a_position)
+        return tuple(finding for check in checks for finding in check(analysis))
     findings = list(_checks(analysis, searches=searches))
     # A swap explains the trouble with its two labels, so blaming their definitions would mislead.
     swapped = {label for finding in findings if finding.code == "swapped_labels" for label in finding.labels}

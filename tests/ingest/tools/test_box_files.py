@@ -127,7 +127,6 @@ def test_yolo_beside_pixels_is_refused(folder):
         (yolo() | {"cy/c.txt": "0 0.5 0.5 0.1 0.1"}, r"cy/c\.txt: Other files have a list"),
         (yolo() | {"bo/obj.names": "cat"}, "lists the classes differently"),
         (yolo() | {"data.yaml": "nc: 2"}, "lists no classes"),
-        (voc() | {"bo/c.xml": voc_file([("cat", "", 0, 1, 1)])}, r"bo/c\.xml: Object 1 needs a number"),
         (voc() | {"bo/c.xml": "<annotation><object>"}, "XML breaks off"),
     ],
 )

@@ -101,8 +101,8 @@ def test_images_of_one_name(places, folder):
     assert (figure(study), study.n_items, "b.jpg" in study.items) == (pytest.approx(2 * 2 / 6), 3, True)
 
 
-def test_attributes_and_polygons_are_named(folder):
-    own = image("a.jpg", inside='<attribute name="tint">red</attribute>', beside='<polygon label="car"/>')
+def test_lines_and_their_attributes_are_named(folder):
+    own = image("a.jpg", beside='<polyline label="car"><attribute name="tint">red</attribute></polyline>')
     path = folder({"ana.xml": xml(own), "bo.xml": xml(image("a.jpg"))})
     assert unmeasured(path) == {"tint": ("attributes", 1), "shapes": ("regions", 1)}
     assert warned(agreement.read(path), "regions (1)")
@@ -112,7 +112,7 @@ def test_a_tags_attribute_is_measured_beside_a_boxs_of_the_same_name(folder):
     tint = '<attribute name="tint">red</attribute>'
     own = xml(image("a.jpg", inside=tint, beside=f'<tag label="day">{tint}</tag>'), image("b.jpg", inside=tint))
     path = folder({"ana.xml": own, "bo.xml": own})
-    assert (measured(path)["tint"].n_ratings, unmeasured(path)) == (2, {"tint (attributes)": ("attributes", 4)})
+    assert [measured(path)[name].n_ratings for name in ("tint", "tint (attributes)")] == [2, 4]
 
 
 def test_jobs_are_their_assignees(folder):
@@ -148,11 +148,15 @@ def test_coco_sets_aside_what_is_no_box(other, kind, folder):
     assert unmeasured(path) == {f"boxes ({kind})": (kind, 1)}
 
 
-def test_coco_outlines_and_attributes_are_named_beside_their_boxes(folder):
+def test_coco_outlines_and_attributes_are_measured_after_their_boxes(folder):
     own = coco([{}], {"segmentation": [[0, 0, 9, 0, 9, 9]], "attributes": {"tint": "red", "occluded": False}})
     path = folder({"ana.json": json.dumps(own), "bo.json": json.dumps(own)})
     assert figure(agreement.read(path)) == 1
-    assert unmeasured(path) == {"segmentation": ("regions", 2), "tint": ("attributes", 2)}
+    assert {name: one.scale for name, one in measured(path).items()} == {
+        "boxes": "boxes",
+        "segmentation": "masks",
+        "tint": "nominal",
+    }
 
 
 @pytest.mark.parametrize("key", ["annotator", "rater_id"])

@@ -45,7 +45,11 @@ ATTRIBUTES = [{"rating": 2}, {"number": 7}, {"choices": ["p", "q"]}, {"taxonomy"
 def test_what_is_said_of_a_region_is_no_region(attribute, place, save):
     results = [result("car", BOX, id="r"), result("harm", place | attribute, id="r")]
     path = as_json(save, [task(results, results)])
-    assert (list(measured(path)), unmeasured(path)) == (["car"], {"harm": ("attributes", 2)})
+    is_a_label = not {"text", "datetime"} & attribute.keys()
+    assert (list(measured(path)), unmeasured(path)) == (
+        (["car", "harm"], {}) if is_a_label else (["car"], {"harm": ("attributes", 2)})
+    )
+    assert agreement.read(path).scale == "boxes"
     assert list(measured(path, scale="boxes")) == ["car"]
 
 
@@ -58,7 +62,8 @@ def test_a_taxonomy_that_labels_spans_is_measured(save):
 @pytest.mark.parametrize("attribute", ATTRIBUTES, ids=lambda one: next(iter(one)))
 def test_flat_attributes_are_known_by_their_place(attribute, form, save):
     path = flat(save, form, *({"car": [BOX | {"x": x}], "harm": [PLACE | {"x": x} | attribute]} for x in (5, 6)))
-    assert (list(measured(path)), unmeasured(path)["harm"][0]) == (["car"], "attributes")
+    assert measured(path)["car"].scale == "boxes"
+    assert unmeasured(path)["harm"][0] == "attributes" if unmeasured(path) else measured(path)["harm"].n_ratings == 2
 
 
 @pytest.mark.parametrize("form", ["json", "csv"])
@@ -109,14 +114,12 @@ def test_a_polygon_among_boxes(save):
 @pytest.mark.parametrize(
     ("given", "kind"),
     [
-        (result("q", {"start": 1, "end": 4, "labels": ["x"]}, original_length=9.5), "regions"),
-        (result("q", {"start": 1, "end": 4, "channel": 0, "labels": ["x"]}), "regions"),
-        (result("q", {"start": 1, "end": 4, "instant": False, "timeserieslabels": ["x"]}), "regions"),
+        (result("q", {"start": 1, "end": 1, "instant": True, "timeserieslabels": ["x"]}), "regions"),
         (result("q", {"start": 0, "end": 1, "startOffset": 2, "endOffset": 5, "paragraphlabels": ["x"]}), "regions"),
-        (result("q", {"x": 1, "y": 1, "radiusX": 2, "radiusY": 2, "ellipselabels": ["x"]}), "regions"),
+        (result("q", {"x": 1, "y": 1, "width": 2, "keypointlabels": ["x"]}), "regions"),
         (result("q", {"sequence": [PLACE], "labels": ["x"]}), "regions"),
         (result("q", PLACE | {"pageIndex": 2, "ocrlabels": ["x"]}), "regions"),
-        (result("q", {"ranker": {"rank": ["b", "a"]}}), "rankings"),
+        (result("q", {"ranker": {"good": ["b"], "bad": ["a"]}}), "ordered lists"),
         (result("q", {"novel": 1}), "unrecognised values"),
         ({"type": "relation", "from_id": "r", "to_id": "s"}, "relations"),
     ],

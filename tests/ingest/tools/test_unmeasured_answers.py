@@ -60,7 +60,11 @@ def test_one_unknown_shape_among_sets_is_neither_a_set_nor_an_empty_one(write, s
 @pytest.mark.parametrize("lists", [("pq", "qp", "rs", "rs"), ("yny", "nyy", "yyn", "yyy")], ids=["orders", "repeats"])
 def test_an_ordered_list_is_no_set(lists, write, save):
     path = save(write([(1 + at // 2, "ab"[at % 2], list(own)) for at, own in enumerate(lists)]))
-    assert (measured(path), unmeasured(path)) == ({}, {"q": ("ordered lists", 4)})
+    if lists[0] == "pq":
+        study = agreement.read(path)
+        assert (study.labels, warned(study, "read as rankings")) == (("p > q", "q > p", "r > s"), True)
+    else:
+        assert (measured(path), unmeasured(path)) == ({}, {"q": ("ordered lists", 4)})
 
 
 def test_a_polygon_among_boxes_in_crowd_forms_zooniverse_and_prodigy(save):
@@ -94,7 +98,6 @@ def test_zooniverse_frames_dropdowns_and_follow_ups(save):
 @pytest.mark.parametrize(
     ("view", "key", "values", "kind"),
     [
-        ("audio_manual", "audio_spans", [[{"start": 1, "end": 2, "label": "x"}]] * 2, "regions"),
         ("relations", "relations", [[{"head": 0, "child": 1, "label": "x"}]] * 2, "relations"),
         ("text_input", "user_input", ["Hi", "Yo"], "free text"),
         ("blocks", "slider", [3, 4], "unrecognised values"),
@@ -140,11 +143,15 @@ TINT = {"name": "tint", "radio_answer": {"name": "red"}}
 @pytest.mark.parametrize(
     ("annotations", "name", "kind"),
     [
-        ({"objects": [CAR | {"classifications": [TINT]}]}, "tint", "attributes"),
+        (
+            {"objects": [CAR | {"classifications": [{"name": "plate", "text_answer": {"content": "X"}}]}]},
+            "plate",
+            "attributes",
+        ),
         ({"frames": {"1": {"objects": {"f": CAR}}}, "segments": {"f": [[1, 1]]}}, "frames", "marks on frames"),
         ({"frames": {"1": {"classifications": [TINT]}}}, "tint", "marks on frames"),
         ({"relationships": [{"name": "tows"}]}, "relationships", "relations"),
-        ({"objects": [{"name": "best", "ranked_messages": {}}]}, "objects", "rankings"),
+        ({"objects": [{"name": "best", "ranked_messages": {}}]}, "objects", "ordered lists"),
         ({"classifications": [{"name": "tint", "novel_answer": 1}]}, "tint", "unrecognised values"),
         ({"groups": {"Axial": {"url": "https://example.com/?secret"}}}, "groups", "unrecognised values"),
     ],
@@ -199,7 +206,7 @@ def test_potato_options_may_hold_their_names_or_their_keys(folder):
 
 @pytest.mark.parametrize(
     ("key", "values", "kind"),
-    [("rank_order", ["p,q", "q,p"], "rankings"), ("_data", ['[{"x": 1}]', '[{"x": 2}]'], "unrecognised values")],
+    [("_data", ['[{"x": 1}]', '[{"x": 2}]'], "unrecognised values")],
 )
 def test_potato_widgets(key, values, kind, folder):
     path = potato(folder, a=labels(t={key: values[0]}), b=labels(t={key: values[1]}))
@@ -227,7 +234,7 @@ def test_doccano_boxes(folder):
 @pytest.mark.parametrize(
     ("own", "expected"),
     [
-        ({"filename": "a.jpg", "segmentation": [{"points": [0, 0], "label": "x"}]}, {"segmentation": ("regions", 2)}),
+        ({"filename": "a.jpg", "segmentation": [{"points": [0, 0, 9, 0, 9, 9], "label": "x"}]}, {}),
         ({"text": "Hi", "entities": [[0, 2, "x"]], "relations": [{"from_id": 1}]}, {"relations": ("relations", 2)}),
     ],
 )
@@ -246,8 +253,16 @@ def test_argilla_warns_where_drafts_are_not_marked(save):
     assert not warned(agreement.read(marked), "drafts")
 
 
+def test_potato_rankings(folder):
+    path = potato(folder, a=labels(t={"rank_order": "p,q"}), b=labels(t={"rank_order": "q,p"}))
+    assert figure(agreement.read(path), "kendall_tau") == -1
+
+
 def test_argilla_rankings_are_never_sets(save):
-    ranks = [{"value": [{"value": "p", "rank": rank}]} for rank in (1, 2)]
-    assert unmeasured(argilla(save, *ranks)) == {"q": ("rankings", 2)}
+    ranks = [
+        {"value": [{"value": "p", "rank": rank}, {"value": "q", "rank": 2}, {"value": "r", "rank": 1}]}
+        for rank in (1, 3)
+    ]
+    assert agreement.read(argilla(save, *ranks)).labels == ("p = r > q", "r > q > p")
     beside_a_draft = argilla(save, {"value": ["p", "q"]}, {"value": ["q", "p"]}, {"value": ["p"], "status": "draft"})
     assert agreement.read(beside_a_draft).labels == ("p > q", "q > p")

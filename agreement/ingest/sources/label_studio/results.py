@@ -20,6 +20,8 @@ class UnwritableError(Exception):
 def results_for(ruling: Ruling, task: Record, config: Config) -> list[Record]:
     if (control := config.controls.get(ruling.question)) is None:
         raise UnwritableError(f"the labelling configuration has no question {quote(ruling.question)}")
+    if control.is_per_region:
+        raise UnwritableError(f"a decision on {quote(control.name)} is about a region, and cannot be written alone")
     if ruling.author is not None:
         return _copied(ruling, task, config)
     if ruling.label == NOTHING:
