@@ -105,3 +105,68 @@ def test_an_audit_takes_any_set_of_known_labels(command, save, listed):
 def test_one_person_alone_is_not_told_that_nobody_shares_their_labels():
     alone = pd.DataFrame({"item": range(12), "annotator": "ann", "label": ["a|b", "b|c"] * 6})
     assert not [one for one in agreement.read(alone, scale="multilabel").warnings if "Nobody else" in one]
+
+
+def many_sets(seed, items, labels, most):
+    rng = np.random.default_rng(seed)
+    weights = rng.dirichlet(np.ones(labels))
+
+    def drawn():
+        return frozenset(rng.choice(labels, rng.integers(1, most + 1), replace=False, p=weights).tolist())
+
+    sets = [[true if rng.random() < 0.5 else drawn() for _ in range(3)] for true in (drawn() for _ in range(items))]
+    sets[0][0] = frozenset(range(labels))
+    rows = [
+        (item, "abc"[at], "|".join(f"l{one}" for one in own))
+        for item, given in enumerate(sets)
+        for at, own in enumerate(given)
+    ]
+    return sets, agreement.read(pd.DataFrame(rows, columns=["item", "annotator", "label"]))
+
+
+def table_of_distances(sets):
+    """All answers against all, by the definition."""
+    ticks = np.array([[label in own for label in sets[0][0]] for given in sets for own in given], dtype=float)
+    shared, sizes = ticks @ ticks.T, ticks.sum(axis=1)
+    holds, is_held = shared == sizes, shared == sizes[:, None]
+    return 1 - shared / (sizes + sizes[:, None] - shared) * np.select(
+        [holds & is_held, holds | is_held], [1, 2 / 3], 1 / 3
+    )
+
+
+def alpha_by_the_table(table, raters):
+    size = len(table)
+    within = (table * np.equal.outer(*[np.arange(size) // raters] * 2)).sum() / (raters - 1)
+    return 1 - within / size / (table.sum() / size / (size - 1))
+
+
+@pytest.mark.parametrize(("seed", "labels", "most"), [(0, 30, 4), (1, 14, 9), (2, 60, 6)])
+def test_many_sets_need_no_table_and_are_exact(seed, labels, most):
+    sets, study = many_sets(seed, 600, labels, most)
+    table, is_a = table_of_distances(sets), np.arange(1800) % 3 == 0
+    assert len(study.labels) > 400
+    assert agreement.coefficient(study, "krippendorff_alpha_masi").value == pytest.approx(
+        alpha_by_the_table(table, 3), abs=1e-10
+    )
+    own = agreement.per_annotator(study).loc["a"]
+    observed = np.mean([table[at, at + 1 : at + 3] for at in range(0, 1800, 3)])
+    assert own["value"] == pytest.approx(1 - observed / table[is_a][:, ~is_a].mean(), abs=1e-10)
+    assert own["team_without"] == pytest.approx(alpha_by_the_table(table[~is_a][:, ~is_a], 2), abs=1e-10)
+
+
+def test_the_interval_without_a_table_is_that_with_one(monkeypatch):
+    _, study = many_sets(3, 500, 30, 4)
+    without = agreement.coefficient(study, "krippendorff_alpha_masi")
+    monkeypatch.setattr("agreement.measures.distances._MOST_SETS_IN_A_TABLE", 10**6)
+    with_one = agreement.coefficient(study, "krippendorff_alpha_masi")
+    assert (without.low, without.high) == pytest.approx((with_one.low, with_one.high), abs=0.001)
+
+
+def test_a_sampled_chance_term_is_seeded_and_within_its_stated_error(monkeypatch):
+    monkeypatch.setattr("agreement.kinds.likeness._MOST_ENTRIES", 0)
+    monkeypatch.setattr("agreement.kinds.likeness.DRAWS", 250_000)
+    sets, study = many_sets(4, 600, 30, 12)
+    estimate, table = agreement.coefficient(study, "krippendorff_alpha_masi"), table_of_distances(sets)
+    assert estimate == agreement.coefficient(study, "krippendorff_alpha_masi")
+    assert 0 < abs(1 - estimate.chance - table.sum() / 1800 / 1799) < 0.5 / 500
+    assert "seeded draws, with a standard error of at most" in study.headline_choice.reason

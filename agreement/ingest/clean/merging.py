@@ -105,7 +105,7 @@ def described(merged: Merged, shown: list[str], companions: Mapping[selection.Ro
             export.gold_is_an_answer = False
             values = with_bars(values, export.set_separator)
             unmatched_gold = tuple(values.index[~values.index.isin(fields.index)])
-            answers["gold"] = answers["item"].map(values).fillna(answers.get("gold", "")).astype(str)
+            answers["gold"] = answers["item"].map(values).astype(str).fillna(answers.get("gold", ""))
     return replace(
         merged,
         fields=fields.drop(columns=shown),

@@ -84,7 +84,9 @@ def companion(document: Document, role: Literal["gold", "text"]) -> "pd.Series[s
     """Its values by item id."""
     with naming(document.name):
         names = list(document.table.columns)
-        value = next(iter(headers.named_as(role, names) or headers.named_as("label", names)), names[-1])
+        # Our own final labels have a column for gold, which is mostly empty.
+        stated = [name for name in headers.named_as(role, names) if document.table[name].ne("").any()]
+        value = next(iter(stated or headers.named_as("label", names)), names[-1])
         others = [name for name in names if name != value]
         item = next(iter(headers.named_as("item", others)), others[0])
         rows = document.table.loc[document.table[value] != "", [item, value]]

@@ -16,6 +16,7 @@ from agreement.ingest.layouts.profile import Columns, Table
 from agreement.ingest.layouts.proposal import Proposal
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
+from agreement.ingest.values.answers import MARK_TYPES
 from agreement.ingest.values.column_values import varies_within
 from agreement.ingest.values.content import identity_of
 from agreement.ingest.values.labels import spelling_key
@@ -53,6 +54,8 @@ def _has_one_label_each(table: Table, options: ReadOptions) -> bool:
     """A delivery often gives an item one label and no name. Where items repeat, an annotator column was missed."""
     items = [name for name in table.names if name == options.item] or headers.named_as("item", table.names)
     has_labels = any(headers.mentions("label", name) or headers.is_only_a_verdict(name) for name in table.names)
+    if items and has_labels and options.scale in MARK_TYPES:  # an item has a row for each of its marks
+        return True
     if not (options.answer_columns or has_labels) or (items and not table[items[0]].hardly_repeats):
         return False
     rest = table.without(*items[:1])

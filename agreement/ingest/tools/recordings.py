@@ -11,7 +11,9 @@ from agreement.core.phrases import count, quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.tools.owners import Owner
 from agreement.ingest.values.answers import Answer
+from agreement.ingest.values.names import meaning_of
 
+_MOST_ON_A_RECORDING = 30
 _JOINT = r"[\s_.@-]+"
 
 
@@ -129,6 +131,11 @@ def _fits(way: Mapping[int, Owner], works: Mapping[int, Work]) -> bool:
     files = Counter(owner.document for owner in way.values())
     shared = [recording for recording, number in files.items() if number > 1]
     agreeing = sum(len(identities[recording]) < 2 for recording in shared)
+    # Clips of one length, numbered, look just like several people's work on one recording.
+    names = [owner.annotator for owner in way.values()]
+    are_numbered = all(map(str.isdecimal, names)) or meaning_of(names) == "items" or len(names) > _MOST_ON_A_RECORDING
+    if len(files) == 1 and are_numbered and not all(work.media for work in works.values()):
+        return False
     return len(set(way.values())) == len(way) and 2 * agreeing > len(shared)
 
 

@@ -7,7 +7,6 @@ from typing import Literal
 import pandas as pd
 
 from agreement.core.errors import InputError
-from agreement.core.kind import Scale
 from agreement.core.phrases import listing
 from agreement.core.study import Study
 from agreement.ingest.clean.merging import Merged

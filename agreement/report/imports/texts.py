@@ -38,7 +38,7 @@ ARGILLA: dict[Scale, Callable[[FinalItem], object]] = {
 
 def doccano(final: Final) -> bytes:
     value = DOCCANO[final.scale]
-    return b"".join(json_bytes({"item": one.id, "text": one.content, "label": value(one)}) for one in final.items)
+    return b"".join(json_bytes({"id": one.id, "text": one.content, "label": value(one)}) for one in final.items)
 
 
 def prodigy(final: Final) -> bytes:

@@ -1,0 +1,108 @@
+"""A-or-B choices whose order was shuffled."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ratings_of
+from outcomes import figure
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+import agreement
+
+
+def choices(seed, leans=(0, 0, 0), items=150, swaps=0.5):
+    """Each row's choice of x or y, whether y was shown first, and whether the first was chosen."""
+    rng = np.random.default_rng(seed)
+    for_x, is_swapped = rng.normal(0.8, 2, (items, 1)), rng.random((items, len(leans))) < swaps
+    chose_x = for_x + np.where(is_swapped, -1, 1) * leans + rng.logistic(size=is_swapped.shape) > 0
+    item, person = np.indices(chose_x.shape).reshape(2, -1)
+    frame = pd.DataFrame({"item": item, "annotator": np.array(["ana", "bo", "judge"])[person]})
+    return frame, chose_x.ravel(), is_swapped.ravel(), (chose_x != is_swapped).ravel()
+
+
+TABLES = {
+    "who was first": lambda x, swapped, first: {
+        "shown_first": np.where(swapped, "y", "x"),
+        "label": np.where(first, "first", "second"),
+    },
+    "a label that names": lambda x, swapped, first: {
+        "shown_first": np.where(swapped, "B", "A"),
+        "label": np.where(x, "A", "B"),
+    },
+    "an order": lambda x, swapped, first: {"order": np.where(swapped, "BA", "AB"), "choice": np.where(first, 1, 2)},
+    "a flag": lambda x, swapped, first: {"swapped": swapped, "label": np.where(first, "A", "B")},
+    "left and right": lambda x, swapped, first: {
+        "left": np.where(swapped, "y", "x"),
+        "right": np.where(swapped, "x", "y"),
+        "choice": np.where(first, "left", "right"),
+    },
+    "two models": lambda x, swapped, first: {
+        "model_a": np.where(swapped, "y", "x"),
+        "model_b": np.where(swapped, "x", "y"),
+        "winner": np.where(first, "model_a", "model_b"),
+    },
+    "models of each item's own": lambda x, swapped, first: {
+        "model_a": np.where(swapped, "y", "x") + (np.arange(len(x)) // 3 % 7).astype(str),
+        "model_b": np.where(swapped, "x", "y") + (np.arange(len(x)) // 3 % 7).astype(str),
+        "label": np.where(first, "Response A", "Response B"),
+    },
+}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_the_shuffling_is_undone_and_the_bias_measured(table, save):
+    frame, x, swapped, first = choices(0, (0, 0, 3))
+    study = agreement.read(save(frame.assign(**table(x, swapped, first)).to_csv(index=False)))
+    assert figure(study, "fleiss_kappa") == pytest.approx(figure(agreement.read(frame.assign(label=x)), "fleiss_kappa"))
+    own = (frame["annotator"] == "judge").to_numpy()
+    usual, other = first[own & ~swapped], first[own & swapped]
+    # The mean of two shares is a half plus half the difference between one and the other's complement.
+    limits = confint_proportions_2indep(usual.sum(), len(usual), (~other).sum(), len(other), method="newcomb")
+    expected = [(usual.mean() + other.mean()) / 2, *(0.5 + np.array(limits) / 2)]
+    assert list(agreement.position_bias(study).loc["judge", ["value", "low", "high"]]) == pytest.approx(expected)
+    (finding,) = (one for one in agreement.summarize(study, resamples=100).findings if one.code == "position_bias")
+    assert finding.annotators == ("judge",)
+
+
+def test_a_better_answer_that_is_mostly_first_is_no_bias():
+    flagged = 0
+    for seed in range(40):
+        frame, *drawn = choices(seed, swaps=0.2)
+        study = agreement.read(frame.assign(**TABLES["a flag"](*drawn)))
+        table = agreement.position_bias(study, confidence=1 - 0.025 / 3)
+        flagged += ((table["low"] > 0.5) | (table["high"] < 0.5)).any()
+    assert flagged <= 3
+
+
+def test_a_model_asked_in_both_orders_and_ties(command, save):
+    frame, *drawn = choices(1, (0, 0))
+    people = frame.assign(**TABLES["a flag"](*drawn))
+    judge = [(item, "gpt", swapped, "A" if item else "tie") for item in range(150) for swapped in (False, True)]
+    path = save(pd.concat([people, pd.DataFrame(judge, columns=people.columns)]).to_csv(index=False))
+    for arguments in (["judge", path, "--judge", "gpt"], ["report", path, "--models", "gpt"]):
+        report = json.loads(command(*arguments, "--format", "json")[1])
+        bias = report.get("questions", [report])[0]["position_bias"]["gpt"]
+        assert (bias["value"], bias["choices"], bias["is_model"]) == (1, 298, True)
+        assert "Position bias" in command(*arguments)[1]
+
+
+def test_a_file_for_each_person_and_a_project(folder, tmp_path):
+    frame, *drawn = choices(2, (0, 3, 0))
+    table = frame.assign(**TABLES["two models"](*drawn))
+    path = folder(
+        {f"{name}.csv": own.drop(columns="annotator").to_csv(index=False) for name, own in table.groupby("annotator")}
+    )
+    project = agreement.open_project("Pairs", tmp_path / "work.sqlite")
+    project.add(path, date="2025-01-06")
+    for study in (agreement.read(path), project.study()):
+        assert ratings_of(study) == ratings_of(agreement.read(table))
+        assert agreement.position_bias(study).equals(agreement.position_bias(agreement.read(table)))
+
+
+def test_an_order_that_never_changes_is_left_alone():
+    frame, x, *_ = choices(3)
+    table = frame.assign(model_a="y", model_b="x", label=np.where(x, "A", "B"))
+    study = agreement.read(table)
+    assert (study.labels, agreement.position_bias(study).empty) == (("A", "B"), True)
