@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+from benchmarks.marked_teams import marks_on_an_item, span_in
+
 
 def ratings(items: int, per_item: int, annotators: int, classes: int) -> pd.DataFrame:
     """A long table of categoricals. People know an item's class 80% of the time, and otherwise guess."""
@@ -29,6 +31,29 @@ def ratings(items: int, per_item: int, annotators: int, classes: int) -> pd.Data
             for name, (codes, size) in columns.items()
         }
     )
+
+
+def label_sets(items: int, labels: int = 30, most: int = 4) -> pd.DataFrame:
+    """Three people an item. Each has its true ticks, and every one of them may be swapped for another."""
+    frame, rng = ratings(items, 3, 50, 2), np.random.default_rng(1)
+    ticks = np.repeat(rng.integers(labels, size=(items, most)), 3, axis=0)
+    ticks = np.where(rng.random(ticks.shape) < 0.2, rng.integers(labels, size=ticks.shape), ticks)
+    ticks = np.where(np.arange(most) <= np.repeat(rng.integers(most, size=(items, 1)), 3, axis=0), ticks, ticks[:, :1])
+    distinct, codes = np.unique(np.sort(ticks, axis=1), axis=0, return_inverse=True)
+    written = ["|".join(f"topic {label}" for label in dict.fromkeys(own)) for own in distinct.tolist()]
+    return frame.assign(label=pd.Categorical(written).take(codes))
+
+
+def save_spans(path: Path, items: int) -> Path:
+    rng = np.random.default_rng(0)
+    rows = [
+        (item, f"annotator_{person}", label, start, end)
+        for item in range(items)
+        for person, own in enumerate(marks_on_an_item(span_in, 8, (0.2,) * 5, 0.15, 3, rng))
+        for start, end, label in own
+    ]
+    pd.DataFrame(rows, columns=["item", "annotator", "label", "start", "end"]).to_csv(path, index=False)
+    return path
 
 
 def save(frame: pd.DataFrame, path: Path) -> Path:

@@ -1,6 +1,6 @@
 """Times Agreement and its peers side by side on seeded data, with peak memory. It needs Linux and the benchmark extra.
 
-python -m benchmarks.speed [kappa report tenfold wide label_studio dawid_skene browser uploads]
+python -m benchmarks.speed [PART...], where a part is a function in `PARTS`
 """
 
 import os
@@ -15,9 +15,10 @@ import pandas as pd
 
 import agreement
 from agreement.measures.dawid_skene import log_odds
-from benchmarks import datasets, in_browser
+from benchmarks import datasets, in_browser, marked_exports
 
 _RESAMPLES, _ITERATIONS = 2000, 20
+_MARKED_ITEMS = 20_000
 
 
 def _seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -123,6 +124,53 @@ def label_studio(folder: Path) -> Iterator[str]:
     )
 
 
+def marks(folder: Path) -> Iterator[str]:
+    for kind in ("spans", "segments", "boxes"):
+        path = marked_exports.label_studio(folder / f"{kind}.json", kind, _MARKED_ITEMS)
+        yield _row(f"Label Studio's {kind}", _report(path), "pandas and json.load", _parsing(path))
+    path = marked_exports.coco(folder / "boxes", "boxes", _MARKED_ITEMS)
+    yield _row("COCO's boxes", _report(path), "pandas and json.load", _parsing(*path.iterdir()))
+    path = datasets.save_spans(folder / "spans.csv", _MARKED_ITEMS)
+    yield _row(
+        "A table of spans", _report(path), "read_csv", _process("-c", f"import pandas; pandas.read_csv({str(path)!r})")
+    )
+
+
+def _parsing(*paths: Path) -> tuple[float, float]:
+    return _process("-c", f"import json, pandas; files = [json.load(open(one)) for one in {list(map(str, paths))}]")
+
+
+def marks_tenfold(folder: Path) -> Iterator[str]:
+    base, larger = (
+        _report(marked_exports.coco(folder / "boxes", "boxes", size), 1) for size in (_MARKED_ITEMS, 10 * _MARKED_ITEMS)
+    )
+    yield _row("COCO's boxes on 200,000 images", larger, "20,000", base)
+
+
+_BY_PYCOCOTOOLS = """import itertools, pathlib, sys
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
+people = [COCO(path) for path in pathlib.Path(sys.argv[1]).iterdir()]
+for annotation in (one for person in people for one in person.anns.values()):
+    annotation["score"] = 1
+for one, other in itertools.combinations(people, 2):
+    evaluation = COCOeval(one, other, "segm")
+    evaluation.params.iouThrs, evaluation.params.areaRng = [0.5], [[0, 1e10]]
+    evaluation.evaluate()"""
+
+
+def polygons(folder: Path) -> Iterator[str]:
+    """pycocotools is given only the one threshold, and is spared its sizes of object and its summary."""
+    path = marked_exports.coco(folder / "polygons", "masks", _MARKED_ITEMS)
+    yield _row("COCO's polygons", _report(path, 1), "pycocotools", _process("-c", _BY_PYCOCOTOOLS, path, repeats=1))
+
+
+def sets(folder: Path) -> Iterator[str]:
+    path = datasets.save(datasets.label_sets(1_000_000), folder / "sets.csv")
+    reading = _process("-c", f"import pandas; pandas.read_csv({str(path)!r}, dtype=str)")
+    yield _row("A million items of label sets", _report(path, 1), "read_csv", reading)
+
+
 def dawid_skene(folder: Path) -> Iterator[str]:
     from crowdkit.aggregation import DawidSkene
 
@@ -143,10 +191,23 @@ def uploads(folder: Path) -> Iterator[str]:
     yield "The server's GB after each upload: " + " ".join(f"{size:.2f}" for size in sizes)
 
 
+PARTS = (
+    kappa,
+    report,
+    tenfold,
+    wide,
+    label_studio,
+    marks,
+    marks_tenfold,
+    polygons,
+    sets,
+    dawid_skene,
+    browser,
+    uploads,
+)
+
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (kappa, report, tenfold, wide, label_studio, dawid_skene, browser, uploads)
-    }
+    parts = {part.__name__: part for part in PARTS}
     print(f"{os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

@@ -70,8 +70,8 @@ class Compound(Kind):
         members = self.members
         sizes = np.diff(members.indptr)[ratings.label_codes]
         entries = ranges(members.indptr[ratings.label_codes], sizes)
-        copies = members.data[entries].astype(np.int64)
-        whole = np.repeat(np.repeat(np.arange(ratings.n_ratings), sizes), copies)
+        copies = members.data.astype(np.int32)[entries]
+        whole = np.repeat(np.repeat(np.arange(ratings.n_ratings, dtype=np.int32), sizes), copies)
         return Ratings(
             kind=Choices(self.classes),
             n_items=ratings.n_items,

@@ -15,7 +15,7 @@ from agreement.core.arrays import Floats, Ints, Sparse, chunks, entry_rows, rang
 Measure = Literal["masi", "jaccard"]
 # The differences of larger sets would lose digits.
 _LARGEST_TAKEN_APART = 10
-_MOST_ENTRIES, _MOST_AT_ONCE = 6_000_000, 1_000_000
+_MOST_ENTRIES, _MOST_AT_ONCE = 6_000_000, 400_000
 DRAWS = 4_000_000
 # A likeness lies between 0 and 1, so its standard deviation is at most a half.
 LARGEST_ERROR = 0.5 / DRAWS**0.5

@@ -1,13 +1,14 @@
 """What all kinds of mark share: they are matched one to one, and the rest count as missed."""
 
+import json
 from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, cast
 
+import msgspec
 import numpy as np
-import orjson
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, tally
 from agreement.core.caching import cached_property
@@ -80,12 +81,17 @@ class Marks(Compound):
         """Unlike `shown`, it tells any two marks apart."""
 
     def parse(self, answer: str) -> tuple[Part, ...]:
-        return tuple(map(tuple, orjson.loads(answer)))
+        return tuple(map(tuple, msgspec.json.decode(answer)))
 
     @classmethod
     def written(cls, parts: Iterable[Part]) -> str:
-        marks = cls.in_order(set(parts))
-        return orjson.dumps(marks).decode() if marks else NOTHING
+        if not (marks := cls.in_order(set(parts))):
+            return NOTHING
+        written = msgspec.json.encode(marks).decode()
+        # Stored decisions spell a tiny number as Python's slower writer does.
+        if "0.0000" in written or "e-" in written:
+            return json.dumps(marks, ensure_ascii=False, separators=(",", ":"))
+        return written
 
     @staticmethod
     def in_order(parts: Iterable[Part]) -> list[Part]:
@@ -100,12 +106,6 @@ class Marks(Compound):
         except (ValueError, TypeError):
             return False
         return bool((table.low < table.high).all())
-
-    def tidied(self, answer: str, content: str) -> str:
-        try:
-            return self.written(self.parse(answer))
-        except (ValueError, TypeError):  # whoever asks will find that it is nobody's answer
-            return answer
 
     @cached_property
     def every_mark(self) -> list[Part]:

@@ -17,7 +17,6 @@ from agreement.kinds.compound import Compound
 from agreement.kinds.likeness import Measure
 
 SEPARATOR = "|"
-_MOST_PAIRS_AT_ONCE = 200_000
 
 
 class LabelSets(Compound):
@@ -50,15 +49,6 @@ class LabelSets(Compound):
         return super()._classes_in(parts) or [self.code[self.absent]]
 
     def cells(self, first: Ints, second: Ints, *, strict: bool = False) -> tuple[Ints, Ints, Ints]:
-        parts: list[Ints] = [np.zeros((3, 0), dtype=np.int32)]
-        for start in range(0, len(first), _MOST_PAIRS_AT_ONCE):
-            some = slice(start, start + _MOST_PAIRS_AT_ONCE)
-            parts.append(self._cells(first[some], second[some]))
-            parts[-1][0] += start
-        pair, rows, columns = np.concatenate(parts, axis=1)
-        return pair, rows, columns
-
-    def _cells(self, first: Ints, second: Ints) -> Ints:
         """Each label that only one gave meets each that only the other gave, or else the absent class."""
         both, one, other = self.apart(first, second)
         differ = np.diff(one.indptr) + np.diff(other.indptr) > 0
@@ -74,7 +64,8 @@ class LabelSets(Compound):
             np.repeat(one.indices, met),
             other.indices[ranges(other.indptr[holders], met)],
         ]
-        return np.concatenate([[entry_rows(both), both.indices, both.indices], unlike], axis=1, dtype=np.int32)
+        pair, rows, columns = np.concatenate([[entry_rows(both), both.indices, both.indices], unlike], axis=1)
+        return pair, rows, columns
 
     def distances(self, first: Ints, second: Ints, measure: Measure = "masi") -> Floats:
         return 1 - likeness.pairwise(self.members, first, second, measure)

@@ -1,6 +1,6 @@
 """Which labels, and which annotators, meet on the same items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,12 +11,14 @@ from scipy import sparse
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, sums, tally
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, codes_of
+from agreement.core.kind import Kind
 from agreement.core.ratings import Ratings
 from agreement.measures.comparisons import Comparisons
 
 Cells = Literal["counts", "row shares", "disagreements only"]
 # Up to this many ratings on an item, pairing them off is quicker than a matrix product.
 _MOST_GAPS = 12
+_MOST_PAIRS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,22 +67,23 @@ class Confusion:
         return pairs
 
     @cached_property
-    def _cells(self) -> tuple[Ints, Ints, Ints]:
-        return self._whole.kind.cells(entry_rows(self._pairs), self._pairs.indices)
-
-    @cached_property
     def counts(self) -> Sparse:
         if self.ratings.taken_from is None:
             return self._pairs
-        (pair, rows, columns), size = self._cells, len(self.ratings.labels)
-        return tally(rows, columns, (size, size), self._pairs.data[pair])
+        size = len(self.ratings.labels)
+        counts = sparse.csr_array((size, size))
+        for pair, rows, columns in _cells_of(self._whole.kind, entry_rows(self._pairs), self._pairs.indices):
+            counts = counts + tally(rows, columns, (size, size), self._pairs.data[pair])
+        return counts
 
     def matches(self) -> Floats:
         """For each label, the pairs that the headline counts as agreeing on it."""
         if self.ratings.taken_from is None:
             return self._pairs.diagonal()
-        pair, rows, columns = self._whole.kind.cells(entry_rows(self._pairs), self._pairs.indices, strict=True)
-        return sums(rows, self._pairs.data[pair] * (rows == columns), len(self.ratings.labels))
+        matches, pairs = np.zeros(len(self.ratings.labels)), self._pairs
+        for pair, rows, columns in _cells_of(self._whole.kind, entry_rows(pairs), pairs.indices, strict=True):
+            matches += sums(rows, pairs.data[pair] * (rows == columns), len(matches))
+        return matches
 
     def to_frame(self, labels: Sequence[str] = (), cells: Cells = "counts") -> pd.DataFrame:
         """All labels, or only these. A share is of the whole row, the labels not shown included."""
@@ -100,9 +103,12 @@ class Confusion:
         codes = codes_of([row, column], self.ratings.labels, "label")
         first, second = np.array(codes)[:, None]
         if self.ratings.taken_from:
-            pair, rows, columns = self._cells
+            # Only answers that hold these classes can add to their cell, and every answer may lack a part.
+            kind, first, second = self._whole.kind, entry_rows(self._pairs), self._pairs.indices
+            possible = _holding(kind, row, codes[0])[first] & _holding(kind, column, codes[1])[second]
+            pair, rows, columns = kind.cells(first[possible], second[possible])
             found = pair[(rows == codes[0]) & (columns == codes[1])]
-            first, second = entry_rows(self._pairs)[found], self._pairs.indices[found]
+            first, second = first[possible][found], second[possible][found]
         (own, others), wanted = self._sides, tally(first, second, self._pairs.shape)
         with_self = own @ wanted.diagonal() * (self.first is None)
         return np.asarray((own @ wanted).multiply(others).sum(axis=1) - with_self)
@@ -136,6 +142,20 @@ class Confusion:
         order = order[rows[order] != columns[order]]
         _, first = np.unique(rows[order], return_index=True)
         return {labels[rows[entry]]: labels[columns[entry]] for entry in order[first]}
+
+
+def _cells_of(kind: Kind, first: Ints, second: Ints, *, strict: bool = False) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """As `Kind.cells`, a part at a time, since a pair of answers may add to many."""
+    for start in range(0, max(len(first), 1), _MOST_PAIRS_AT_ONCE):
+        some = slice(start, start + _MOST_PAIRS_AT_ONCE)
+        pair, rows, columns = kind.cells(first[some], second[some], strict=strict)
+        yield pair + start, rows, columns
+
+
+def _holding(kind: Kind, label: str, code: int) -> Mask:
+    if label == kind.absent or kind.members is None:
+        return np.ones(len(kind.answers), dtype=bool)
+    return np.asarray(kind.members[:, [code]].toarray()[:, 0] > 0)
 
 
 def shared_item_counts(ratings: Ratings) -> Sparse:
@@ -180,15 +200,22 @@ def against_the_rest(ratings: Ratings, compared: Comparisons, *, whole: bool = F
     An item counts once for each of its annotators, shared out among the other people's labels. These are
     classes or, with `whole`, answers as they were given.
     """
-    case, given, others, items = compared.case, compared.own[compared.case], compared.other, compared.weight
-    if not whole and ratings.in_classes is not ratings:
-        entry, given, others = ratings.kind.cells(given, others)
-        case, items = case[entry], items[entry]
-    size = len(ratings.labels if whole else ratings.in_classes.labels)
-    rows, keys = compared.group[case].astype(np.int64) * size + given, np.arange(0)
-    if is_large := compared.n_groups * size > len(rows):
+    given, size = compared.own[compared.case], len(ratings.labels if whole else ratings.in_classes.labels)
+    groups = compared.group[compared.case]
+    if whole or ratings.in_classes is ratings:
+        return _met(groups, given, compared.other, compared.weight, compared.n_groups, size)
+    parts = (
+        _met(groups[entry], own, other, compared.weight[entry], compared.n_groups, size)
+        for entry, own, other in _cells_of(ratings.kind, given, compared.other)
+    )
+    return pd.concat(parts).groupby(["annotator", "given", "others"], as_index=False).sum().round(6)
+
+
+def _met(groups: Ints, given: Ints, others: Ints, items: Floats, n_groups: int, size: int) -> pd.DataFrame:
+    rows, keys = groups.astype(np.int64) * size + given, np.arange(0)
+    if is_large := n_groups * size > len(rows):
         rows, keys = pd.factorize(rows, sort=True)
-    met = tally(rows, others, (len(keys) if is_large else compared.n_groups * size, size), items).tocoo()
+    met = tally(rows, others, (len(keys) if is_large else n_groups * size, size), items).tocoo()
     annotator, given = np.divmod(keys[met.row] if is_large else met.row, size)
     table = pd.DataFrame({"annotator": annotator, "given": given, "others": met.col, "items": met.data.round(6)})
     return table[table["items"] > 0]

@@ -6,13 +6,14 @@ from typing import cast
 import numpy as np
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, Sparse, dense_column, entry_rows, ratio
+from agreement.core.arrays import Floats, Ints, Sparse, chunks, dense_column, entry_rows, pairs_within, ratio, sums
 from agreement.core.caching import cached_property
 from agreement.kinds.likeness import Measure
 from agreement.kinds.sets import LabelSets
 from agreement.measures.patterns import Patterns
 
 _MOST_SETS_IN_A_TABLE = 400
+_MOST_PAIRS_AT_ONCE = 500_000
 
 
 class Distance(ABC):
@@ -114,6 +115,16 @@ class Masi(LabelDistance):
 
     def pairwise(self, first: Ints, second: Ints) -> Floats:
         return self._kind.distances(first, second, self.measure)
+
+    def within(self) -> Floats:
+        """Few pairs of sets recur, so they are not listed first."""
+        votes, totals = self.patterns.votes, np.zeros(len(self.patterns))
+        for some in chunks(np.diff(votes.indptr).astype(np.int64) ** 2, _MOST_PAIRS_AT_ONCE):
+            own = votes[some]
+            left, right = pairs_within(rows := entry_rows(own))
+            apart = 2 * own.data[left] * own.data[right] * self.pairwise(own.indices[left], own.indices[right])
+            totals[some] = sums(rows[left], apart, own.shape[0])
+        return dense_column(totals)
 
     @cached_property
     def _table(self) -> Floats:

@@ -12,7 +12,7 @@ from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
 from agreement.measures.patterns import Patterns
 
-_MOST_CELLS_AT_ONCE = 8_000_000
+_MOST_CELLS_AT_ONCE = 1_000_000
 
 
 def by_group(
@@ -65,7 +65,10 @@ def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient)
 def _without(patterns: Patterns, dropped: Ints) -> Patterns:
     """For each of these ratings, its pattern without it. A lone rating stays, and gets no weight."""
     sizes, starts = patterns.sizes[patterns.pattern[dropped]], np.cumsum(patterns.sizes) - patterns.sizes
-    copy, ratings = np.repeat(np.arange(len(dropped)), sizes), ranges(starts[patterns.pattern[dropped]], sizes)
+    copy, ratings = (
+        np.repeat(np.arange(len(dropped), dtype=np.int32), sizes),
+        ranges(starts[patterns.pattern[dropped]], sizes),
+    )
     kept = (ratings != dropped[copy]) | (sizes[copy] == 1)
     return replace(
         patterns,

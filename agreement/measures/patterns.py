@@ -37,7 +37,8 @@ class Patterns:
         pattern = np.repeat(np.arange(len(examples), dtype=np.int32), sizes)
         annotator, label = ratings.annotator_codes[chosen], ratings.label_codes[chosen]
         if anonymous:
-            annotator, label = _seats(sizes), np.sort(pattern * np.int64(n_labels) + label) % n_labels
+            annotator = _seats(sizes).astype(np.int32)
+            label = (np.sort(pattern * np.int64(n_labels) + label) % n_labels).astype(np.int32)
         kind = _with_two_labels(ratings.kind)
         return cls(pattern, annotator, label, np.bincount(of_items), len(ratings.annotators), kind, of_items)
 

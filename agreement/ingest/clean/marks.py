@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain, compress, pairwise
 from typing import Any, cast
 
+import msgspec
 import numpy as np
-import orjson
 import pandas as pd
 
 from agreement.core.errors import InputError
@@ -39,12 +39,16 @@ def leave_out_damaged(counted: Counted) -> Counted:
         return counted
     rows = counted.answers.loc[is_damaged, ["item", "annotator", "answer"]]
     cases = [
-        f"on {quote(item)} by {quote(annotator)}, {next(one[DAMAGE] for one in orjson.loads(cell) if DAMAGE in one)}"
+        f"on {quote(item)} by {quote(annotator)}, {_damage_in(cell)}"
         for item, annotator, cell in rows.head(_MOST_NAMED).to_numpy()
     ]
     more = ". The ledger lists the rest" if len(rows) > _MOST_NAMED else ""
     warning = f"{count(len(rows), 'answer')} left out as damaged: {'; '.join(cases)}{more}."
     return counted.leaving_out("damaged", is_damaged).warning(warning)
+
+
+def _damage_in(cell: str) -> str:
+    return str(next(mark[DAMAGE] for mark in msgspec.json.decode(cell) if DAMAGE in mark))
 
 
 def maker_of(counted: Counted) -> Callable[[Sequence[str]], Marks]:
@@ -89,7 +93,7 @@ def marks_in(cells: Sequence[str], items: Sequence[str], kind: type[Marks]) -> l
     answers = []
     for cell, item in zip(cells, items, strict=True):
         try:
-            marks = orjson.loads(cell)
+            marks = msgspec.json.decode(cell)
         except ValueError:
             marks = None
         if type(marks) is not list or (marks and not (type(marks[0]) is dict and kind.is_one(marks[0]))):

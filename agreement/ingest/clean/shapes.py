@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-import orjson
+import msgspec
 import pandas as pd
 
 from agreement.core.errors import InputError
@@ -51,7 +51,7 @@ def _kind_of_regions(counted: Counted) -> type[Kind]:
     marked = cells[cells.str.startswith("[{")]
     if marked.str.contains('"kind":"segments"', regex=False).any():
         return MARKS["segments"]
-    return MARKS[kind_of(orjson.loads(marked.iloc[0])[0]) if len(marked) else "spans"]
+    return MARKS[kind_of(msgspec.json.decode(marked.iloc[0])[0]) if len(marked) else "spans"]
 
 
 def _hold_several_labels(counted: Counted) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import orjson
+import msgspec
 
 from agreement.core.phrases import quote
 from agreement.ingest.export.answer_rows import Row
@@ -139,7 +139,7 @@ def aside_warning(name: str, kind: AnswerType, number: int) -> str:
 
 
 def marks_cell(marks: list[Record]) -> str:
-    return orjson.dumps(marks).decode()
+    return msgspec.json.encode(marks).decode()
 
 
 def _cell(answer: Answer | None, kind: AnswerType) -> str:

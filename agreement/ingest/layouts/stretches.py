@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from agreement.core.errors import InputError
+from agreement.core.machine import without_collection
 from agreement.core.phrases import quote
 from agreement.ingest.export.export import Export, Remarks
 from agreement.ingest.export.setting_aside import marks_cell
@@ -59,14 +61,14 @@ def _are_segments(spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptio
         return False
     if options.scale:
         return True
-    times = spare[columns].apply(_seconds)
-    if times.notna().sum().sum() <= _MOSTLY * spare[columns].ne("").sum().sum() or times.max().max() > _LATEST_SECOND:
-        return False
     is_whole = spare[columns].apply(lambda cells: cells.str.fullmatch(r"(-?[0-9]+([.,]0)?)?")).mean().min() > _MOSTLY
     if is_whole and stretch_columns(spare.columns):
         return False
+    times = spare[columns].apply(_seconds)
+    if times.notna().sum().sum() <= _MOSTLY * spare[columns].ne("").sum().sum() or times.max().max() > _LATEST_SECOND:
+        return False
     rows = ratings.assign(start=times[columns[0]], end=times[columns[1]])
-    if _are_the_same_for_everyone(rows.assign(**rows[["start", "end"]].astype(str).fillna("")), spare):
+    if _are_the_same_for_everyone(ratings.assign(start=spare[columns[0]], end=spare[columns[1]]), spare):
         return False
     if rows.drop_duplicates().duplicated(list(ratings.columns)).mean() > 1 - _MOSTLY:
         return True
@@ -78,11 +80,17 @@ def _are_segments(spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptio
 
 def _seconds(cells: "pd.Series[str]") -> "pd.Series[float]":
     """From a number, or from minutes and hours too, as in 1:02:03.5."""
-    parts = cells.str.replace(",", ".").str.extract(
-        r"^(?:(?:([0-9]+):)?([0-9]+):)?(-?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?)\s*s?$"
-    )
-    hours, minutes, seconds = (pd.to_numeric(parts[place]) for place in range(3))
-    return 3600 * hours.fillna(0) + 60 * minutes.fillna(0) + seconds
+    codes, distinct = cells.factorize()
+    typed = pd.Series(distinct.str.replace(",", ".").str.removesuffix("s"))
+    seconds = pd.to_numeric(typed, errors="coerce").astype(float)
+    clocks = typed[seconds.isna()].str.extract(r"^(?:([0-9]+):)?([0-9]+):([0-9]+\.?[0-9]*)$").astype(float)
+    seconds = seconds.fillna(3600 * clocks[0].fillna(0) + 60 * clocks[1] + clocks[2])
+    return pd.Series(seconds.to_numpy()[codes], cells.index)
+
+
+def _by_value(cells: "pd.Series[str]", function: Callable[[str], object]) -> list[Any]:
+    codes, distinct = cells.factorize()
+    return np.array(list(map(function, distinct.tolist())), dtype=object)[codes].tolist()  # type: ignore[no-any-return]
 
 
 def stretches_in(
@@ -94,7 +102,8 @@ def stretches_in(
     offsets = stretch_columns(spare.columns)
     if not (columns := offsets or stretch_columns(spare.columns, "_time")):
         return None
-    rows = ratings.assign(start=spare[columns[0]].map(whole_number), end=spare[columns[1]].map(whole_number))
+    start, end = (pd.Series(_by_value(spare[name], whole_number), spare.index, dtype=str) for name in columns)
+    rows = ratings.assign(start=start, end=end)
     key = list(ratings.columns)
     several_each = bool(rows.drop_duplicates().duplicated(key).any())
     if not offsets:  # these may as well say when the work was done
@@ -176,28 +185,32 @@ def _are_offsets(cells: pd.DataFrame) -> bool:
     )
 
 
+@without_collection()
 def as_marks(answers: pd.DataFrame, places: pd.DataFrame, export: Export, *, are_segments: bool) -> pd.DataFrame:
     """All of an annotator's rows on an item make one answer."""
     key, is_marked = ["item", "annotator", "question"], places.ne("").any(axis=1).tolist()
-    make: Callable[[str, Any, Any], Record]
     if are_segments:
-        sides, make = places.apply(_seconds).to_numpy().tolist(), segment
+        starts, ends = (_seconds(cells).tolist() for _, cells in places.items())
     else:
-        sides, make = [[int(whole_number(one)) if one else None for one in own] for own in places.to_numpy()], _span
-    marks = [
-        make(label, start, end) if has_any else None
-        for label, (start, end), has_any in zip(answers["answer"].tolist(), sides, is_marked, strict=True)
-    ]
+        starts, ends = (_by_value(cells, _offset) for _, cells in places.items())
+    marks = map(segment if are_segments else _span, answers["answer"].tolist(), starts, ends)
     groups, further = answers.groupby(key, sort=False).ngroup().tolist(), answers.duplicated(key)
     joined: list[list[Record]] = [[] for _ in range(max(groups) + 1)]
-    for group, mark in zip(groups, marks, strict=True):
-        if mark:
-            joined[group].append(mark)
+    for group, mark in compress(zip(groups, marks, strict=True), is_marked):
+        joined[group].append(mark)
     export.unused += [(export.part, row, "further_span") for row in answers["row"][further].tolist()]
     export.lists_only_marks = True
     export.kinds |= dict.fromkeys(answers["question"].unique(), "segments" if are_segments else "spans")
     return answers[~further].assign(answer=list(map(marks_cell, joined)))
 
 
-def _span(label: str, start: int | None, end: int | None) -> Record:
-    return damaged(label, "spans", "a span lacks its start or end") if None in (start, end) else span(label, start, end)
+def _offset(cell: str) -> int | None:
+    return int(whole_number(cell)) if cell else None
+
+
+def _span(label: object, start: int | None, end: int | None) -> Record:
+    return (
+        damaged(label, "spans", "a span lacks its start or end")
+        if start is None or end is None
+        else span(label, start, end)
+    )

@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 
@@ -25,6 +26,15 @@ def is_json(text: str) -> bool:
 @without_collection()
 def from_json(text: str) -> dict[int, Any]:
     """The members of one array by position, or else each value by the line that it starts on."""
+    try:
+        whole = msgspec.json.decode(text)
+    except (ValueError, RecursionError):  # several values, or what only Python's reader allows or can place
+        return _values_by_line(text)
+    line = text.count("\n", 0, _SPACE.match(text).end()) + 1  # type: ignore[union-attr]
+    return dict(enumerate(whole, 1)) if isinstance(whole, list) else {line: whole}
+
+
+def _values_by_line(text: str) -> dict[int, Any]:
     decoder, values, line, position = json.JSONDecoder(strict=False), {}, 1, 0
     try:
         while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]

@@ -18,14 +18,14 @@ _NO_ATTRIBUTES = ("rotation", "track_id", "keyframe")
 
 
 class _Work(NamedTuple):
-    """One person's annotations of one image, each with its category's name as its `label`."""
+    """One person's annotations of one image, each after its category's name."""
 
     part: int
     row: int
     image: str
     size: tuple[object, object]
     annotator: str
-    annotations: list[Record]
+    annotations: list[tuple[str, Record]]
 
 
 def recognises(document: Document) -> bool:
@@ -43,7 +43,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
     if max(Counter(work.image for work in works).values(), default=0) == 1:
         works = _by_author(works, export)
     # CVAT flags every mask as a crowd, since COCO has run lengths for nothing else.
-    objects = [one for work in works for one in work.annotations]
+    objects = [one for work in works for _, one in work.annotations]
     are_objects = all(map(_is_crowd, objects)) or all("occluded" in (one.get("attributes") or ()) for one in objects)
     if are_objects and any(_is_crowd(one) and one.get("segmentation") for one in objects):
         export.warnings_on["segmentation"].append("Masks that are flagged iscrowd are taken for single objects here.")
@@ -55,9 +55,9 @@ def read(documents: Sequence[Document], export: Export) -> None:
 def _works(record: Record, part: int) -> Iterator[_Work]:
     # Ids differ from file to file, so only names identify images and labels.
     labels = {category["id"]: category["name"] for category in record["categories"]}
-    annotations: dict[object, list[Record]] = {image["id"]: [] for image in record["images"]}
+    annotations: dict[object, list[tuple[str, Record]]] = {image["id"]: [] for image in record["images"]}
     for one in record["annotations"]:
-        annotations[one["image_id"]].append(one | {"label": labels[one["category_id"]]})
+        annotations[one["image_id"]].append((labels[one["category_id"]], one))
     key = _annotator_key(record["images"])
     for row, image in enumerate(record["images"], 1):
         size = image.get("width"), image.get("height")
@@ -77,8 +77,8 @@ def _named_by_file(works: list[_Work]) -> list[_Work]:
 
 
 def _by_author(works: list[_Work], export: Export) -> list[_Work]:
-    key = _annotator_key([one for work in works for one in work.annotations])
-    if len({as_text(one.get(key)) for work in works for one in work.annotations}) < 2:
+    key = _annotator_key([one for work in works for _, one in work.annotations])
+    if len({as_text(one.get(key)) for work in works for _, one in work.annotations}) < 2:
         return works
     export.remarks.warnings.append(
         "The annotations name their annotators, and someone with none on an image is taken not to have seen it. "
@@ -87,31 +87,33 @@ def _by_author(works: list[_Work], export: Export) -> list[_Work]:
     split = []
     for work in works:
         by_author = defaultdict(list)
-        for one in work.annotations:
-            by_author[as_text(one.get(key))].append(one)
+        for label, one in work.annotations:
+            by_author[as_text(one.get(key))].append((label, one))
         split += [work._replace(annotator=name, annotations=own) for name, own in by_author.items()]
         if not by_author:
             export.unused.append((work.part, work.row, "not_annotated"))
     return split
 
 
-def _answers(annotations: list[Record], size: tuple[object, object], *, crowds_are_objects: bool) -> dict[str, Answer]:
+def _answers(
+    annotations: list[tuple[str, Record]], size: tuple[object, object], *, crowds_are_objects: bool
+) -> dict[str, Answer]:
     """A box is measured even where it is only the frame of an outline or a pose."""
     boxes, outlines, poses = Regions(), Regions(), Regions()
-    for one in annotations:
+    for label, one in annotations:
         has_box = bool(one.get("bbox")) and one["bbox"][0] is not None
         has_outline = bool(one.get("segmentation")) and one["segmentation"] != [[]]
         if is_crowd := _is_crowd(one):
-            boxes.append(shape(one["label"]) | {"kind": "crowd regions"})
+            boxes.append(shape(label) | {"kind": "crowd regions"})
         elif has_box or not has_outline:
-            boxes.append(_with_attributes(_box(one) if has_box else shape(one["label"]), one))
+            boxes.append(_with_attributes(_box(label, one) if has_box else shape(label), one))
         if has_outline and is_crowd and not crowds_are_objects:
-            outlines.append(shape(one["label"]) | {"kind": "crowd regions"})
+            outlines.append(shape(label) | {"kind": "crowd regions"})
         elif has_outline:
-            outline = _outline(one["label"], one["segmentation"], size)
+            outline = _outline(label, one["segmentation"], size)
             outlines.append(outline if has_box and not is_crowd else _with_attributes(outline, one))
         if one.get("keypoints") and has_box and not is_crowd:
-            poses.append(shape(one["label"]))
+            poses.append(shape(label))
     others = {"segmentation": outlines, "keypoints": poses}
     return {"boxes": boxes, **{question: marks for question, marks in others.items() if marks}}
 
@@ -127,11 +129,11 @@ def _with_attributes(mark: Record, annotation: Record) -> Record:
     return with_values(mark, (own | {"occluded": is_true(own.get("occluded")) or None}).items())
 
 
-def _box(annotation: Record) -> Record:
+def _box(label: str, annotation: Record) -> Record:
     if len(sides := annotation["bbox"]) != 4:
-        return damaged(annotation["label"], "boxes", "a box does not have four numbers")
+        return damaged(label, "boxes", "a box does not have four numbers")
     x, y, width, height = sides
-    return box(annotation["label"], x, y, width, height, (annotation.get("attributes") or {}).get("rotation"))
+    return box(label, x, y, width, height, (annotation.get("attributes") or {}).get("rotation"))
 
 
 def _outline(label: str, segmentation: Any, size: tuple[object, object]) -> Record:

@@ -32,7 +32,7 @@ def marks_of(value: Record, label: str) -> list[Record]:
 def label_of(value: Record) -> str:
     for key, named in value.items():
         if key.endswith(("labels", "choices", "taxonomy")):
-            return label_set(listed(named))
+            return label_set(named if type(named) is list else [named])
     return ""
 
 

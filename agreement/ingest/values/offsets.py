@@ -39,7 +39,7 @@ def counts_in_utf16(answers: Sequence[list[Record]], texts: Sequence[str]) -> bo
     both = [
         (marks, other, text)
         for marks, text in zip(answers, texts, strict=True)
-        if _BEYOND_16_BITS.search(text) and (other := from_utf16(marks, text)) != marks
+        if not text.isascii() and _BEYOND_16_BITS.search(text) and (other := from_utf16(marks, text)) != marks
     ]
     lead = sum(fit(other, text) - fit(marks, text) for marks, other, text in both)
     return None if both and not lead else lead > 0
