@@ -6,27 +6,29 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, Sparse, entry_rows, looked_up, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Sparse, chunks, entry_rows, looked_up, ranges, ratio, sums, tally
 from agreement.core.ratings import Ratings
 from agreement.measures.catalogue import Coefficient
 from agreement.measures.formula import Formula
 from agreement.measures.patterns import Patterns
 
 _MOST_CELLS_AT_ONCE = 1_000_000
+_MOST_RATINGS_AT_ONCE = 300_000
 
 
 def by_group(
     patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int, weights: Floats | None = None
 ) -> Floats:
     """For ranking groups of items: small-sample corrections stay those of the whole study."""
-    return _values(coefficient.build(patterns), _members(patterns, groups, n_groups, weights))
+    formula = coefficient.build(patterns)
+    return _values(formula, _sums(_members(patterns, groups, n_groups, weights), formula))
 
 
 def without_each_group(
     patterns: Patterns, coefficient: Coefficient, groups: Ints, n_groups: int, weights: Floats | None = None
 ) -> Floats:
-    members = _members(patterns, groups, n_groups, weights)
-    return _values(coefficient.build(patterns), -members, members.sum(axis=0))
+    members, formula = _members(patterns, groups, n_groups, weights), coefficient.build(patterns)
+    return _values(formula, _sums(-members, formula), members.sum(axis=0))
 
 
 def _members(patterns: Patterns, groups: Ints, n_groups: int, weights: Floats | None) -> Sparse:
@@ -42,24 +44,48 @@ def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient)
         return np.full(people, np.nan)
     if not coefficient.ignores_names:
         parts = (Patterns.of(ratings.kept(ratings.annotator_codes != code)) for code in range(people))
-        return np.concatenate([_values(coefficient.build(part), part.items[None]) for part in parts])
-    # These ignore who gave a label, so leaving someone out only swaps each of their items for a smaller one.
-    assert patterns.of_items is not None
-    votes, own = patterns.votes, patterns.of_items[ratings.item_codes]
-    entries = sparse.csr_array((np.arange(votes.nnz, dtype=np.float64), votes.indices, votes.indptr), votes.shape)
-    smaller = looked_up(entries, own, ratings.label_codes).astype(np.int32)
-    # Anonymous patterns are sorted by label, so each entry of `votes` is a run of ratings.
-    both = patterns.followed_by(_without(patterns, (np.cumsum(votes.data) - 1).astype(np.int64)))
-    dropped, holders = tally(ratings.annotator_codes, smaller, (people, votes.nnz)), entry_rows(votes)
-    lost = dropped @ tally(np.arange(votes.nnz), holders, (votes.nnz, len(patterns)), -1)
-    swaps = sparse.hstack([lost, dropped @ sparse.diags_array(patterns.shared[holders] * 1.0)], format="csr")
-    values = _values(coefficient.build(both), swaps, both.items)
+        formulas = ((coefficient.build(part), part.items[None]) for part in parts)
+        return np.concatenate([_values(formula, _sums(items, formula)) for formula, items in formulas])
+    if not ratings.kind.has_parts:
+        formula, changes, items = _swaps(ratings, patterns, coefficient)
+    else:  # nearly every item has a pattern of its own, so they are taken a part at a time
+        formula, changes, items = coefficient.build(patterns), _swaps_in_parts(ratings, coefficient), patterns.items
+    values = _values(formula, changes, items)
     if coefficient.name.startswith("krippendorff"):
         # Alpha draws its chance pairs without replacement, from fewer ratings now.
         sizes, pairable = ratings.per_item[ratings.item_codes], int(ratings.compared.sum())
         left = pairable - sums(ratings.annotator_codes, (sizes > 1) * 1 + (sizes == 2), people)
         values = 1 - (1 - values) * ratio(pairable, pairable - 1) * ratio(left - 1, left)
     return values.round(12) + 0.0
+
+
+def _swaps(ratings: Ratings, patterns: Patterns, coefficient: Coefficient) -> tuple[Formula, list[Sparse], Ints]:
+    """Where who gave a label does not matter, leaving someone out only swaps each of their items for a smaller one.
+
+    Gives a formula, what leaving each annotator out adds to each of its sums, and the items of each of its rows.
+    """
+    assert patterns.of_items is not None
+    votes, own = patterns.votes, patterns.of_items[ratings.item_codes]
+    entries = sparse.csr_array((np.arange(votes.nnz, dtype=np.float64), votes.indices, votes.indptr), votes.shape)
+    smaller = looked_up(entries, own, ratings.label_codes).astype(np.int32)
+    # Anonymous patterns are sorted by label, so each entry of `votes` is a run of ratings.
+    both = patterns.followed_by(_without(patterns, (np.cumsum(votes.data) - 1).astype(np.int64)))
+    dropped, holders = tally(ratings.annotator_codes, smaller, (len(ratings.annotators), votes.nnz)), entry_rows(votes)
+    lost = dropped @ tally(np.arange(votes.nnz), holders, (votes.nnz, len(patterns)), -1)
+    swaps = sparse.hstack([lost, dropped @ sparse.diags_array(patterns.shared[holders] * 1.0)], format="csr")
+    formula = coefficient.build(both)
+    return formula, _sums(swaps, formula), both.items
+
+
+def _swaps_in_parts(ratings: Ratings, coefficient: Coefficient) -> list[Sparse]:
+    changes: list[Sparse] = []
+    for some in chunks(ratings.per_item, _MOST_RATINGS_AT_ONCE):
+        own = slice(*ratings.item_codes.searchsorted([some.start, some.stop]))
+        codes = (ratings.item_codes[own] - some.start, ratings.annotator_codes[own], ratings.label_codes[own])
+        part = Ratings(ratings.kind, some.stop - some.start, ratings.annotators, *codes)
+        _, more, _ = _swaps(part, Patterns.of(part, anonymous=True), coefficient)
+        changes = [one + other for one, other in zip(changes, more, strict=True)] if changes else more
+    return changes
 
 
 def _without(patterns: Patterns, dropped: Ints) -> Patterns:
@@ -79,13 +105,17 @@ def _without(patterns: Patterns, dropped: Ints) -> Patterns:
     )
 
 
+def _sums(weights: Any, formula: Formula) -> list[Sparse]:
+    return [sparse.csr_array(weights @ term) for term in formula.terms]
+
+
 @np.errstate(divide="ignore", invalid="ignore")
-def _values(formula: Formula, weights: Any, base: Floats | Ints | None = None) -> Floats:
-    """Under each row of `weights`, added to `base`."""
+def _values(formula: Formula, changes: list[Sparse], base: Floats | Ints | None = None) -> Floats:
+    """With each row of `changes` added to the sums that the weights in `base` give."""
     step = max(1, _MOST_CELLS_AT_ONCE // sum(term.shape[1] for term in formula.terms))
     totals = [0 if base is None else base @ term for term in formula.terms]
     values = []
-    for start in range(0, weights.shape[0], step):
-        parts = (sparse.csr_array(weights[start : start + step] @ term).toarray() for term in formula.terms)
+    for start in range(0, changes[0].shape[0], step):
+        parts = (change[start : start + step].toarray() for change in changes)
         values.append(formula.value(*(total + part for total, part in zip(totals, parts, strict=True)))[:, 0])
     return np.concatenate(values)

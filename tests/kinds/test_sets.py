@@ -141,7 +141,9 @@ def alpha_by_the_table(table, raters):
 
 
 @pytest.mark.parametrize(("seed", "labels", "most"), [(0, 30, 4), (1, 14, 9), (2, 60, 6)])
-def test_many_sets_need_no_table_and_are_exact(seed, labels, most):
+def test_many_sets_need_no_table_and_are_exact(seed, labels, most, monkeypatch):
+    monkeypatch.setattr("agreement.measures.parts._MOST_RATINGS_AT_ONCE", 500)
+    monkeypatch.setattr("agreement.kinds.likeness._MOST_AT_ONCE", 2000)
     sets, study = many_sets(seed, 600, labels, most)
     table, is_a = table_of_distances(sets), np.arange(1800) % 3 == 0
     assert len(study.labels) > 400
