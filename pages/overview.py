@@ -49,7 +49,7 @@ st.header("Findings")
 headline.findings(view)
 
 if not study.ratings.is_anonymous:
-    st.header("Each annotator's labels")
+    st.header(f"Each annotator's {study.kind.wording.classes}")
     classes = study.ratings.in_classes
     mix = tables.label_count_table(
         classes, MOST_ANNOTATORS, len(classes.labels) if study.kind.is_ordered else MOST_COLOURS

@@ -44,6 +44,7 @@ class Wording:
     figure_title: str = "Kappa"
     figure_meaning: str = "Agreement beyond chance: 1 is perfect, 0 is no better than guessing."
     given: str = "ratings"
+    classes: str = "labels"
     # Said beside every headline, where one rating of one item is not the unit of agreement.
     unit: str = ""
     coefficients_differ_in: str = "what they expect by chance"

@@ -31,6 +31,7 @@ def with_turn(mark: Part) -> tuple[float, ...]:
 class Boxes(Overlapping):
     scale, noun, f1 = "boxes", "box", "box_f1"
     keys, widths = ("width",), (5, 6)
+    faults = ("missed", "label")
     beside_headline = ("detection_f1", "mean_iou")
 
     @staticmethod

@@ -26,6 +26,7 @@ from agreement.kinds.units import answer_pairs, paired_ratings
 Place = tuple[Any, ...]
 # The rule of matching that allows most, and so shows what went wrong.
 LOOSE = "loose"
+ROUNDING = 1e-12
 _MOST_ANSWERS_COMPARED = 8
 MARK_WORDING = Wording(
     figure="F1",
@@ -46,6 +47,8 @@ class Marks(Compound):
     f1: str
     # The rule of matching that the headline uses.
     strict: str
+    # The rule by which differences are sorted, and the overlap under which one is about a boundary.
+    for_faults, threshold = LOOSE, 1.0
     most_marks = 3000
     # A reader's mark has one of these, and a part has so many members.
     keys: tuple[str, ...]
@@ -141,13 +144,17 @@ class Marks(Compound):
     def _faults_in(self, found: Matches) -> Ints:
         """The place of each one's fault among `faults`, or -1."""
         rows, columns = self._classes_of(found)
-        tests = {"missed": found.overlap == 0, "label": rows != columns, "boundary": found.overlap < 1}
+        tests = {
+            "missed": found.overlap == 0,
+            "label": rows != columns,
+            "boundary": found.overlap < self.threshold - ROUNDING,
+        }
         tests = {fault: test for fault, test in tests.items() if fault in self.faults}
         return np.select(list(tests.values()), list(map(self.faults.index, tests)), -1)
 
     def fault_counts(self, ratings: Ratings) -> Floats:
         items, first, second = answer_pairs(ratings)
-        found = self.matcher.with_the_missed(first, second, LOOSE)
+        found = self.matcher.with_the_missed(first, second, self.for_faults)
         faults = self._faults_in(found)
         shape = (ratings.n_items, len(self.faults))
         return tally(items[found.pair[faults >= 0]], faults[faults >= 0], shape).toarray()
@@ -155,7 +162,7 @@ class Marks(Compound):
     def differences(self, answers: Iterable[int], content: str) -> list[Difference]:
         codes = np.array(sorted(answers)[:_MOST_ANSWERS_COMPARED])
         first, second = (codes[side] for side in pairs_within(np.zeros_like(codes)))
-        found = self.matcher.with_the_missed(first, second, LOOSE)
+        found = self.matcher.with_the_missed(first, second, self.for_faults)
         # By place and fault, then by mark or by None for no mark: the answers that have it.
         holders: dict[tuple[tuple[Part, ...], str], dict[Part | None, set[str]]] = defaultdict(lambda: defaultdict(set))
         for pair, left, right, fault in zip(found.pair, found.left, found.right, self._faults_in(found), strict=True):

@@ -57,7 +57,7 @@ class Masks(Overlapping):
         bounds, areas = self._bounds_and_areas
         frame = np.minimum(bounds[left, 2:], bounds[right, 2:]) - np.maximum(bounds[left, :2], bounds[right, :2])
         most = np.minimum(frame.clip(0).prod(axis=1), np.minimum(areas[left], areas[right]))
-        may_match = (most > 0) & (most >= 0.999 * self.threshold * (areas[left] + areas[right] - most))
+        may_match = (most > 0) & (most >= 0.999 * self.least_overlap * (areas[left] + areas[right] - most))
         shared = np.zeros(len(left))
         shared[may_match] = geometry().intersection_over_union(
             *(self._shapes[side[may_match]] for side in (left, right))

@@ -7,21 +7,23 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Floats, Ints, pairs_within, sums
+from agreement.core.arrays import Floats, Ints, Mask, pairs_within, sums
 from agreement.core.items import Items
 from agreement.core.kind import NO_LABEL, Kind, Units
 from agreement.core.ratings import Ratings
-from agreement.kinds.marks import LOOSE, MARK_WORDING, Marks
+from agreement.kinds.marks import LOOSE, MARK_WORDING, ROUNDING, Marks
 from agreement.kinds.matching import Rule
 from agreement.kinds.units import answer_pairs, for_a_mean
 
-_ROUNDING = 1e-12
+# Two marks that reach this share of the threshold are about one thing, though they do not match.
+_NEARLY = 0.2
 # An IoU can be said to lie between the threshold and 1 only if those differ.
 _HIGHEST_FLOOR = 0.9
 
 
 class Overlapping(Marks):
-    strict = "labelled"
+    strict, for_faults = "labelled", "near"
+    faults: tuple[str, ...] = ("missed", "boundary", "label")
     # What two marks share when they overlap.
     measure = "area"
 
@@ -47,19 +49,28 @@ class Overlapping(Marks):
 
     @abstractmethod
     def intersection_over_union(self, left: Ints, right: Ints) -> Floats:
-        """It may be 0 for marks that surely fall short of the threshold."""
+        """It may be 0 for marks that surely fall short of `least_overlap`."""
+
+    @property
+    def least_overlap(self) -> float:
+        return self.threshold * (_NEARLY if "boundary" in self.faults else 1) - ROUNDING
 
     def overlap(self, left: Ints, right: Ints) -> Floats:
         shared = self.intersection_over_union(left, right)
-        return np.where(shared >= self.threshold - _ROUNDING, shared, 0)
+        return np.where(shared >= self.least_overlap, shared, 0)
 
     @property
     def rules(self) -> Mapping[str, Rule]:
         """As many matches as can be, and among those the most overlap. Under the loose rule, labels only break ties."""
         match = float(self.table.sizes.max(initial=1))
+
+        def loose(overlap: Floats, same_label: Mask) -> Floats:
+            return np.where(overlap >= self.threshold - ROUNDING, match + overlap + 1e-9 * same_label, 0)
+
         return {
-            self.strict: lambda overlap, same_label: (match + overlap) * same_label,
-            LOOSE: lambda overlap, same_label: match + overlap + 1e-9 * same_label,
+            self.strict: lambda overlap, same_label: loose(overlap, same_label) * same_label,
+            LOOSE: loose,
+            "near": lambda overlap, same_label: loose(overlap, same_label) + overlap,
         }
 
     def final_labels(self, ratings: Ratings) -> "pd.Index[str]":

@@ -36,6 +36,7 @@ class Rankings(Compound):
         figure_title="Mean tau",
         figure_meaning="How alike two orders are: 1 is the same, 0 is unrelated and -1 is reversed.",
         given="first choices",
+        classes="first choices",
         unit="The unit of agreement is an item's ranking. Two are compared on the options that both hold, by how "
         "many pairs of those they put in the same order.",
         coefficients_differ_in="what counts as a match",

@@ -135,6 +135,15 @@ def test_a_damaged_answer_is_named_and_the_rest_are_measured(start, end, why, sa
     )
 
 
+def test_a_near_miss_is_a_difference_of_boundary():
+    marks = {
+        (0, "a"): [(1, 9, "x"), (21, 29, "x"), (41, 49, "x")],
+        (0, "b"): [(6, 14, "x"), (21, 29, "y"), (61, 69, "x")],
+    }
+    summary = agreement.summarize(study_of(marks), resamples=100)
+    assert summary.analysis.disagreements.fault_counts == {"missed": 2, "boundary": 1, "label": 1}
+
+
 def test_a_transcript_is_compared_by_time_alone():
     marks = {
         (item, one): [(at + 1, 40, f"so then {one} said number {item} to me once more")]

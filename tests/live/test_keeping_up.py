@@ -181,6 +181,25 @@ def test_whoever_was_not_asked_has_not_ticked_nothing(make, stand_in_owner, rule
     assert (study.labels, study.n_ratings) == (("a", "a|b"), 6)
 
 
+def test_a_rating_of_regions_has_its_scale_and_is_not_sent_back(make, stand_in_owner):
+    tags = '<Labels name="name" toName="shown"><Label value="x"/></Labels><Rating name="q" toName="shown" perRegion="true"/>'
+    stars, place = iter([1, 2, 2] * 4), {"start": 0, "end": 2}
+
+    def results():
+        own = [
+            result("name", "labels", place | {"labels": ["x"]}),
+            result("q", "rating", place | {"rating": next(stars)}),
+        ]
+        return [one | {"id": "r"} for one in own]
+
+    tasks = [task({"text": f"No {n}"}, stand_in_owner.team(), results) for n in range(4)]
+    project = make(stand_in_owner, f'<View><Text name="shown" value="$text"/>{tags}</View>', tasks).pulled()
+    study = project.project.study(question="q")
+    assert (study.scale, study.labels, study.n_ratings) == ("ordinal", tuple("12345"), 12)
+    project.queue("q").decide(study.items[0], "2", "")
+    assert "is about a region" in project.push("--ground-truth", "--yes")
+
+
 def test_a_renamed_label_is_written_as_the_tool_spells_it_and_a_merged_one_is_not(make, stand_in_owner, stand_in):
     project = asking(make, stand_in_owner, choices("a", "b", "c"), [["a"], ["b"], ["c"]])
     session = project.session()

@@ -1,5 +1,6 @@
 """The settings that follow from how a live project is set up, as far as its answers keep to that."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -15,14 +16,18 @@ from agreement.ingest.values.scores import is_score
 
 def declared_options(pulled: Pulled, merged: Merged) -> tuple[ReadOptions, dict[str, list[str]]]:
     """With warnings, by question, where the answers depart from the setup."""
-    asked = [one for one in pulled.questions if one.name in merged.by_question and one.name not in merged.export.kinds]
+    kinds = merged.export.kinds
+    asked = [one for one in pulled.questions if one.name in merged.by_question]
+    asked = [one for one in asked if kinds.get(one.name) in (None, "region attributes")]
     # Options that differ only in case were still offered as two.
     are_apart = any(len(set(map(label_key, one.options))) < len(set(map(exact_key, one.options))) for one in asked)
     key = exact_key if are_apart else label_key
     questions, warnings = {}, {}
     for question in asked:
         rows = merged.by_question[question.name]
-        answers = rows["answer"][rows["left_out"] == ""].unique()
+        answers = list(rows["answer"][rows["left_out"] == ""].unique())
+        if question.name in kinds:
+            answers = list({mark["value"] for cell in answers for mark in json.loads(cell)})
         if question.scale and (given := [answer for answer in answers if answer.strip()]):
             fitted = _fitted(question, given, key, has_blanks=len(given) < len(answers))
             questions[question.name], warnings[question.name] = fitted

@@ -26,8 +26,8 @@ _FAULTS = {
         "Say in the guideline what counts, with examples that do not.",
     ),
     "boundary": (
-        "The commonest difference is where a span starts or ends",
-        "Write rules for articles, modifiers and punctuation.",
+        "The commonest difference is where a mark starts or ends",
+        "Write rules for its edges, such as articles in a text, pauses in speech or the hidden parts of an object.",
     ),
     "label": (
         "The commonest difference is which label a mark gets",

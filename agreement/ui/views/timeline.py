@@ -36,14 +36,16 @@ def markup(item: ItemVotes, keys: Mapping[str, str], colours: Mapping[str, str])
         return ""
     start, end = _extent(every, item.metadata.get(LENGTH, ""))
     usual = float(np.median([mark[1] - mark[0] for mark in every]))
-    width = min(_USUAL_WIDTH * (end - start) / usual, _USUAL_WIDTH * 3 * len(every), _WIDEST)
+    width = min(_USUAL_WIDTH * (end - start) / usual, 2 * _USUAL_WIDTH * len(every) / len(keys), _WIDEST)
+    width = width if width > 1.5 * _NARROWEST else 0
     lanes = [(name, _lane(item.marks[answer], start, end, colours)) for name, answer in _people(item, keys)]
     lanes.append(("", _axis(start, end, max(width, _NARROWEST) / _REM_A_TICK)))
     rows = (
         f'<div style="min-width: {width:.0f}rem"><b title="{escape(name)}">{escape(shorten(name, 40))}</b>{lane}</div>'
         for name, lane in lanes
     )
-    return f'<div class="timeline" tabindex="0">{"".join(rows)}</div>'
+    hint = f'<div class="about">Scroll sideways for the rest, up to {_time(end)}.</div>' if width else ""
+    return f'<div class="timeline" tabindex="0">{"".join(rows)}</div>{hint}'
 
 
 def _people(item: ItemVotes, keys: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -91,8 +91,6 @@ def _control(tag: str, attributes: dict[str, str], element: ElementTree.Element,
     # Where each task brings options of its own, those in the configuration are not all.
     if attributes.get("value", "").startswith("$") or "apiurl" in attributes:
         options = ()
-    if is_on("perregion"):
-        scale = None
     return Control(
         name=attributes["name"],
         tag=tag,
