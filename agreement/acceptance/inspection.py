@@ -20,5 +20,6 @@ def verdicts_in(cells: "pd.Series[str]", no_answers: frozenset[str]) -> "pd.Seri
     """Each as `RIGHT`, `WRONG` or blank."""
     verdicts = cells.map(spelling_key).map(dict.fromkeys(no_answers, "") | _SPELLINGS)
     if len(odd := cells[verdicts.isna()]):
-        raise InputError(f"Row {odd.index[0]} has {quote(odd.iloc[0])}. Write {RIGHT} or {WRONG}, or leave it blank.")
+        typed = " To audit by typing rankings, set the scale to nominal." if ">" in odd.iloc[0] else ""
+        raise InputError(f"Row {odd.index[0]} has {quote(odd.iloc[0])}. Write {RIGHT} or {WRONG}, or nothing.{typed}")
     return verdicts.astype(str)

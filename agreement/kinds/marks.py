@@ -208,7 +208,9 @@ class Marks(Compound):
         return Headline(self.f1, self.wording.unit, self.f1, self.f1)
 
     def alpha(self, level: str | None) -> str:
-        raise InputError(f"Alpha is not worked out on {self.scale}. Ask for the coefficient {self.f1!r}.")
+        if level not in (None, "nominal"):
+            raise InputError(f"Alpha on {self.scale} is nominal, not {level!r}.")
+        return "token_krippendorff_alpha_nominal"
 
     def units(self, name: str, ratings: Ratings, items: Items) -> Units:
         """Pairs of marks under the rule `name`."""

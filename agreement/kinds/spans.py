@@ -12,7 +12,6 @@ import numpy as np
 
 from agreement.core.arrays import Floats, Ints, Mask
 from agreement.core.caching import once
-from agreement.core.errors import InputError
 from agreement.core.items import Items
 from agreement.core.kind import NO_LABEL, Part, Units
 from agreement.core.phrases import quote, shorten
@@ -118,11 +117,6 @@ class Spans(Marks):
             if not _touches(mark, kept) and 2 * sum(_touches(mark, self.parts[one]) for one in answers) >= len(answers):
                 return NO_LABEL
         return written
-
-    def alpha(self, level: str | None) -> str:
-        if level not in (None, "nominal"):
-            raise InputError(f"Alpha on spans is nominal, not {level!r}.")
-        return "token_krippendorff_alpha_nominal"
 
     def units(self, name: str, ratings: Ratings, items: Items) -> Units:
         if not name.endswith("tokens"):

@@ -182,7 +182,7 @@ def test_whoever_was_not_asked_has_not_ticked_nothing(make, stand_in_owner, rule
 
 
 def test_a_rating_of_regions_has_its_scale_and_is_not_sent_back(make, stand_in_owner):
-    tags = '<Labels name="name" toName="shown"><Label value="x"/></Labels><Rating name="q" toName="shown" perRegion="true"/>'
+    tags = '<Labels name="name" toName="shown"/><Rating name="q" toName="shown" perRegion="true"/>'
     stars, place = iter([1, 2, 2] * 4), {"start": 0, "end": 2}
 
     def results():
