@@ -99,3 +99,8 @@ def _cells(rows: Ints, columns: Ints, width: int) -> Ints:
     cells = np.multiply(rows, width, dtype=np.int64)
     cells += columns
     return cells
+
+
+def typical_size(sizes: Floats | Ints) -> Floats:
+    """For each column of groups' sizes, the mean size of the group that a member picked at random is in."""
+    return ratio(np.square(sizes, dtype=np.float64).sum(axis=0), sizes.sum(axis=0))

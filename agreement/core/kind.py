@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, sums
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, sums, typical_size
 from agreement.core.caching import cached_property
 from agreement.core.items import Items
 
@@ -63,18 +63,18 @@ class Wording:
 class Units:
     """Smaller things that a coefficient is worked out on, such as tokens, as ordinary ratings.
 
-    `items` gives the item that holds each unit. `marked` counts the units on which anyone marked anything. With
-    `weights`, each counts as so many units.
+    `items` gives the item that holds each unit. `marked` gives the same for those on which anyone marked anything.
+    With `weights`, each counts as so many units.
     """
 
     ratings: "Ratings"
     items: Ints
-    marked: int
+    marked: Ints
     weights: Floats | None = None
 
     @property
     def per_item(self) -> float:
-        return max(self.marked / np.count_nonzero(np.bincount(self.items)), 1)
+        return max(float(typical_size(np.bincount(self.marked))), 1)
 
 
 @dataclass(frozen=True)

@@ -220,7 +220,7 @@ class Marks(Compound):
         items, first, second = answer_pairs(ratings)
         found = (self.matcher.matches if only_matched else self.matcher.with_the_missed)(first, second, rule)
         pairs = paired_ratings(Choices(self.classes), *self._classes_of(found, blind=blind))
-        return Units(pairs, items[found.pair], pairs.n_items)
+        return Units(pairs, items[found.pair], items[found.pair])
 
     def caption(self, answer: int) -> str:
         marks = len(self.parts[answer])

@@ -136,7 +136,7 @@ class Rankings(Compound):
         holders, first, second = answer_pairs(ratings)
         if name == "first choices":
             pair, rows, columns = self.cells(first, second)
-            return Units(paired_ratings(Choices(self.classes), rows, columns), holders[pair], len(pair))
+            return Units(paired_ratings(Choices(self.classes), rows, columns), holders[pair], holders[pair])
         taus = self.taus(first, second)
         holders, own = np.unique(holders[~np.isnan(taus)], return_inverse=True)
         return for_a_mean(holders, sums(own, taus[~np.isnan(taus)]) / np.bincount(own), -1, 1)

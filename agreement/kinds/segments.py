@@ -71,7 +71,7 @@ class Segments(Overlapping):
         pieces, is_marked = in_pieces(self, ratings, holders[begins_a_piece], cuts[begins_a_piece], starts, ends)
         durations = times[cuts[begins_a_piece + 1]] - times[cuts[begins_a_piece]]
         weights = durations / (durations[is_marked].mean() if is_marked.any() else 1)
-        return Units(pieces, holders[begins_a_piece], int(is_marked.sum()), weights)
+        return Units(pieces, holders[begins_a_piece], holders[begins_a_piece][is_marked], weights)
 
     def shown(self, mark: Part, content: str) -> str:
         start, end, label = mark

@@ -122,9 +122,10 @@ class Spans(Marks):
         if not name.endswith("tokens"):
             return self._pairs_of_marks(ratings, name, blind=name == "boundaries")
         tokens, holders, is_marked = once(self._tokens, ratings, lambda: self._in_tokens(ratings, items))
+        marked = holders[is_marked]
         if name == "marked tokens":
-            tokens, holders = tokens.kept(is_marked[tokens.item_codes]), holders[is_marked]
-        return Units(tokens, holders, int(is_marked.sum()))
+            return Units(tokens.kept(is_marked[tokens.item_codes]), marked, marked)
+        return Units(tokens, holders, marked)
 
     def _in_tokens(self, ratings: Ratings, items: Items) -> tuple[Ratings, Ints, Mask]:
         assert items.content is not None

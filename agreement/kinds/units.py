@@ -35,7 +35,7 @@ def for_a_mean(items: Ints, scores: Floats, lowest: float, highest: float) -> Un
     holders, own = np.unique(items, return_inverse=True)
     shares = ((scores - lowest) / (highest - lowest)).clip(0, 1)
     units = _scored(np.tile(holders, 2), np.repeat([0, 1], len(holders)), np.array([lowest, highest]))
-    return replace(units, marked=len(scores), weights=np.concatenate([sums(own, 1 - shares), sums(own, shares)]))
+    return replace(units, marked=items, weights=np.concatenate([sums(own, 1 - shares), sums(own, shares)]))
 
 
 def for_a_median(items: Ints, scores: Floats) -> Units:
@@ -53,4 +53,4 @@ def _scored(items: Ints, codes: Ints, values: Floats) -> Units:
     """A score has nothing to be compared with, so each is an item with one rating."""
     kind = Grades("interval", list(map(str, values)), tuple(values.tolist()))
     ratings = Ratings(kind, len(codes), ("pair",), np.arange(len(codes)), np.zeros_like(codes), codes)
-    return Units(ratings, items, len(codes))
+    return Units(ratings, items, items)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from agreement.core.arrays import Floats, Ints, Sparse, ratio, renumbered, tally
+from agreement.core.arrays import Floats, Ints, Sparse, renumbered, tally, typical_size
 from agreement.core.caching import cached_property
 from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
@@ -111,9 +111,8 @@ class Bootstrap:
     def _outcome(
         self, formula: Formula, value: Floats, observed: Floats | None, chance: Floats | None, draws: Iterable[Floats]
     ) -> Outcome:
-        low, high = (
-            _rounded(quantiles(side, tail[None]))[0] for side, tail in zip(draws, self.options.tails, strict=True)
-        )
+        tails = self.options.tails_on(self._sample_size)
+        low, high = (_rounded(quantiles(side, tail[None]))[0] for side, tail in zip(draws, tails, strict=True))
         return Outcome(
             value, np.minimum(low, value), np.maximum(np.minimum(high, formula.highest), value), observed, chance
         )
@@ -135,13 +134,18 @@ class Bootstrap:
         return Outcome(value, low, high, observed, chance)
 
     @cached_property
+    def _sample_size(self) -> float:
+        """The shared items, or else the clusters."""
+        size = self.patterns.items @ self.patterns.shared if self.clusters is None else len(np.unique(self.clusters))
+        return float(size * self._growth)
+
+    @cached_property
     def _class_item_weights(self) -> Floats | float:
-        """For each class, its units in a cluster that has any."""
+        """For each class, its units in a typical cluster."""
         members, _ = self._units
         if self.clusters is None or members is None:
             return 1.0
-        units = (members @ self.patterns.votes.sign()).toarray()
-        return ratio(units.sum(axis=0), np.count_nonzero(units, axis=0))
+        return typical_size((members @ self.patterns.votes.sign()).toarray())
 
     def _by_unit(self, terms: Sequence[Term]) -> list[Term]:
         members, _ = self._units

@@ -17,6 +17,8 @@ METHOD_TITLES: dict[Method, str] = {
     "bca": "BCa bootstrap",
 }
 FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 20_000
+# The share cut from each tail on the fewest items, and the items at which half as much is. From docs/methods.md.
+_TAIL_CUT, _HALVED_AT = 0.2, 2000
 
 
 class IntervalKeywords(TypedDict, total=False):
@@ -50,6 +52,13 @@ class IntervalOptions:
     @property
     def tails(self) -> Floats:
         return np.array([[(1 - self.confidence) / 2], [(1 + self.confidence) / 2]])
+
+    def tails_on(self, items: float) -> Floats:
+        """Resamples of a small sample spread too little, so their limits are read further out."""
+        if self.method != "smoothed":
+            return self.tails
+        tail = self.tails[0] * (1 - _TAIL_CUT * _HALVED_AT / (items + _HALVED_AT))
+        return np.array([tail, 1 - tail])
 
 
 def quantiles(draws: Floats, levels: Floats) -> Floats:

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from helpers import ROOT
 from outcomes import warned
 
 import agreement
@@ -96,3 +97,10 @@ def test_the_final_labels_error_rate(export, tmp_path, command):
         "3 of 20 final labels are wrong"
         in command("consensus", export, "--drop-annotators", "ana", "--drop-annotators", "bo", "--audit", path)[2]
     )
+
+
+def test_an_inspected_sheet_of_format_1_still_opens(save):
+    stored, terms = ROOT / "tests" / "stored", agreement.read_terms(save(TERMS, "terms.toml"))
+    study = agreement.read(stored / "synthetic-segments.csv")
+    verdict = agreement.accept(study, terms, audit=stored / "audit-sheet-1-inspected.csv")
+    assert (verdict.verdict, verdict.audit.defects["row"].tolist()) == ("accept", [1])

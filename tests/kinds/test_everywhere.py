@@ -33,7 +33,7 @@ def export(request, tmp_path_factory):
             one["updated_at"] = (datetime(2025, 1, 6) + timedelta(number)).isoformat()
             one["ground_truth"] = seat == 0 and number % 3 == 0
             for result in list(one["result"]) if kind == "attributes" else ():
-                size = "large" if result["value"]["width"] + (seat == number % 7) > 11 else "small"
+                size = "large" if result["value"]["width"] + 2 * (seat == number % 7) > 11 else "small"
                 one["result"].append(result | {"from_name": kind, "type": "choices", "value": {"choices": [size]}})
         task["predictions"] = [{"model_version": "v1", "result": task["annotations"][1]["result"]}]
     path.write_text(json.dumps(tasks))

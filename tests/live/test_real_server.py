@@ -1,5 +1,6 @@
 """What only a real Label Studio can show."""
 
+import json
 import os
 import shutil
 
@@ -12,7 +13,7 @@ from stand_in import REPLIES
 import agreement
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.sources.source import Source
-from benchmarks import live_projects
+from benchmarks import live_projects, marked_exports
 from benchmarks.label_studio_server import OWNER
 from benchmarks.live_projects import options, result, task
 
@@ -83,3 +84,23 @@ def test_the_tab_and_the_links_open_in_label_studio(make, real_owner, size):
         page.goto(disputed["link"].iloc[-1])
         expect(page.locator(".lsf-main-view")).to_contain_text(disputed["content"].iloc[-1], timeout=60_000)
     assert "already shows" in project.push()
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown", "tag"),
+    [
+        ("spans", '<Text name="text" value="$text"/>', 'Labels toName="text"'),
+        ("segments", '<Audio name="audio" value="$audio"/>', 'Labels toName="audio"'),
+        ("boxes", '<Image name="image" value="$image"/>', 'RectangleLabels toName="image"'),
+        ("masks", '<Image name="image" value="$image"/>', 'PolygonLabels toName="image"'),
+    ],
+)
+def test_final_labels_are_imported_as_they_were_written(kind, shown, tag, make, real_owner, command, tmp_path):
+    export, final = marked_exports.label_studio(tmp_path / "marks.json", kind, 6, 4), tmp_path / "final.json"
+    only_cy = ["--drop-annotators", "ana", "--drop-annotators", "bo"]
+    assert command("consensus", export, "--for", "label-studio", "--output", final, *only_cy)[0] == 0
+    labels = options("Label", [f"label {code}" for code in range(5)])
+    config = f'<View>{shown}<{tag} name="{kind}">{labels}</{tag.split()[0]}></View>'
+    written = json.loads(final.read_text())
+    imported = json.loads(real_owner.export(make(real_owner, config, written).id, "JSON"))
+    assert [one["annotations"][0]["result"] for one in imported] == [one["annotations"][0]["result"] for one in written]
