@@ -1,12 +1,13 @@
 """A-or-B choices whose order was shuffled."""
 
 import json
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ratings_of
-from outcomes import figure
+from outcomes import figure, warned
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import agreement
@@ -33,6 +34,14 @@ TABLES = {
     },
     "an order": lambda x, swapped, first: {"order": np.where(swapped, "BA", "AB"), "choice": np.where(first, 1, 2)},
     "a flag": lambda x, swapped, first: {"swapped": swapped, "label": np.where(first, "A", "B")},
+    "a tick beside blanks": lambda x, swapped, first: {
+        "swapped": np.where(swapped, "yes", ""),
+        "label": np.where(first, "A", "B"),
+    },
+    "a flag in two spellings": lambda x, swapped, first: {
+        "swapped": np.where(swapped, np.resize(["True", "TRUE"], len(x)), "False"),
+        "label": np.where(first, "A>B", "B>A"),
+    },
     "left and right": lambda x, swapped, first: {
         "left": np.where(swapped, "y", "x"),
         "right": np.where(swapped, "x", "y"),
@@ -106,3 +115,43 @@ def test_an_order_that_never_changes_is_left_alone():
     table = frame.assign(model_a="y", model_b="x", label=np.where(x, "A", "B"))
     study = agreement.read(table)
     assert (study.labels, agreement.position_bias(study).empty) == (("A", "B"), True)
+
+
+def test_each_pair_and_turn_of_a_prompt_is_an_item():
+    rows = []
+    for at, (prompt, pair, turn) in enumerate(product(range(5), combinations("xyz", 2), (1, 2))):
+        for judge, shown in ((at % 4, pair), (4 + at % 3, pair[::-1])):
+            winner = "model_a" if shown[0] == pair[at % 5 % 2] else "model_b"
+            rows.append((prompt, *shown, winner, f"expert_{judge}", turn))
+    table = pd.DataFrame(rows, columns=["question_id", "model_a", "model_b", "winner", "judge", "turn"])
+    study = agreement.read(table)
+    assert (study.n_items, study.excluded, figure(study, "percent_agreement")) == (5 * 3 * 2, {}, 1)
+    assert warned(agreement.read(table, item="question_id", label="winner"), "compare different candidates")
+
+
+def test_a_stray_verdict_or_a_blank_order_spares_the_other_rows():
+    frame, x, swapped, first = choices(4)
+    table = frame.assign(swapped=swapped.astype(str), label=np.where(first, "A", "B"))
+    expected = frame.assign(label=np.where(x, "A", "B"))
+    table.loc[0, "label"] = expected.loc[0, "label"] = "error"
+    table.loc[np.flatnonzero(~swapped)[-1], "swapped"] = ""
+    study = agreement.read(table)
+    assert ratings_of(study) == ratings_of(agreement.read(expected))
+    assert warned(study, "blank in 1 row")
+    assert agreement.position_bias(study)["choices"].sum() == len(table) - 2
+
+
+@pytest.mark.parametrize("labels", [("0", "1"), ("A much better", "B much better")])
+def test_positions_that_are_not_understood_are_named(labels):
+    frame, _, swapped, first = choices(5)
+    study = agreement.read(frame.assign(swapped=swapped, label=np.where(first, *labels)))
+    assert (study.labels, warned(study, "was not undone")) == (labels, True)
+
+
+def test_ordinary_columns_of_a_and_b_are_no_positions():
+    frame, x, swapped, first = choices(6)
+    graded = frame.assign(grade=np.where(x, "A", "B"))
+    assert ratings_of(agreement.read(graded.assign(is_first=swapped))) == ratings_of(agreement.read(graded))
+    eyes = frame.assign(left=np.where(x, "mild", "severe"), right=np.where(first, "mild", "severe"))
+    scanned = eyes.assign(scanner=np.where(frame["item"] % 2, "A", "B"))
+    assert ratings_of(agreement.read(scanned, question="left")) == ratings_of(agreement.read(eyes, question="left"))
