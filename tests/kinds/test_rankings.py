@@ -149,3 +149,43 @@ def test_the_rankers_only_bucket_stands_above_the_rest(save):
     }
     study = agreement.read(save(json.dumps([task]), "a.json"))
     assert study.labels == ("b > c", "x \N{FULLWIDTH GREATER-THAN SIGN} y > b > c = d")
+
+
+def in_slots(places):
+    """As machine translation is judged: each person gets the systems in an order of their own."""
+    rng, rows = np.random.default_rng(0), []
+    for item, person in np.ndindex(places.shape[:2]):
+        row = {"srcIndex": item, "documentId": -1, "judgeId": f"judge{person}"}
+        for slot, option in enumerate(rng.permutation(len(OPTIONS)), 1):
+            row |= {f"system{slot}Id": OPTIONS[option], f"system{slot}rank": places[item, person, option]}
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def test_ranks_of_shuffled_slots_belong_to_what_filled_them():
+    places = ranks(5, ties=False)
+    table = in_slots(places)
+    for item in ("srcIndex", "documentId,srcIndex"):
+        assert figure(agreement.read(table, item=item), "kendall_tau") == pytest.approx(mean_tau(places))
+    with pytest.raises(agreement.InputError, match="same “documentId”"):
+        agreement.read(table)
+
+
+def test_each_column_of_ranks_is_a_question():
+    places = {"fluency_rank": ranks(6, ties=False), "adequacy_rank": ranks(7, ties=False)}
+    table = in_rows(ranks(6, ties=False)).drop(columns="rank")
+    studies = agreement.read_questions(table.assign(**{name: own.ravel() for name, own in places.items()}))
+    assert {name: figure(study, "kendall_tau") for name, study in studies.items()} == pytest.approx(
+        {name: mean_tau(own) for name, own in places.items()}
+    )
+
+
+def test_a_rank_below_zero_is_no_rank():
+    places = np.array([[[1, 2, 3, 4], [1, 2, 3, -1]]] * 6)
+    assert figure(agreement.read(in_rows(places)), "kendall_tau") == 1
+
+
+def test_a_grade_that_is_called_rank_is_no_ranking():
+    rows = [(item, name, 1 + item % 3) for item in range(20) for name in ("ana", "bo", "cy")]
+    study = agreement.read(pd.DataFrame(rows, columns=["item", "name", "rank"]))
+    assert (study.annotators, figure(study, "percent_agreement")) == (("ana", "bo", "cy"), 1)

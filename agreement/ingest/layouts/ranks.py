@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
 from agreement.ingest.export.export import Export
+from agreement.ingest.layouts.columns import id_columns
 from agreement.ingest.layouts.ids import ids_of
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
@@ -22,6 +24,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _NUMBERED = re.compile(
     r"(?:rank(?:ed|ing)?|place|position) ([0-9]{1,3})|([0-9]{1,3}) (?:st|nd|rd|th)(?: choice| place)?"
 )
+_MOST_ALL_TIED = 0.2
 _NEARLY_ALL, _FEWEST_ROWS, _MOST_OPTION_COLUMNS, _ROWS_SAMPLED = 0.9, 6, 30, 200
 
 
@@ -32,17 +35,25 @@ def ranks_in(table: pd.DataFrame, options: ReadOptions) -> pd.DataFrame | None:
         return None
     item = options.item or next(iter(headers.named_as("item", names) or _questions_among(names)), "")
     annotator = options.annotator or next(iter(headers.named_as("annotator", names)), "")
-    if item not in names or annotator not in ("", *names):
+    keys = [name for name in (*id_columns(item, names), annotator) if name]
+    if not item or not set(keys) <= set(names):
         return None
-    rest = [name for name in names if name not in (item, annotator)]
-    keys = [name for name in (item, annotator) if name]
-    found = _in_rows(table, keys, rest, is_declared)
+    rest, ids = [name for name in names if name not in keys], ids_of(table, item)
+    people = table[annotator] if annotator else ""
+    owners = pd.DataFrame({"item": ids, "annotator": people})
+    found = _by_slot(table, ids, rest)
+    found = _in_rows(table, owners, rest, is_declared) if found is None else found
     found = _by_place(table, rest) if found is None else found
     found = _by_option(table, rest, is_declared) if found is None else found
     if found is None:
         return None
-    people = table[annotator] if annotator else ""
-    return found.join(pd.DataFrame({"item": ids_of(table, item), "annotator": people}), on="row")
+    if not (options.item or _is_long(found)) and ids.nunique() == 1 and owners.duplicated().mean() > 0.5:
+        raise InputError(f"Every ranking has the same {quote(item)}. Name the column that tells the items apart.")
+    return found.join(owners, on="row")
+
+
+def _is_long(ranks: pd.DataFrame) -> bool:
+    return not ranks.duplicated(["row", "column"]).any()
 
 
 def _questions_among(names: list[str]) -> list[str]:
@@ -53,33 +64,65 @@ def _questions_among(names: list[str]) -> list[str]:
     ]
 
 
-def _in_rows(table: pd.DataFrame, keys: list[str], rest: list[str], is_declared: bool) -> pd.DataFrame | None:
-    """A row for each option, with its rank."""
-    rank = next((name for name in rest if names_a_ranking(name) or (is_declared and _is_a_place(name))), None)
-    if rank is None or table.duplicated(keys, keep=False).mean() < _NEARLY_ALL:
+def _by_slot(table: pd.DataFrame, ids: "pd.Series[str]", rest: list[str]) -> pd.DataFrame | None:
+    """Pairs such as system1Id and system1rank, where what fills a slot differs from person to person."""
+    holders = {tuple(word for word in headers.words(name) if word not in ("id", "name")): name for name in rest}
+    slots = {name: tuple(word for word in headers.words(name) if not names_a_ranking(word)) for name in rest}
+    named = {name: holders[slot] for name, slot in slots.items() if names_a_ranking(name) and slot in holders}
+    if len(named) < 2 or not any(varies_within(ids, table[holder]) for holder in named.values()):
         return None
-    places = pd.Series(as_numbers(pd.Index(table[rank])), table.index)
-    if places.notna().sum() < _NEARLY_ALL * table[rank].ne("").sum():
+    if not all(_holds_places(table[name]) for name in named):
         return None
-    spare = [name for name in rest if name != rank and table.duplicated([*keys, name]).mean() < 1 - _NEARLY_ALL]
+    lines = pd.concat(
+        pd.DataFrame({"row": table.index, "option": table[holder], "place": _places(table[name]), "used": name})
+        for name, holder in named.items()
+    )
+    return lines.assign(column=_QUESTION)
+
+
+def _in_rows(table: pd.DataFrame, owners: pd.DataFrame, rest: list[str], is_declared: bool) -> pd.DataFrame | None:
+    """A row for each option, with its rank. Each column of ranks is a question."""
+    named = list(filter(names_a_ranking, rest)) or [name for name in rest if is_declared and _is_a_place(name)][:1]
+    if not named or owners.duplicated(keep=False).mean() < _NEARLY_ALL:
+        return None
+    if not (ranks := [name for name in named if _holds_places(table[name])]):
+        return None
+    spare = [name for name in rest if name not in ranks]
+    spare = [name for name in spare if owners.assign(option=table[name]).duplicated().mean() < 1 - _NEARLY_ALL]
+    if not spare:
+        return None
     # Everyone ranks the same options, while their times and remarks differ.
-    if not spare or (option := min(spare, key=lambda name: len(table[[keys[0], name]].drop_duplicates()))) is None:
-        return None
+    option = min(spare, key=lambda name: (owners["item"] + "\n" + table[name]).nunique())
     # Search results come with a rank of their own, which nobody chose.
-    is_given = not varies_within(table[keys[0]] + "\n" + table[option], table[rank])
-    has_labels = any(
-        headers.mentions("label", name) or "relevance" in headers.words(name)
-        for name in rest
-        if name not in (rank, option)
-    )
-    if is_given and has_labels and not is_declared:
+    chosen = [name for name in ranks if varies_within(owners["item"] + "\n" + table[option], table[name])]
+    others = [name for name in rest if name not in (*ranks, option)]
+    has_labels = any(headers.mentions("label", name) or "relevance" in headers.words(name) for name in others)
+    if not is_declared and ((has_labels and not chosen) or _are_grades(table[ranks[0]], owners)):
         return None
-    if (is_odd := places.isna() & table[rank].ne("")).any():
-        odd = table[rank][is_odd]
-        raise InputError(f"Row {odd.index[0]} has {quote(odd.iloc[0])} as a rank. Write a number, or leave it empty.")
-    return pd.DataFrame({"row": table.index, "option": table[option], "place": places, "column": rank}).assign(
-        used=option
+    lines = pd.concat(
+        pd.DataFrame({"row": table.index, "option": table[option], "place": _places(table[name]), "column": name})
+        for name in chosen or ranks
     )
+    return lines.assign(used=option)
+
+
+def _are_grades(ranks: "pd.Series[str]", owners: pd.DataFrame) -> bool:
+    """With no column of annotators, the options may be people, who often all give an item the same grade."""
+    return bool(
+        owners["annotator"].eq("").all() and ranks.groupby(owners["item"]).nunique().eq(1).mean() > _MOST_ALL_TIED
+    )
+
+
+def _holds_places(cells: "pd.Series[str]") -> bool:
+    return bool(np.isfinite(as_numbers(pd.Index(cells))).sum() >= max(_NEARLY_ALL * cells.ne("").sum(), 1))
+
+
+def _places(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """A place below zero stands for none, and would otherwise be the best."""
+    places = pd.Series(as_numbers(pd.Index(cells)), cells.index)
+    if len(odd := cells[places.isna() & cells.ne("")]):
+        raise InputError(f"Row {odd.index[0]} has {quote(odd.iloc[0])} as a rank. Write a number, or leave it empty.")
+    return places.mask(places < 0)
 
 
 def _is_a_place(name: str) -> bool:
@@ -138,29 +181,34 @@ def _by_option(table: pd.DataFrame, rest: list[str], is_declared: bool) -> pd.Da
 
 def read(table: pd.DataFrame, ranks: pd.DataFrame, export: Export) -> None:
     """Where each row is one option, all of a person's rows on an item make one answer."""
-    is_long = ranks["row"].is_unique
-    answers = defaultdict(list)
-    for row, item, annotator, option, place in (
-        ranks[["row", "item", "annotator", "option", "place"]].to_numpy().tolist()
-    ):
-        answers[item, annotator, 0 if is_long else row].append((row, place, option))
-    question, used = ranks["column"].iloc[0], set(ranks["used"])
+    is_long = _is_long(ranks)
+    answers: dict[tuple[str, str, int], dict[str, list[tuple[int, float, str]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    lines = ranks[["row", "item", "annotator", "column", "option", "place"]].to_numpy().tolist()
+    for row, item, annotator, question, option, place in lines:
+        answers[item, annotator, 0 if is_long else row][question].append((row, place, option))
+    questions, used = set(ranks["column"]), set(ranks["used"])
     ids = ranks.drop_duplicates("row").set_index("row")["item"].reindex(table.index)
-    fields = [name for name in table.columns if name not in (*used, question) and not varies_within(ids, table[name])]
+    fields = [name for name in table.columns if name not in (*used, *questions) and not varies_within(ids, table[name])]
     fields = [name for name in fields if not table[name].equals(ids) and not headers.named_as("annotator", [name])]
     described, times = table[fields].to_dict("index"), headers.named_as("time", list(table.columns))
-    for (item, annotator, _), own in answers.items():
-        export.row = own[0][0]
-        export.unused += [(export.part, row, "further_category") for row, *_ in own[1:] if is_long]
+    for (item, annotator, _), by_question in answers.items():
+        export.row, *further = (row for row, *_ in next(iter(by_question.values())))
+        export.unused += [(export.part, row, "further_category") for row in further if is_long]
         export.describe(item, {str(name): value for name, value in described[export.row].items()})
-        placed = [(place, option) for _, place, option in own if place == place and option]
-        is_doubled = len({option for _, option in placed}) < len(placed)
-        if is_doubled:
-            export.warnings_on[question].append(
-                f"Left out as damaged, with an option ranked twice: {quote(annotator)} on {quote(item)}."
-            )
         time = table[times[0]][export.row] if times else ""
-        export.add(item, annotator, {question: ranking(placed)}, left_out="damaged" if is_doubled else "", time=time)
+        for question, own in by_question.items():
+            placed = [(place, option) for _, place, option in own if place == place and option]
+            left_out = "damaged" if len({option for _, option in placed}) < len(placed) else ""
+            if left_out:
+                export.warnings_on[question].append(
+                    f"Left out as damaged, with an option ranked twice: {quote(annotator)} on {quote(item)}."
+                )
+            export.add(item, annotator, {question: ranking(placed)}, left_out=left_out, time=time, partial=True)
+    if export.options.item and not export.options.join:
+        # The named columns are in the ids by now, and are no fields to be matched on.
+        export.options = replace(export.options, join=("id",))
     export.close_format()
     export.formats[export.part] = TITLE
     export.remarks.notes.append(
