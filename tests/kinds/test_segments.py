@@ -152,3 +152,29 @@ def test_a_transcript_is_compared_by_time_alone():
     }
     study = study_of(marks)
     assert (agreement.coefficient(study, "segment_f1").value, "by time alone" in " ".join(study.warnings)) == (1, True)
+
+
+def test_people_who_work_side_by_side_mark_no_segments(save):
+    rows = [
+        f"{item},{one},x{item % 2},10:{item:02}:0{at},10:{item:02}:4{at}"
+        for item in range(9)
+        for at, one in enumerate("ab")
+    ]
+    assert agreement.read(save("\n".join(["item,annotator,label,start_time,end_time", *rows]))).scale == "nominal"
+
+
+def test_each_tier_of_a_table_is_a_question(save):
+    # The same times, but in each other's tiers.
+    marks = [("a", "gaze", 1.5), ("a", "hand", 5.5), ("b", "gaze", 5.6), ("b", "hand", 1.6)]
+    rows = [
+        f"r{item},{one},{tier},00:00:0{start + later},00:00:{start + later + 1:04.1f},x"
+        for item in range(4)
+        for one, tier, start in marks
+        for later in (0, 2)
+    ]
+    header = "file,annotator,Tier,Begin Time - hh:mm:ss.ms,End Time - hh:mm:ss.ms,label"
+    studies = agreement.read_questions(save("\n".join([header, *rows])))
+    assert {name: agreement.coefficient(one, "segment_f1").value for name, one in studies.items()} == {
+        "gaze": 0,
+        "hand": 0,
+    }

@@ -157,14 +157,10 @@ def _rating_columns(spare: pd.DataFrame, *, one_question: bool) -> dict[str, str
 def _question_column(
     spare: pd.DataFrame, ids: "pd.Series[str]", people: "pd.Series[str]", remarks: Remarks
 ) -> str | None:
-    asked = next(
-        (
-            name
-            for name in headers.named_as("question", list(spare.columns))
-            if varies_within(ids + "\n" + people, spare[name])
-        ),
-        None,
-    )
+    names = headers.named_as("question", list(spare.columns))
+    # In ELAN's tables, as in its own files, the segments of one tier are no match for another's.
+    names += [name for name in spare.columns if headers.words(name) == ["tier"] and has_stretches(spare.columns)]
+    asked = next((name for name in names if varies_within(ids + "\n" + people, spare[name])), None)
     if asked:
         if spare[asked].nunique() > MOST_QUESTIONS:
             raise InputError(

@@ -60,7 +60,12 @@ def unshuffled(documents: Sequence[Document], export: Export) -> tuple[list[Docu
     cells, shown = undone
     if order.pairs:
         are_alike = len(tables) == len(documents) and len({frozenset(one.columns) for one in tables.values()}) == 1
-        _keep_pairs_apart(together.assign(**dict(cells.items())), order.pairs[0], export, may_choose=are_alike)
+        _keep_pairs_apart(
+            together.assign(**{name: cells[name] for name in cells.columns}),
+            order.pairs[0],
+            export,
+            may_choose=are_alike,
+        )
     rewritten = {one: _rewritten(one, cells.loc[[export.part_of[one]]].droplevel(0), order.column) for one in tables}
     export.part_of |= {new: export.part_of[old] for old, new in rewritten.items()}
     parts = {export.part_of[one]: shown.loc[[export.part_of[one]]].droplevel(0) for one in tables}

@@ -24,7 +24,8 @@ from agreement.ingest.values.regions import damaged, segment, span
 _FEWEST_CLIPS, _FEWEST_CLIPS_OF_A_TEXT = 5, 30
 _MOSTLY, _NEARLY_ALL = 0.8, 0.9
 _TIME_NAMES = (("start", "end"), ("begin", "end"), ("start", "stop"), ("onset", "offset"), ("tmin", "tmax"))
-_OF_TIMES = frozenset({"time", "t", "s", "ss", "sec", "secs", "second", "seconds", "ms", "msec", "frame"})
+_OF_TIMES = frozenset({"time", "t", "s", "hh", "mm", "ss", "sec", "secs", "second", "seconds", "ms", "msec", "frame"})
+_FEWEST_TO_SHOW_A_SITTING = 10
 # A larger number counts from 1970.
 _LATEST_SECOND = 1e9
 
@@ -72,16 +73,25 @@ def _are_segments(spare: pd.DataFrame, ratings: pd.DataFrame, options: ReadOptio
         return False
     if rows.drop_duplicates().duplicated(list(ratings.columns)).mean() > 1 - _MOSTLY:
         return True
+    if _are_one_after_another(rows):
+        return False
     # People seldom work on one item at the same time, but they mark the same moments of it.
     shared = rows.groupby("item").agg(people=("annotator", "nunique"), start=("start", "max"), end=("end", "min"))
     shared = shared[shared["people"] > 1]
     return bool((shared["start"] < shared["end"]).mean() > 0.5)
 
 
+def _are_one_after_another(rows: pd.DataFrame) -> bool:
+    """A person works on one item after another, while every recording's time starts again at zero."""
+    own = rows.drop_duplicates(["item", "annotator"]).sort_values(["annotator", "start"])
+    gaps = (own["start"] - own.groupby("annotator")["end"].shift()).dropna()
+    return bool(len(gaps) >= _FEWEST_TO_SHOW_A_SITTING and gaps.ge(0).mean() >= _NEARLY_ALL)
+
+
 def _seconds(cells: "pd.Series[str]") -> "pd.Series[float]":
     """From a number, or from minutes and hours too, as in 1:02:03.5."""
     codes, distinct = cells.factorize()
-    typed = pd.Series(distinct.str.replace(",", ".").str.removesuffix("s"))
+    typed = pd.Series(distinct, dtype=str).str.replace(",", ".").str.removesuffix("s")
     seconds = pd.to_numeric(typed, errors="coerce").astype(float)
     clocks = typed[seconds.isna()].str.extract(r"^(?:([0-9]+):)?([0-9]+):([0-9]+\.?[0-9]*)$").astype(float)
     seconds = seconds.fillna(3600 * clocks[0].fillna(0) + 60 * clocks[1] + clocks[2])
@@ -90,7 +100,8 @@ def _seconds(cells: "pd.Series[str]") -> "pd.Series[float]":
 
 def _by_value(cells: "pd.Series[str]", function: Callable[[str], object]) -> list[Any]:
     codes, distinct = cells.factorize()
-    return np.array(list(map(function, distinct.tolist())), dtype=object)[codes].tolist()  # type: ignore[no-any-return]
+    values = [function(str(one)) for one in distinct]
+    return [values[code] for code in codes.tolist()]
 
 
 def stretches_in(
@@ -193,7 +204,8 @@ def as_marks(answers: pd.DataFrame, places: pd.DataFrame, export: Export, *, are
         starts, ends = (_seconds(cells).tolist() for _, cells in places.items())
     else:
         starts, ends = (_by_value(cells, _offset) for _, cells in places.items())
-    marks = map(segment if are_segments else _span, answers["answer"].tolist(), starts, ends)
+    mark_of: Callable[..., Record] = segment if are_segments else _span
+    marks = map(mark_of, answers["answer"].tolist(), starts, ends)
     groups, further = answers.groupby(key, sort=False).ngroup().tolist(), answers.duplicated(key)
     joined: list[list[Record]] = [[] for _ in range(max(groups) + 1)]
     for group, mark in compress(zip(groups, marks, strict=True), is_marked):
