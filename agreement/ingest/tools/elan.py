@@ -43,7 +43,10 @@ def _tiers(root: Element) -> list[Tier]:
     attributes, tiers = _attributes(root), []
     for tier in root.iter("TIER"):
         annotations = tier.findall("ANNOTATION/ALIGNABLE_ANNOTATION")
-        if annotations or (not len(tier) and tier.get("LINGUISTIC_TYPE_REF") in aligned):
+        # ELAN starts every file with a tier called default, which is nobody's answer while it is empty.
+        is_unmarked = not len(tier) and tier.get("LINGUISTIC_TYPE_REF") in aligned
+        is_left_over = tier.get("TIER_ID") == "default" and len(root.findall("TIER")) > 1
+        if annotations or (is_unmarked and not is_left_over):
             marks = Regions(
                 with_values(_mark(one, times), attributes[one.get("ANNOTATION_ID")].items()) for one in annotations
             )

@@ -167,3 +167,10 @@ def test_prodigys_audio(save):
         for who, own in (("a", ANA), ("b", BO))
     )
     assert figure(agreement.read(save("\n".join(map(json.dumps, lines)), "a.jsonl")), "segment_f1") == F1
+
+
+def test_elans_empty_default_tier_is_nobody(save):
+    default = element("TIER", TIER_ID="default", LINGUISTIC_TYPE_REF="plain")
+    content = eaf({"ana": ANA, "bo": BO}, more=default + element("LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="plain"))
+    study = agreement.read(save(content, "rec.eaf"), annotator_from="tier")
+    assert (study.annotators, figure(study, "segment_f1")) == (("ana", "bo"), F1)
