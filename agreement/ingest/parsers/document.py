@@ -123,7 +123,7 @@ class Document:
     @property
     def seems_cut_short(self) -> bool:
         """The text stops mid-line, and its last cell is missing or is only the start of what others hold."""
-        if not self.ends_mid_line:
+        if not self.ends_mid_line or len(self.cells) < 2:
             return False
         column = self.table.iloc[:, -1]
         last, others = column.iloc[-1], column.iloc[:-1]

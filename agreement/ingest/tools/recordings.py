@@ -1,4 +1,4 @@
-"""What ELAN and Praat share: a file for each recording, with tiers of segments, that seldom says whose work it is."""
+"""What ELAN, Praat and Raven share: a file of segments for each recording, that seldom says whose work it is."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,6 +15,7 @@ from agreement.ingest.values.names import meaning_of
 
 _MOST_ON_A_RECORDING = 30
 _JOINT = r"[\s_.@-]+"
+_RECORDING = re.compile(r"(?i)(?<![a-z])(rec|recording|segment|clip|session|site|day|take)[\s_.-]*[0-9]+$")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,9 @@ class Work:
     tiers: Sequence[Tier]
     media: str = ""
     length: float | None = None
+    # The file's name without what the tool adds to it, and the row where its marks start.
+    name: str = ""
+    row: int = 1
 
     @property
     def identity(self) -> str:
@@ -44,7 +48,7 @@ def add_works(works: Mapping[int, Work], export: Export) -> None:
     is_one_person = len({owner.annotator for owner in owners.values()}) == 1
     people, lacking = set(), defaultdict(set)
     for export.part, work in works.items():
-        export.row, owner = 1, owners[export.part]
+        export.row, owner = work.row, owners[export.part]
         if not work.tiers:
             export.skip("not_annotated")
         export.describe(owner.document, {} if work.length is None else {LENGTH: round(work.length, 2)})
@@ -74,6 +78,7 @@ def add_works(works: Mapping[int, Work], export: Export) -> None:
 def _owners(works: Mapping[int, Work], export: Export, *, may_be_shared: bool) -> dict[int, Owner]:
     """Of the ways to read a person and a recording from the paths, that with most recordings in common."""
     paths = {part: export.documents[part].path for part in works}
+    paths = {part: (*path[:-1], works[part].name or path[-1]) for part, path in paths.items()}
     while len({path[0] for path in paths.values()}) == 1 and min(map(len, paths.values())) > 2:
         paths = {part: path[1:] for part, path in paths.items()}
     is_in_folders = len({path[:-1] for path in paths.values()}) > 1
@@ -81,11 +86,18 @@ def _owners(works: Mapping[int, Work], export: Export, *, may_be_shared: bool) -
     alone = {part: Owner(next(iter(paths.values()))[0], one.document) for part, one in alone.items()}
     if export.options.annotator_from == "column" or not may_be_shared:
         return alone
-    ways = [way for way in _ways(paths, works, export.options.annotator_from) if _fits(way, works)]
+    source = export.options.annotator_from
+    ways = [way for way in _ways(paths, works, source) if _fits(way, works)]
+    is_identified = any(work.identity for work in works.values())
+    if source is None and not is_identified:
+        # Nothing shows that two files are of one recording, so the names must look like people's.
+        ways = [way for way in ways if not _are_numbered(way) and not _share_nobody(way)]
     if not ways:
         return alone
     best = min(ways, key=lambda way: (len({one.document for one in way.values()}) * 2 > len(way) + 1, _people(way) < 2))
-    if len({work.identity for work in works.values()}) == 1 < len(works) and not next(iter(works.values())).media:
+    is_by_folder = not is_identified and all(best[part].annotator in path[:-1] for part, path in paths.items())
+    are_alike = len({work.identity for work in works.values()}) == 1 < len(works)
+    if are_alike and not (is_by_folder or next(iter(works.values())).media):
         export.remarks.warnings.append(
             f"The files were taken as the work of {quoted(dict.fromkeys(one.annotator for one in best.values()))} on "
             f"{count(len({one.document for one in best.values()}), 'recording')}. "
@@ -132,11 +144,20 @@ def _fits(way: Mapping[int, Owner], works: Mapping[int, Work]) -> bool:
     shared = [recording for recording, number in files.items() if number > 1]
     agreeing = sum(len(identities[recording]) < 2 for recording in shared)
     # Clips of one length, numbered, look just like several people's work on one recording.
-    names = [owner.annotator for owner in way.values()]
-    are_numbered = all(map(str.isdecimal, names)) or meaning_of(names) == "items" or len(names) > _MOST_ON_A_RECORDING
-    if len(files) == 1 and are_numbered and not all(work.media for work in works.values()):
+    if len(files) == 1 and _are_numbered(way) and not all(work.media for work in works.values()):
         return False
     return len(set(way.values())) == len(way) and 2 * agreeing > len(shared)
+
+
+def _are_numbered(way: Mapping[int, Owner]) -> bool:
+    names = list(dict.fromkeys(owner.annotator for owner in way.values()))
+    are_recordings = all(_RECORDING.search(name) for name in names) or meaning_of(names) == "items"
+    return all(map(str.isdecimal, names)) or are_recordings or len(names) > _MOST_ON_A_RECORDING
+
+
+def _share_nobody(way: Mapping[int, Owner]) -> bool:
+    """Several recordings, and no name on two of them."""
+    return _people(way) == len(way) and len({owner.document for owner in way.values()}) > 1
 
 
 def _without(name: str, word: str) -> str:
