@@ -189,3 +189,11 @@ def test_a_grade_that_is_called_rank_is_no_ranking():
     rows = [(item, name, 1 + item % 3) for item in range(20) for name in ("ana", "bo", "cy")]
     study = agreement.read(pd.DataFrame(rows, columns=["item", "name", "rank"]))
     assert (study.annotators, figure(study, "percent_agreement")) == (("ana", "bo", "cy"), 1)
+
+
+def test_a_name_in_two_spellings_splits_no_ranking():
+    places = ranks(8, ties=False)
+    table = in_rows(places)
+    table.loc[0, "annotator"] = table.loc[0, "annotator"].upper()
+    study = agreement.read(table)
+    assert (study.excluded, figure(study, "kendall_tau")) == ({}, pytest.approx(mean_tau(places)))

@@ -122,7 +122,10 @@ def test_whole_seconds_need_the_scale_and_hours_of_work_are_no_segments(save):
     assert agreement.read(save("\n".join(["item,annotator,label,start_time,end_time", *rows]))).scale == "nominal"
 
 
-@pytest.mark.parametrize(("start", "end", "why"), [(5.5, 2.5, "ends before it starts"), (1.5, "soon", "is no time")])
+@pytest.mark.parametrize(
+    ("start", "end", "why"),
+    [(5.5, 2.5, "ends before it starts"), (1.5, "soon", "is no time"), (1.5, "inf", "is no time")],
+)
 def test_a_damaged_answer_is_named_and_the_rest_are_measured(start, end, why, save):
     rows = [f"{item},{one},x,{1.5 + at / 10},4.5" for item in range(6) for at, one in enumerate("ab")]
     path = save("\n".join([",".join(COLUMNS), *rows, "bad,a,x,1.5,4.5", "bad,b,x,1.6,4.5", f"bad,b,x,{start},{end}"]))
@@ -178,3 +181,16 @@ def test_each_tier_of_a_table_is_a_question(save):
         "gaze": 0,
         "hand": 0,
     }
+
+
+def test_a_name_in_two_spellings_loses_no_segment(save):
+    rows = [
+        "1,ana,x,0.5,1.5",
+        "1,Ana,x,2.5,3.5",
+        "1,ana,x,4.5,5.5",
+        "1,bo,x,0.6,1.5",
+        "1,bo,x,2.6,3.5",
+        "1,bo,x,4.6,5.5",
+    ]
+    study = agreement.read(save("\n".join(["item,annotator,label,start,end", *rows])))
+    assert (study.excluded, agreement.coefficient(study, "segment_f1").value) == ({}, 1)

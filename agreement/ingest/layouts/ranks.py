@@ -12,6 +12,7 @@ from agreement.core.phrases import quote, quoted
 from agreement.ingest.export.export import Export
 from agreement.ingest.layouts.columns import id_columns
 from agreement.ingest.layouts.ids import ids_of
+from agreement.ingest.layouts.people import person_keys
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.column_values import varies_within
@@ -185,6 +186,9 @@ def read(table: pd.DataFrame, ranks: pd.DataFrame, export: Export) -> None:
     answers: dict[tuple[str, str, int], dict[str, list[tuple[int, float, str]]]] = defaultdict(
         lambda: defaultdict(list)
     )
+    if is_long:
+        people = person_keys(ranks["annotator"], export.options).to_numpy()
+        ranks = ranks.assign(annotator=ranks.groupby(["item", people])["annotator"].transform("first"))
     lines = ranks[["row", "item", "annotator", "column", "option", "place"]].to_numpy().tolist()
     for row, item, annotator, question, option, place in lines:
         answers[item, annotator, 0 if is_long else row][question].append((row, place, option))

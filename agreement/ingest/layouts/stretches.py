@@ -13,6 +13,7 @@ from agreement.core.machine import without_collection
 from agreement.core.phrases import quote
 from agreement.ingest.export.export import Export, Remarks
 from agreement.ingest.export.setting_aside import marks_cell
+from agreement.ingest.layouts.people import person_keys
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
@@ -92,7 +93,7 @@ def _seconds(cells: "pd.Series[str]") -> "pd.Series[float]":
     """From a number, or from minutes and hours too, as in 1:02:03.5."""
     codes, distinct = cells.factorize()
     typed = pd.Series(distinct, dtype=str).str.replace(",", ".").str.removesuffix("s")
-    seconds = pd.to_numeric(typed, errors="coerce").astype(float)
+    seconds = pd.to_numeric(typed, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
     clocks = typed[seconds.isna()].str.extract(r"^(?:([0-9]+):)?([0-9]+):([0-9]+\.?[0-9]*)$").astype(float)
     seconds = seconds.fillna(3600 * clocks[0].fillna(0) + 60 * clocks[1] + clocks[2])
     return pd.Series(seconds.to_numpy()[codes], cells.index)
@@ -206,7 +207,8 @@ def as_marks(answers: pd.DataFrame, places: pd.DataFrame, export: Export, *, are
         starts, ends = (_by_value(cells, _offset) for _, cells in places.items())
     mark_of: Callable[..., Record] = segment if are_segments else _span
     marks = map(mark_of, answers["answer"].tolist(), starts, ends)
-    groups, further = answers.groupby(key, sort=False).ngroup().tolist(), answers.duplicated(key)
+    owners = answers[key].assign(annotator=person_keys(answers["annotator"], export.options))
+    groups, further = owners.groupby(key, sort=False).ngroup().tolist(), owners.duplicated(key)
     joined: list[list[Record]] = [[] for _ in range(max(groups) + 1)]
     for group, mark in compress(zip(groups, marks, strict=True), is_marked):
         joined[group].append(mark)
