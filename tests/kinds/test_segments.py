@@ -194,3 +194,14 @@ def test_a_name_in_two_spellings_loses_no_segment(save):
     ]
     study = agreement.read(save("\n".join(["item,annotator,label,start,end", *rows])))
     assert (study.excluded, agreement.coefficient(study, "segment_f1").value) == ({}, 1)
+
+
+def test_times_with_no_label_are_not_measured_as_labels(save):
+    rows = [
+        f"r{item}.wav,{one},{at}.{item + len(one)},{at + 1}.{len(one)}"
+        for item in range(5)
+        for one in ("ana", "bo")
+        for at in (0, 3, 6)
+    ]
+    with pytest.raises(agreement.InputError, match="no column holds their label"):
+        agreement.read_questions(save("\n".join(["file,annotator,start,end", *rows])))

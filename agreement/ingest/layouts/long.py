@@ -12,7 +12,7 @@ from agreement.ingest.layouts.applying import add_columns
 from agreement.ingest.layouts.columns import ADVICE, answering, id_columns, named_columns
 from agreement.ingest.layouts.profile import Table
 from agreement.ingest.layouts.proposal import Proposal
-from agreement.ingest.layouts.stretches import has_stretches
+from agreement.ingest.layouts.stretches import has_stretches, time_columns
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.chance import agreement_within
@@ -22,7 +22,7 @@ from agreement.ingest.values.names import meaning_of
 
 NAME, TITLE = "long", "a row per rating"
 ROLES: tuple[str, ...] = ("item", "annotator", "label", "label_columns")
-_MOST_KEYS, _ITEMS_SAMPLED = 4, 300
+_MOST_KEYS, _ITEMS_SAMPLED, _MANY_REPEATS = 4, 300, 0.2
 
 
 def propose(table: Table, options: ReadOptions) -> Iterator[Proposal]:
@@ -79,6 +79,12 @@ def _proposal(table: Table, mapping: ReadOptions, reasons: dict[str, object], is
     labels = mapping.answer_columns or roles.label_columns(table, rest, is_opinion)
     asked = spelling_key(mapping.question or "")
     labels += [name for name in rest if name not in labels and spelling_key(name) == asked]
+    times = [] if mapping.answer_columns else time_columns(table.names)
+    if times and set(labels) <= set(times) and table.frame.duplicated([*keys, annotator]).mean() >= _MANY_REPEATS:
+        raise InputError(
+            f"{quoted(times)} look like segments or spans, and no column holds their label. "
+            "Add one named label, even if it is the same in every row."
+        )
     if reasons["crossed keys"]:
         reasons = reasons | _reasons_from_values(table, keys[0], annotator, labels)
     else:
