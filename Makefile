@@ -3,7 +3,7 @@ JOBS ?= 1
 BIN := .venv/bin
 LIVE := .venv-live
 
-.PHONY: run test test-slow test-live lint mutate
+.PHONY: run test test-slow test-live test-engines lint mutate
 
 run: .venv/.installed
 	$(BIN)/agreement
@@ -17,6 +17,11 @@ test-slow: .venv/.installed
 # The tests in tests/live, against a real Label Studio. RECORD=1 saves its replies for the stand-in that make test uses.
 test-live: .venv/.installed $(LIVE)/.installed
 	AGREEMENT_LABEL_STUDIO=$(LIVE)/bin/label-studio AGREEMENT_RECORD=$(RECORD) $(BIN)/python -m pytest tests/live
+
+# The tests in tests/warehouse, on a real PostgreSQL and a local Spark. On Debian: apt install postgresql default-jre-headless
+test-engines: .venv/.installed
+	$(BIN)/python -m pip install --quiet pyspark==4.0.5
+	AGREEMENT_ENGINES=postgres,pyspark $(BIN)/python -m pytest tests/warehouse
 
 lint: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable '.[lint]'
@@ -36,6 +41,7 @@ mutate: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q agreement
 	touch $@
 
 # It needs another NumPy than ours.

@@ -47,10 +47,11 @@ from agreement.review.next_work.extra_votes import ExtraVotes, extra_votes
 from agreement.review.position_bias import position_bias
 from agreement.review.slices import per_slice
 from agreement.review.subsets import Subset, within_classes, without_dominant
-from agreement.review.summary import Summary, summarize
+from agreement.review.summary import Summary
 from agreement.review.training import held_out_accuracy
-from agreement.review.trends.trend import Trend, trend
+from agreement.review.trends.trend import Trend
 from agreement.version import __version__
+from agreement.warehouse.api import summarize, trend
 
 __all__ = [
     "Addition",

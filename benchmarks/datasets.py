@@ -12,25 +12,34 @@ from pyarrow import csv, parquet
 from benchmarks.marked_teams import marks_on_an_item, span_in
 
 
-def ratings(items: int, per_item: int, annotators: int, classes: int) -> pd.DataFrame:
+def ratings(items: int, per_item: int, annotators: int, classes: int, first: int = 0) -> pd.DataFrame:
     """A long table of categoricals. People know an item's class 80% of the time, and otherwise guess."""
-    rng, shape = np.random.default_rng(0), (items, per_item)
+    rng, shape = np.random.default_rng(first), (items, per_item)
     steps = rng.integers(1, max(annotators // per_item, 1) + 1, shape)
     who = (rng.integers(annotators, size=(items, 1)) + steps.cumsum(axis=1)) % annotators
     labels = np.where(
         rng.random(shape) < 0.8, rng.integers(classes, size=(items, 1)), rng.integers(classes, size=shape)
     )
     columns = {
-        "item": (np.repeat(np.arange(items), per_item), items),
-        "annotator": (who.ravel(), annotators),
-        "label": (labels.ravel(), classes),
+        "item": (np.repeat(np.arange(items), per_item), pd.RangeIndex(first, first + items)),
+        "annotator": (who.ravel(), pd.RangeIndex(annotators)),
+        "label": (labels.ravel(), pd.RangeIndex(classes)),
     }
     return pd.DataFrame(
         {
-            name: pd.Categorical.from_codes(codes, f"{name}_" + pd.RangeIndex(size).astype(str))
-            for name, (codes, size) in columns.items()
+            name: pd.Categorical.from_codes(codes, f"{name}_" + numbers.astype(str))
+            for name, (codes, numbers) in columns.items()
         }
     )
+
+
+def save_in_parts(folder: Path, millions: int) -> Path:
+    """A folder of Parquet files, each of 5 million ratings on items of its own."""
+    folder.mkdir(exist_ok=True)
+    for part in range(millions // 5):
+        if not (path := folder / f"{part}.parquet").exists():
+            save(ratings(1_000_000, 5, 500, 20, first=part * 1_000_000), path)
+    return folder
 
 
 def label_sets(items: int, labels: int = 30, most: int = 4) -> pd.DataFrame:

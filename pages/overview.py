@@ -5,7 +5,6 @@ import streamlit as st
 from agreement.core.machine import meanwhile
 from agreement.core.phrases import quote
 from agreement.measures.catalogue import lookup
-from agreement.measures.confusion import label_counts
 from agreement.report import figures, sentences, tables
 from agreement.report.colours import BLUE, GREY, MOST_COLOURS
 from agreement.review.advice import SAMPLING_STATEMENTS, renaming
@@ -61,7 +60,7 @@ if not study.ratings.is_anonymous:
         st.caption(f"The {len(mix)} busiest of {len(study.annotators):,} annotators. The Export menu has everyone.")
     header = ("annotator", "label", "ratings")
     display.download(
-        lambda: tables.cell_table(label_counts(classes), study.annotators, classes.labels, header),
+        lambda: tables.cell_table(classes.label_counts, study.annotators, classes.labels, header),
         "labels",
         "Each annotator's labels",
     )

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from agreement.cli.databases import TableName, Url
 from agreement.cli.options import with_reading_options
 from agreement.cli.output import inputs_of
 from agreement.core.errors import InputError
@@ -16,6 +17,7 @@ from agreement.core.period import Period
 from agreement.ingest.api import open_reading
 from agreement.ingest.options import ReadKeywords
 from agreement.ingest.reading import Reading
+from agreement.ingest.sources.databases import Address
 from agreement.project.projects import Project, open_project
 
 PROJECT_PANEL = "A project, in place of files"
@@ -35,12 +37,15 @@ Workspace = Annotated[Path | None, typer.Option(metavar="PATH", help="Where proj
 
 @dataclass(frozen=True)
 class Input:
-    """It has either files or a project. `reading` holds the reading options that were given."""
+    """It has files, a project or a database. `reading` holds the reading options that were given."""
 
     files: list[Path]
     reading: ReadKeywords
     project: Project | None = None
     period: Period = field(default_factory=Period)
+    # A database's address, which may hold a password, and its table.
+    sql: str | None = field(default=None, repr=False)
+    table: str | None = None
 
     def open(self) -> Reading:
         if self.project:
@@ -50,7 +55,9 @@ class Input:
     def paths(self, *others: Any) -> list[Path]:
         """What no output may be written over."""
         workspace = self.project.database.path if self.project else None
-        return inputs_of(self.files, self.reading, workspace, *others)
+        database = Address.of(self.sql) if self.sql else None
+        local = database.url if database and database.engine == "duckdb" else None
+        return inputs_of(self.files, self.reading, workspace, local, *others)
 
     @property
     def project_options(self) -> dict[str, object]:
@@ -65,7 +72,9 @@ def refuse_mixed_input(files: list[Path], project: str | None, period: Period) -
     if files and project is not None:
         raise InputError("Give either files or --project. To add files to a project, use `agreement project add`.")
     if period and project is None:
-        raise InputError("--from and --to choose a period of a project. Name one with --project.")
+        raise InputError(
+            "--from and --to choose a period of a project or a database. Name one with --project or --sql."
+        )
 
 
 def _input(
@@ -88,14 +97,43 @@ def _input(
     return Input(files, reading)
 
 
+def _input_or_table(
+    files: FileList = None,
+    project: ProjectName = None,
+    start: FirstDay = None,
+    end: LastDay = None,
+    workspace: Workspace = None,
+    sql: Url = None,
+    table: TableName = None,
+    *,
+    reading: ReadKeywords,
+) -> Input:
+    if sql is None and table is not None:
+        raise InputError("--table names a table in a database. Give its address with --sql.")
+    if sql is None:
+        return _input(files, project, start, end, workspace, reading=reading)
+    if files or project is not None or workspace:
+        raise InputError("Give either files, a project or --sql.")
+    return Input([], reading, period=Period.of(start, end), sql=sql, table=table)
+
+
 def with_input(command: Callable[..., None]) -> Callable[..., None]:
     """Adds FILE..., --project and the reading options to a command, which gets them as its first argument."""
-    shared = inspect.signature(_input).parameters
+    return _taking(_input, command)
+
+
+def with_input_or_table(command: Callable[..., None]) -> Callable[..., None]:
+    """As `with_input`, and with --sql."""
+    return _taking(_input_or_table, command)
+
+
+def _taking(gather: Callable[..., Input], command: Callable[..., None]) -> Callable[..., None]:
+    shared = inspect.signature(gather).parameters
     own = list(inspect.signature(command).parameters.values())[1:]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        command(_input(**{name: arguments.pop(name) for name in shared}), **arguments)
+        command(gather(**{name: arguments.pop(name) for name in shared}), **arguments)
 
     parameters = [one.replace(kind=inspect.Parameter.KEYWORD_ONLY) for one in (*own, *shared.values())]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from agreement.cli.inputs import Input, with_input
+from agreement.cli import databases
+from agreement.cli.inputs import Input, with_input_or_table
 from agreement.cli.output import (
     FORMAT_HELP,
     Output,
@@ -30,7 +31,7 @@ from agreement.review.analysis import Analysis
 _DEFAULT = IntervalOptions()
 
 
-@with_input
+@with_input_or_table
 def report(
     source: Input,
     output_format: Annotated[ReportFormat | None, typer.Option("--format", help=FORMAT_HELP)] = None,
@@ -57,11 +58,21 @@ def report(
     refuse_overwriting(source.paths(), [output, ledger, save_settings, key])
     refuse_overwriting(inputs_of([], {}, source.reading.get("settings")), [output, ledger, key])
     with progress("Reading"):
-        opened = source.open()
-        studies, unmeasured = opened.outcome
+        if source.sql is None:
+            opened = source.open()
+            studies, unmeasured = opened.outcome
+            analyses = [Analysis(study, options) for study in studies.values()]
+        else:
+            table = databases.open_reading(source.sql, source.table, source.reading)
+            if not table.is_small and (ledger or pseudonymise):
+                raise InputError("--ledger and --pseudonymise need every row, and these stay in the database.")
+            opened, unmeasured = table.sample, tuple(table.sample.unmeasured if table.is_small else ())
+            analyses = [table.analysis(name, options, source.period) for name in table.questions]
+            if not analyses:
+                raise opened.nothing_to_measure()
     # A text report on the screen holds all this already.
     if output or pseudonymise or output_format != "text" or not sys.stdout.isatty():
-        warn(warning for study in studies.values() for warning in study.warnings)
+        warn(warning for one in analyses for warning in one.study.warnings)
         for question in unmeasured:
             note(f"Not measured: {question}")
     if ledger:
@@ -69,12 +80,11 @@ def report(
     if save_settings:
         write(settings_text(opened.mapping).encode(), save_settings)
     if key:
-        write(csv_bytes(key_table(list(studies.values()))), key)
+        write(csv_bytes(key_table([one.study for one in analyses])), key)
     # The files take as much memory as measuring them does, so they go first.
     origin = Origin.of(opened.files)
     del opened
     release_memory()
-    analyses = [Analysis(study, options) for study in studies.values()]
     with progress("Measuring"):
         result = REPORT_WRITERS[output_format](
             report_on(origin, analyses, bands, unmeasured, pseudonymise=pseudonymise)

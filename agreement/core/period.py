@@ -63,10 +63,7 @@ class Period:
 
 def days_of(study: Study) -> Period:
     """From the first item's day to the last one's. It is empty if nothing is dated."""
-    times = study.ratings.item_times
-    if np.isnan(times).all():
-        return Period()
-    return Period(day_of(float(np.nanmin(times))), day_of(float(np.nanmax(times))))
+    return Period(*map(day_of, study.ratings.time_range or ()))
 
 
 def latest_weeks(last_day: date, weeks: int) -> Period:
@@ -86,11 +83,14 @@ def during(study: Study, period: Period) -> Study:
     control = study.control and _having(study.control, period.holds(study.control.ratings.item_times))
     # A model may have answered long after the people did.
     judged = study.with_models and _having(study.with_models, study.with_models.items.isin(part.items))
-    kept = f"Filtered to the {part.n_items:,} of {count(study.n_items, 'item')} that were last rated {period}."
-    if undated := int(np.isnan(study.ratings.item_times).sum()):
-        kept += f" That leaves out {count(undated, 'item')} with no date."
+    kept = period_in_words(period, part.n_items, study.n_items, int(np.isnan(study.ratings.item_times).sum()))
     # Skips are counted by person alone, so they are unknown for part of the items.
     return replace(part, control=control, with_models=judged).noting(filters=(*study.filters, kept), skips={})
+
+
+def period_in_words(period: Period, inside: int, items: int, undated: int) -> str:
+    kept = f"Filtered to the {inside:,} of {count(items, 'item')} that were last rated {period}."
+    return f"{kept} That leaves out {count(undated, 'item')} with no date." if undated else kept
 
 
 def _having(study: Study, items: Mask) -> Study:

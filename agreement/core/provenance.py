@@ -38,3 +38,5 @@ class Provenance:
     showings: pd.DataFrame | None = field(default=None, compare=False)
     # The headline figure that its project is to reach.
     target: float | None = None
+    # For a sample of a table in a database: the sentence that stands beside each of its figures.
+    sampled: str = ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, renumbered
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, renumbered, tally
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, codes_of
 from agreement.core.kind import Kind
@@ -62,6 +62,44 @@ class Ratings:
         return np.bincount(self.label_codes, minlength=len(self.labels))
 
     @cached_property
+    def compared_per_label(self) -> Ints:
+        return np.bincount(self.label_codes[self.compared], minlength=len(self.labels))
+
+    @cached_property
+    def per_annotator(self) -> Ints:
+        return np.bincount(self.annotator_codes, minlength=len(self.annotators))
+
+    @cached_property
+    def compared_per_annotator(self) -> Ints:
+        return np.bincount(self.annotator_codes[self.compared], minlength=len(self.annotators))
+
+    @cached_property
+    def label_counts(self) -> Sparse:
+        """Annotators by labels: how often each gave each."""
+        return tally(self.annotator_codes, self.label_codes, (len(self.annotators), len(self.labels)))
+
+    @property
+    def items_per_label(self) -> Ints:
+        """The shared items on which anyone gave it."""
+        return np.bincount(self.votes[(self.taken_from or self).per_item > 1].indices, minlength=len(self.labels))
+
+    @property
+    def pairs_per_label(self) -> Floats:
+        """The ratings that those with each label are compared with."""
+        return np.asarray(self.votes.T @ ((self.taken_from or self).per_item - 1))
+
+    @cached_property
+    def size_range(self) -> tuple[int, int]:
+        """The fewest ratings on an item, and the most."""
+        return (int(self.per_item.min()), int(self.per_item.max())) if self.n_items else (0, 0)
+
+    @cached_property
+    def time_range(self) -> tuple[float, float] | None:
+        """The earliest of `item_times` and the latest, if any is known."""
+        known = self.item_times[~np.isnan(self.item_times)]
+        return (float(known.min()), float(known.max())) if len(known) else None
+
+    @cached_property
     def votes(self) -> Sparse:
         """Items by labels: how many annotators gave each."""
         return by_sorted_rows(self.per_item, self.label_codes, len(self.labels))
@@ -102,7 +140,8 @@ class Ratings:
     @property
     def is_balanced(self) -> bool:
         """Every item has the same number of ratings, from whoever."""
-        return bool(self.n_items and np.ptp(self.per_item) == 0)
+        fewest, most = self.size_range
+        return 0 < fewest == most
 
     @cached_property
     def coarse(self) -> "Ratings":

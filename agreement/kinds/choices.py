@@ -34,7 +34,7 @@ class Choices(Kind):
         if ratings.is_a_pair:
             name, design = "cohen_kappa", "There are two annotators"
         elif ratings.is_balanced and ratings.n_shared_items:
-            name, design = "fleiss_kappa", f"Every item has {ratings.per_item[0]} ratings"
+            name, design = "fleiss_kappa", f"Every item has {ratings.size_range[0]} ratings"
         else:
             name, design = NOMINAL_ALPHA, "It allows any number of ratings on an item"
         return Headline(name, f"{design}, and the labels have no order.", name, name)

@@ -40,7 +40,7 @@ class Bootstrap:
     """Resamples patterns, of which at least one is shared. Smoothing can imagine `growth` times their items.
 
     Items with one of the `clusters` are resampled together, and an imaginary item stands for `item_weight` of them.
-    Those items may have `weights`.
+    Those items may have `weights`. Or else they have been dealt already, and `blocks` has each block's patterns.
     """
 
     def __init__(
@@ -51,9 +51,11 @@ class Bootstrap:
         clusters: Ints | None = None,
         item_weight: float = 1,
         weights: Floats | None = None,
+        blocks: Sparse | None = None,
     ) -> None:
         self.patterns, self.options, self.clusters = patterns, options, clusters
         self._growth, self._item_weight = growth, item_weight
+        self._blocks = blocks
         self._amounts = 1.0 if weights is None else weights
 
     def overall(self, build: Callable[[Patterns], Formula]) -> Outcome:
@@ -62,7 +64,8 @@ class Bootstrap:
         with_pseudo, weights = self._smoothing
         formula = build(with_pseudo)
         items, width = self.patterns.items @ self.patterns.shared, sum(term.shape[1] for term in formula.terms)
-        if self.clusters is None and any(items >= many and width > wide for many, wide in _LINEARISED_FROM):
+        can_be_dealt = self.clusters is None and self._blocks is None
+        if can_be_dealt and any(items >= many and width > wide for many, wide in _LINEARISED_FROM):
             return self._linearised(formula, weights)
         terms, pseudo_terms = zip(*(_split(term, len(self.patterns)) for term in formula.terms), strict=True)
         return self._smoothed(formula, terms, [self._item_weight * term for term in pseudo_terms], weights)
@@ -162,6 +165,8 @@ class Bootstrap:
     def _units(self) -> tuple[Sparse | None, Floats]:
         """What is resampled, and how often each occurs: patterns or, past `_BLOCKS` of them, blocks."""
         items = self.patterns.items
+        if self._blocks is not None:
+            return self._blocks, np.ones(self._blocks.shape[0])
         if self.clusters is not None and self.patterns.of_items is not None:
             present, clusters = renumbered(self.clusters)
             size, blocks = min(len(present), _BLOCKS), self._rng(_DEALING).permutation(len(present)) % _BLOCKS

@@ -45,6 +45,10 @@ class Coefficient:
         return self.formula is matching.median_score
 
     @property
+    def is_an_alpha(self) -> bool:
+        return self.name.startswith("krippendorff")
+
+    @property
     def ignores_names(self) -> bool:
         """It needs each item's labels, and not who gave which."""
         return self.formula in (

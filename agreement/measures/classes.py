@@ -34,10 +34,9 @@ def class_results(estimator: Estimator, pooled: Confusion, family: str) -> tuple
     if not study.kind.has_classes:
         return ()
     estimates, rivals = estimator.per_class(family), pooled.closest_rivals()
-    classes, partners = study.ratings.in_classes, study.ratings.per_item - 1
-    pairs = classes.votes.T @ partners
+    classes = study.ratings.in_classes
+    pairs, items = classes.pairs_per_label, classes.items_per_label
     specific = pooled.matches() / np.where(pairs > 0, pairs, np.nan)
-    items = np.bincount(classes.votes[partners > 0].indices, minlength=len(classes.labels))
     # A label in a set is given by a share of the answers, and those shares add up to over 1.
     total = study.kind.number_given(study.ratings)
     return tuple(

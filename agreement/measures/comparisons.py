@@ -4,24 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, entry_rows, pairs_within, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
 from agreement.core.caching import cached_property
-from agreement.core.kind import Kind
 from agreement.core.ratings import Ratings
-from agreement.measures.formula import quotient
+from agreement.measures.group_kappas import GroupKappas
 
 
 @dataclass(frozen=True, eq=False)
-class Comparisons:
-    """A case is one label set against one or more others, which share a weight of 1.
+class Comparisons(GroupKappas):
+    """`group` and `own` have an entry per case; `case`, `other` and `weight` have one per label compared with it."""
 
-    `group` and `own` have an entry per case; `case`, `other` and `weight` have one per label compared with it.
-    """
-
-    kind: Kind
-    n_groups: int
     group: Ints
     own: Ints
     case: Ints
@@ -74,17 +67,6 @@ class Comparisons:
         return self._mean(self.apart)
 
     @cached_property
-    def chance(self) -> Floats:
-        """Each group's mean distance, were its two sides shuffled."""
-        own = self.own_labels
-        distances = self.kind.from_each(own, self.other_labels)
-        return ratio(sums(entry_rows(own), own.data * distances, self.n_groups), self.sizes)
-
-    @cached_property
-    def kappa(self) -> Floats:
-        return (1 - quotient(self.observed, self.chance)).round(12) + 0.0
-
-    @cached_property
     def influence(self) -> Floats:
         """How far each case moves its group's kappa down, times the group's size and its chance distance."""
         expected = self.kind.chance_distances(self.other_labels, self.group, self.own)
@@ -93,33 +75,13 @@ class Comparisons:
         return np.asarray(influence - self._mean(influence)[self.group])
 
     @property
-    def miss(self) -> Floats:
-        """The distance of a typical miss, in each group."""
-        return np.clip(2 * self.chance, 1e-9, 1) if self.kind.gives_partial_credit else np.ones(self.n_groups)
+    def matches(self) -> Floats:
+        exact = self._by_case(self.own[self.case] == self.other) if self.kind.gives_partial_credit else 1 - self.apart
+        return self._mean(exact)
 
-    def table(self, confidence: float) -> pd.DataFrame:
-        """By group: value, low, high, items and raw_agreement."""
-        matches = self._mean(
-            self._by_case(self.own[self.case] == self.other) if self.kind.gives_partial_credit else 1 - self.apart
-        )
-        low, high = self._limits((1 - confidence) / 2)
-        raw = np.where(self.sizes > 0, matches.round(12), np.nan)
-        return pd.DataFrame({"value": self.kappa, "low": low, "high": high, "items": self.sizes, "raw_agreement": raw})
-
-    def _limits(self, tail: float) -> tuple[Floats, Floats]:
-        """Disagreement is bounded as a share of as many trials as would give kappa's large-sample variance.
-
-        An imaginary miss and an imaginary match keep that variance from vanishing in a small group.
-        """
-        spread, miss = sums(self.group, self.influence**2, self.n_groups), self.miss
-        share = (self.observed * self.sizes + miss / 2) / (self.sizes + 1)
-        trials = share * (1 - share) * (self.sizes + 1) ** 2 / (spread + miss**2 / 2)
-        apart = np.clip(self.observed, 0, 1) * trials
-        most, least = (
-            betaincinv(apart + lean, trials - apart + 1 - lean, level) for lean, level in ((0.8, 1 - tail), (0.2, tail))
-        )
-        low, high = (1 - quotient(bound, self.chance) for bound in (most, least))
-        return np.minimum(np.maximum(low, -1), self.kappa).round(12), np.maximum(high, self.kappa).round(12)
+    @property
+    def spread(self) -> Floats:
+        return sums(self.group, self.influence**2, self.n_groups)
 
     def _by_case(self, amounts: Floats | np.ndarray) -> Floats:
         return sums(self.case, self.weight * amounts, len(self.group))

@@ -164,11 +164,6 @@ def shared_item_counts(ratings: Ratings) -> Sparse:
     return sparse.csr_array(rated.T @ rated)
 
 
-def label_counts(ratings: Ratings) -> Sparse:
-    """Annotators by labels: how often each gave each."""
-    return tally(ratings.annotator_codes, ratings.label_codes, (len(ratings.annotators), len(ratings.labels)))
-
-
 def pair_counts(ratings: Ratings) -> tuple[Sparse, Sparse]:
     """Annotators by later annotators: the items that both rated, and those on which they differ."""
     people, who, label = len(ratings.annotators), ratings.annotator_codes, ratings.label_codes

@@ -21,7 +21,7 @@ from agreement.measures.patterns import Patterns
 _MOST_TO_REMATCH = 40
 # In a crowd, patterns that name the annotators are as large as the study, and few coefficients need them.
 _MOST_PATTERNS_KEPT = 500_000
-_VOTES, _RATINGS = "votes", "ratings"
+VOTES, RATINGS = "votes", "ratings"
 
 
 class Estimator:
@@ -40,6 +40,9 @@ class Estimator:
 
     def estimate(self, name: str) -> Estimate:
         return once(self._known, name, lambda: self._compute(lookup(name)))
+
+    def why_not(self, coefficient: Coefficient) -> str | None:
+        return coefficient.why_not(self.study)
 
     def per_class(self, family: str) -> dict[str, Estimate]:
         """Each label in use against the rest, measured by the unweighted coefficient `family`."""
@@ -92,7 +95,7 @@ class Estimator:
     def _basis(self, coefficient: Coefficient) -> str:
         is_a_team = len(self.study.annotators) > 2
         by_votes = self.study.ratings.is_anonymous or (coefficient.ignores_names and is_a_team)
-        return coefficient.units or (_VOTES if by_votes else _RATINGS)
+        return coefficient.units or (VOTES if by_votes else RATINGS)
 
     def _on(self, name: str) -> Bootstrap | None:
         """None if there are no such units."""
@@ -100,9 +103,9 @@ class Estimator:
 
     def _resampled(self, name: str) -> Bootstrap | None:
         ratings, items = self.study.ratings, self.study.item_details
-        if name in (_VOTES, _RATINGS):
+        if name in (VOTES, RATINGS):
             size = 1 if items.clusters is None else len(items.clusters) / len(np.unique(items.clusters))
-            patterns = Patterns.of(ratings, anonymous=name == _VOTES)
+            patterns = Patterns.of(ratings, anonymous=name == VOTES)
             return Bootstrap(patterns, self.options, self._growth, items.clusters, size)
         units = self.study.kind.units(name, ratings, items)
         if not len(units.items):
@@ -114,7 +117,7 @@ class Estimator:
     def _obstacle(self, coefficient: Coefficient) -> str | None:
         if not self.study.n_shared_items:
             return "No item has ratings from two annotators, so there is nothing to compare."
-        if reason := coefficient.why_not(self.study):
+        if reason := self.why_not(coefficient):
             return reason
         return None if self._on(self._basis(coefficient)) else self.study.kind.wording.no_units
 
@@ -124,8 +127,8 @@ class Estimator:
         bootstrap = self._bootstrap(coefficient)
         outcome = bootstrap.overall(coefficient.build_for_resampling)
         is_a_crowd = len(self.study.annotators) > 2 and len(bootstrap.patterns) > _MOST_PATTERNS_KEPT
-        if is_a_crowd and self._basis(coefficient) == _RATINGS:
-            self._bootstraps.pop(_RATINGS, None)
+        if is_a_crowd and self._basis(coefficient) == RATINGS:
+            self._bootstraps.pop(RATINGS, None)
         if coefficient.units:
             return self._result(
                 coefficient, "All that is compared has one label, which leaves nothing to measure.", outcome
@@ -142,11 +145,11 @@ class Estimator:
 
     @cached_property
     def _one_label(self) -> str | None:
-        study, compared = self.study, self.study.ratings.label_codes[self.study.ratings.compared]
-        if (compared != compared[0]).any():
+        study, used = self.study, np.flatnonzero(self.study.ratings.compared_per_label)
+        if len(used) > 1:
             return None
         return (
-            f"Every rating that can be compared is {quote(study.kind.caption(compared[0]))}. Raw agreement is 100%, "
+            f"Every rating that can be compared is {quote(study.kind.caption(used[0]))}. Raw agreement is 100%, "
             "but so is chance agreement, which leaves nothing to measure."
         )
 

@@ -1,8 +1,6 @@
 """Formulas of the six intraclass correlations of Shrout and Fleiss (1979)."""
 
-import numpy as np
-
-from agreement.core.arrays import Floats, tally
+from agreement.core.arrays import Floats, sums, tally
 from agreement.measures.distances import Distance, unit_scores
 from agreement.measures.formula import Formula, as_terms, quotient
 
@@ -15,12 +13,12 @@ def intraclass(distance: Distance, *, model: int, averaged: bool) -> Formula:
     the line. Every item has the same number of ratings.
     """
     patterns = distance.patterns
-    n, k = patterns.items.sum(), patterns.sizes[0]
+    n, k = patterns.items.sum(), patterns.sizes.max()
     scores = unit_scores(patterns)[patterns.label]
-    table = scores.reshape(-1, k)
-    means = table.mean(axis=1)
-    # Model 1 never uses the annotators' own means, so a rating's position can stand in for its annotator.
-    by_position = tally(patterns.pattern, np.arange(len(scores)) % k, (len(patterns), k), scores)
+    means = sums(patterns.pattern, scores) / patterns.sizes
+    variances = sums(patterns.pattern, (scores - means[patterns.pattern]) ** 2) / (k - 1)
+    # Model 1 never uses the annotators' own means, so any column will do for a rating.
+    by_annotator = tally(patterns.pattern, patterns.annotator % k, (len(patterns), k), scores)
 
     def value(items: Floats, squares: Floats, spread: Floats, totals: Floats) -> Floats:
         annotator_means = totals / items
@@ -32,4 +30,4 @@ def intraclass(distance: Distance, *, model: int, averaged: bool) -> Formula:
         total = between_items + lean if averaged else between_items + (k - 1) * error + k * lean
         return quotient(between_items - error, total)
 
-    return Formula(as_terms(np.ones(len(patterns)), means**2, table.var(axis=1, ddof=1), by_position), value)
+    return Formula(as_terms(patterns.shared, means**2 * patterns.shared, variances, by_annotator), value)

@@ -51,12 +51,26 @@ def without_each(ratings: Ratings, patterns: Patterns, coefficient: Coefficient)
     else:  # nearly every item has a pattern of its own, so they are taken a part at a time
         formula, changes, items = coefficient.build(patterns), _swaps_in_parts(ratings, coefficient), patterns.items
     values = _values(formula, changes, items)
-    if coefficient.name.startswith("krippendorff"):
-        # Alpha draws its chance pairs without replacement, from fewer ratings now.
-        sizes, pairable = ratings.per_item[ratings.item_codes], int(ratings.compared.sum())
-        left = pairable - sums(ratings.annotator_codes, (sizes > 1) * 1 + (sizes == 2), people)
-        values = 1 - (1 - values) * ratio(pairable, pairable - 1) * ratio(left - 1, left)
+    if coefficient.is_an_alpha:
+        in_pairs = sums(ratings.annotator_codes, (ratings.per_item == 2)[ratings.item_codes], people)
+        pairable = int(ratings.compared_per_annotator.sum())
+        values = _on_fewer_ratings(values, pairable, pairable - ratings.compared_per_annotator - in_pairs)
     return values.round(12) + 0.0
+
+
+def after_changes(patterns: Patterns, coefficient: Coefficient, changes: Sparse) -> Floats:
+    """The coefficient once each row of `changes` is added to the patterns' items."""
+    formula = coefficient.build(patterns)
+    values = _values(formula, _sums(changes, formula), patterns.items)
+    if coefficient.is_an_alpha:
+        pairable = patterns.sizes * patterns.shared
+        values = _on_fewer_ratings(values, patterns.items @ pairable, patterns.items @ pairable + changes @ pairable)
+    return values.round(12) + 0.0
+
+
+def _on_fewer_ratings(alphas: Floats, pairable: float, left: Floats) -> Floats:
+    """Alpha draws its chance pairs without replacement, from fewer ratings now."""
+    return np.asarray(1 - (1 - alphas) * ratio(pairable, pairable - 1) * ratio(left - 1, left))
 
 
 def _swaps(ratings: Ratings, patterns: Patterns, coefficient: Coefficient) -> tuple[Formula, list[Sparse], Ints]:

@@ -1,8 +1,10 @@
 """Items reduced to their distinct rating patterns, which is all that any coefficient needs."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agreement.core.arrays import Floats, Ints, Mask, Sparse, by_sorted_rows, entry_rows, pairs_within, ranges, tally
 from agreement.core.caching import cached_property
@@ -21,7 +23,8 @@ class Patterns:
     pattern: Ints
     annotator: Ints
     label: Ints
-    items: Ints  # how many real items show each pattern
+    # How many real items show each pattern. Those that stand in for sums may have any weight.
+    items: NDArray[Any]
     n_annotators: int
     # The kind of the labels. Smoothing needs a second label to disagree about, so it has at least two.
     kind: Kind
@@ -39,7 +42,7 @@ class Patterns:
         if anonymous:
             annotator = _seats(sizes).astype(np.int32)
             label = (np.sort(pattern * np.int64(n_labels) + label) % n_labels).astype(np.int32)
-        kind = _with_two_labels(ratings.kind)
+        kind = with_two_labels(ratings.kind)
         return cls(pattern, annotator, label, np.bincount(of_items), len(ratings.annotators), kind, of_items)
 
     @classmethod
@@ -47,7 +50,7 @@ class Patterns:
         """From counts alone: `items[i]` items each got the votes in row i, which has a column for each label."""
         votes, sizes = votes.sorted_indices(), votes.sum(axis=1).astype(np.int64)
         pattern, label = np.repeat(np.arange(len(sizes)), sizes), np.repeat(votes.indices, votes.data.astype(np.int64))
-        return cls(pattern, _seats(sizes), label, items, int(sizes.max()), _with_two_labels(kind))
+        return cls(pattern, _seats(sizes), label, items, int(sizes.max()), with_two_labels(kind))
 
     def __len__(self) -> int:
         return len(self.items)
@@ -102,5 +105,5 @@ def _seats(sizes: Ints) -> Ints:
     return ranges(np.zeros_like(sizes), sizes)
 
 
-def _with_two_labels(kind: Kind) -> Kind:
+def with_two_labels(kind: Kind) -> Kind:
     return kind if len(kind.answers) > 1 else kind.with_a_second_answer()

@@ -38,7 +38,7 @@ def pseudo_items(
     kinds = np.array([kind / kind.sum() for kind in (agreement, ~agreement)])
     mass = np.array((_CLASS_MASSES if patterns.kind.has_classes else _MEASUREMENT_MASSES)[method]) @ kinds
 
-    shared_items = patterns.items * patterns.shared
+    shared_items = patterns.items.clip(0) * patterns.shared
     donors = rng.choice(len(patterns), len(copy), p=shared_items / shared_items.sum())
     sizes = patterns.sizes[donors]
     shape = np.repeat(np.arange(len(copy)), sizes)

@@ -16,7 +16,6 @@ from agreement.project.view import Selection, View
 from agreement.review.advice import shortfall_doubt
 from agreement.review.basis import needing_another_look
 from agreement.review.findings.people import drift_findings
-from agreement.review.trends.timeline import timeline_of
 
 Topic = Literal["reading", "target", "trend", "findings", "decisions", "deliveries"]
 _MOST_DELIVERIES_NAMED = 3
@@ -51,7 +50,7 @@ def status_of(project: Project, batch: Batch | None = None) -> Status:
         view = batch.view(Selection(question))
     except InputError as error:
         return Status(matters=(Matter("reading", str(error)),))
-    timeline = timeline_of(view)
+    timeline = view.timeline()
     weeks = timeline.periods.dropna(subset="value")
     matters = [*_deliveries(project), *_below_target(weeks, view.target), *_findings(view), *_decisions(project, batch)]
     shown = question if batch.questions[1:] else ""

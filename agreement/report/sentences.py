@@ -107,8 +107,8 @@ def against_gold(gold: Gold) -> str:
         f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
         f"{percent(accuracy.value)} are {gold.study.kind.wording.right} "
         f"({level(accuracy.confidence)} interval "
-        f"{percent(accuracy.low)} to {percent(accuracy.high)})."
-    )
+        f"{percent(accuracy.low)} to {percent(accuracy.high)}). {gold.study.provenance.sampled}"
+    ).rstrip()
 
 
 def votes_on(item: ItemVotes) -> str:
@@ -138,8 +138,8 @@ def sources_of(labels: pd.DataFrame) -> str:
 
 def data_card(summary: Summary) -> str:
     """A paragraph for a data card or a paper. It names nobody."""
-    study, headline, sizes = summary.study, summary.headline, summary.study.ratings.per_item
-    each = f"{sizes.min():,}" if study.ratings.is_balanced else f"{sizes.min():,} to {sizes.max():,}"
+    study, headline, (fewest, most) = summary.study, summary.headline, summary.study.ratings.size_range
+    each = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     parts = [
         f"{team_of(study).capitalize()} gave {count(study.n_ratings, 'rating')} to "
         f"{count(study.n_items, 'item')} ({each} per item), using {study.kind.described()}.",

@@ -14,7 +14,7 @@ from agreement.core.ratings import Ratings
 from agreement.core.study import Study
 from agreement.measures.bands import BandsName, band_in
 from agreement.measures.catalogue import lookup
-from agreement.measures.confusion import label_counts, shared_item_counts
+from agreement.measures.confusion import shared_item_counts
 from agreement.review.gold import Gold
 
 
@@ -45,7 +45,7 @@ def by_reason(not_applicable: Mapping[str, str]) -> dict[str, list[str]]:
 
 def label_count_table(ratings: Ratings, most_annotators: int, most_labels: int) -> pd.DataFrame:
     """The busiest annotators by the most used labels, in their usual order. Other labels make one column."""
-    counts = label_counts(ratings)
+    counts = ratings.label_counts
     people = _largest(counts.sum(axis=1), most_annotators)
     return mix_table(counts[people], [ratings.annotators[code] for code in people], ratings, most_labels)
 

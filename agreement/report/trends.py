@@ -6,7 +6,6 @@ from agreement.core.phrases import figure, level, quote, span
 from agreement.report.as_json import finding_keys, strict_json, study_keys
 from agreement.report.plain_text import columns, laid_out, section
 from agreement.review.analysis import Analysis
-from agreement.review.trends.timeline import timeline_of
 from agreement.review.trends.trend import Trend
 
 
@@ -19,7 +18,7 @@ def trend_json(trend: Trend, analysis: Analysis) -> str:
             "periods": periods.to_dict("records"),
             "findings": [finding_keys(one) for one in trend.findings],
             "target": analysis.study.provenance.target,
-            "undated_items": timeline_of(analysis, trend.by).undated_items,
+            "undated_items": analysis.timeline(trend.by).undated_items,
             "notes": trend.notes,
             "question": study_keys(analysis.study),
             "interval": asdict(analysis.options),
@@ -45,7 +44,7 @@ def trend_text(trend: Trend, analysis: Analysis) -> str:
         [
             trend.answer,
             *section("Findings", [f"{rank}. {one.message}" for rank, one in enumerate(trend.findings, 1)]),
-            *section(f"{timeline_of(analysis, trend.by).title} on {quote(study.name)}, by {trend.by}", [table]),
+            *section(f"{analysis.timeline(trend.by).title} on {quote(study.name)}, by {trend.by}", [table]),
             *section("Notes", [*study.filters, *reasons, *trend.notes]),
         ]
     )

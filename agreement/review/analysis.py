@@ -16,6 +16,8 @@ from agreement.review.annotators import Team
 from agreement.review.causes import Causes
 from agreement.review.disagreements import Disagreements
 from agreement.review.gold import Gold
+from agreement.review.trends.periods import By
+from agreement.review.trends.timeline import Timeline
 
 
 class Analysis(Estimator):
@@ -27,8 +29,23 @@ class Analysis(Estimator):
         self.team = Team(self)
         self.causes = Causes(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
-        # What the trend and the search for drift have worked out. They come later than this module.
+        self._timelines: dict[By, Timeline] = {}
+        # What the search for drift has worked out. It comes later than this module.
         self.over_time: dict[object, Any] = {}
+
+    @property
+    def sample(self) -> "Analysis":
+        """For whatever needs single ratings. It is another only where the ratings stay in a database."""
+        return self
+
+    def confusion_of(self, first: str | None, second: str | None = None) -> Confusion:
+        return Confusion(self.study.ratings.in_classes, first, second) if first else self.confusion
+
+    def timeline(self, by: By = "week") -> Timeline:
+        return once(self._timelines, by, lambda: self._new_timeline(by))
+
+    def _new_timeline(self, by: By) -> Timeline:
+        return Timeline(self.study, self.options, by)
 
     @property
     def headline(self) -> Estimate:
@@ -62,11 +79,11 @@ class Analysis(Estimator):
     def shown_confusion(self) -> Confusion:
         """For a report: a pair keeps its own rows and columns, and a larger team is pooled."""
         pair = natural_order(list(self.study.annotators))
-        return Confusion(self.study.ratings.in_classes, *pair) if self.study.ratings.is_a_pair else self.confusion
+        return self.confusion_of(*pair) if self.study.ratings.is_a_pair else self.confusion
 
     @cached_property
     def gold(self) -> Gold:
-        return Gold(self.study, self.options.confidence)
+        return Gold(self.sample.study, self.options.confidence)
 
     @property
     def graded(self) -> Gold | None:
@@ -74,7 +91,7 @@ class Analysis(Estimator):
 
     @cached_property
     def not_applicable(self) -> dict[str, str]:
-        reasons = {name: COEFFICIENTS[name].why_not(self.study) for name in self._offered}
+        reasons = {name: self.why_not(COEFFICIENTS[name]) for name in self._offered}
         return {name: reason for name, reason in reasons.items() if reason and name != self.choice.name}
 
     @property

@@ -13,6 +13,7 @@ from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.confusion import against_the_rest
 from agreement.measures.estimates import Estimator
+from agreement.measures.group_kappas import GroupKappas
 from agreement.measures.intervals import IntervalOptions
 
 _LEAN_RISK = 0.05
@@ -29,6 +30,10 @@ class Team:
         return Comparisons.against_the_rest(self.study.ratings)
 
     @cached_property
+    def kappas(self) -> GroupKappas:
+        return self.comparisons
+
+    @cached_property
     def confusions(self) -> pd.DataFrame:
         return against_the_rest(self.study.ratings, self.comparisons)
 
@@ -36,7 +41,7 @@ class Team:
     def agreement(self) -> pd.DataFrame:
         """By annotator: value, low, high, items and raw_agreement."""
         names = pd.Index(self.study.annotators, name="annotator")
-        return self.comparisons.table(self._estimator.options.confidence).set_axis(names)
+        return self.kappas.table(self._estimator.options.confidence).set_axis(names)
 
     def estimate(self, annotator: str) -> Estimate:
         value, low, high, items, _ = self.agreement.loc[annotator].to_numpy().tolist()
@@ -94,7 +99,7 @@ class Team:
             team_without=self.without_each,
             overused=self._leans(1),
             underused=self._leans(-1),
-            ratings=np.bincount(study.ratings.annotator_codes),
+            ratings=study.ratings.per_annotator,
             skips=[study.provenance.skips.get(name, 0) for name in study.annotators],
             median_seconds=self.median_seconds,
         )
@@ -116,7 +121,7 @@ class Team:
 
     def busiest(self, most: int) -> Ints:
         """Those with most shared items, in their usual order."""
-        return np.sort(np.argsort(-self.comparisons.sizes, kind="stable")[:most])
+        return np.sort(np.argsort(-self.kappas.sizes, kind="stable")[:most])
 
 
 def pair_table(study: Study, confidence: float) -> pd.DataFrame:

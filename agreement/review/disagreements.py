@@ -112,6 +112,10 @@ class Disagreements:
         """Two answers of several parts can be written differently and still match in every part."""
         return self.split > 0 if self.study.kind.has_parts else np.diff(self.study.ratings.votes.indptr) > 1
 
+    @property
+    def n_disputed(self) -> int:
+        return int(self.disputed.sum())
+
     @cached_property
     def _faults(self) -> pd.DataFrame:
         kind = self.study.kind

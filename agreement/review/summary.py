@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Unpack
 
 import pandas as pd
 
@@ -10,9 +9,9 @@ from agreement.core.estimate import Estimate
 from agreement.core.machine import meanwhile
 from agreement.core.provenance import Repeats
 from agreement.core.study import Study
-from agreement.measures.bands import BandsName, band_in, bands_named
+from agreement.measures.bands import BandsName, band_in
 from agreement.measures.classes import ClassResult
-from agreement.measures.intervals import IntervalKeywords, IntervalOptions
+from agreement.measures.intervals import IntervalOptions
 from agreement.review.advice import Advice, advise
 from agreement.review.analysis import Analysis
 from agreement.review.causes import Cause
@@ -59,18 +58,6 @@ class Summary:
         In a project with a target, it says whether the headline meets that, and is None for other figures.
         """
         return band_in(self.study, estimate, self.bands)
-
-
-def summarize(study: Study, *, bands: BandsName = "landis-koch", **interval: Unpack[IntervalKeywords]) -> Summary:
-    """The headline, advice, findings, classes and every coefficient, as the dashboard shows them.
-
-    >>> from agreement import from_counts
-    >>> summary = summarize(from_counts([[20, 5], [10, 15]]))
-    >>> summary.headline.name, summary.band(summary.headline), summary.advice.action
-    ('cohen_kappa', 'fair', 'read_disagreements')
-    """
-    bands_named(bands)
-    return summary_of(Analysis(study, IntervalOptions(**interval)), bands)
 
 
 def summary_of(analysis: Analysis, bands: BandsName) -> Summary:

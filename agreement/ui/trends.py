@@ -11,7 +11,7 @@ from agreement.core.phrases import count, figure, level, natural_key
 from agreement.project.view import View
 from agreement.report import figures
 from agreement.review.trends.periods import PERIODS, By
-from agreement.review.trends.timeline import Timeline, timeline_of
+from agreement.review.trends.timeline import Timeline
 from agreement.review.trends.trend import Trend, trend_of, why_undated
 from agreement.ui import display, headline, trends_markers
 from agreement.ui.session import session
@@ -48,7 +48,7 @@ def over_time(view: View) -> None:
     title, control = st.columns([3, 1], vertical_alignment="bottom")
     with control.container(horizontal_alignment="right"):
         by = _period_chosen(view)
-    trend, timeline = trend_of(view, by), timeline_of(view, by)
+    trend, timeline = trend_of(view, by), view.timeline(by)
     opening.markdown(f"**{plain(trend.answer)}**")
 
     title.header("The team")
@@ -70,7 +70,7 @@ def _period_chosen(view: View) -> By:
     days = days_of(view.whole)
     is_short = days.start and days.end and 0 < (days.end - days.start).days < _DAYS_FOR_WEEKS
     # A project that dates ratings by their export has a day's work only once a week.
-    usual: By = "day" if is_short and len(timeline_of(view, "day").starts) > 2 else "week"
+    usual: By = "day" if is_short and len(view.timeline("day").starts) > 2 else "week"
     chosen = st.segmented_control(
         "Period",
         PERIODS,

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import study_of, synthetic_spans
+from helpers import study_of
 from scipy.stats import hypergeom
 
 import agreement
@@ -139,14 +139,7 @@ def test_a_sheet_without_its_stamp_is_read_by_the_seed_given():
         audited(STUDY, sheet)
 
 
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        (lambda: study_of({"a": [number / 8 for number in range(30)]}, scale="interval"), "continuous"),
-        (lambda: agreement.read(synthetic_spans(0, items=3)), "cannot hold spans"),
-    ],
-)
-def test_what_no_sheet_can_hold_leaves_the_audit_open(make, cause):
-    clause, audit = audited(make(), None)
-    assert (clause.name, clause.outcome, cause in clause.reason, audit) == ("audit", "inconclusive", True, None)
+def test_what_no_sheet_can_hold_leaves_the_audit_open():
+    clause, audit = audited(study_of({"a": [number / 8 for number in range(30)]}, scale="interval"), None)
+    assert (clause.name, clause.outcome, "continuous" in clause.reason, audit) == ("audit", "inconclusive", True, None)
     assert (clause.title, clause.requirement, clause.items) == ("Audit", "no plan", 0)

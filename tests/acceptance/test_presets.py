@@ -15,7 +15,9 @@ def test_a_flawless_delivery_of_any_kind_can_meet_it(preset):
     sheet["label"] = ["xy"[int(item) % 2] for item in sheet["item"]]
     assert agreement.accept(labels, terms, audit=sheet).verdict == "accept"
     spans = agreement.read(synthetic_spans(0, items=3)).kind
-    assert (preset.terms(spans).audit, preset.terms(spans).agreement.at_least) == (None, preset.floor)
+    assert preset.terms(spans).audit == preset.audit
+    scores = study_of({"a": [number / 8 for number in range(30)]}, scale="interval").kind
+    assert (preset.terms(scores).audit, preset.terms(scores).agreement.at_least) == (None, preset.floor)
 
 
 def test_a_stricter_one_costs_more():

@@ -109,9 +109,9 @@ def test_a_new_upload_is_offered_the_earlier_settings():
     assert labelled(app.multiselect, "The whole scale, from low to high").value == ["low", "mid", "high"]
 
 
-def test_an_export_of_polygons_says_so_and_keeps_what_was_loaded():
-    polygons = '<annotations><image name="a.jpg"><polygon label="x" points="0,0;1,1;0,1"/></image></annotations>'
-    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), polygons, "marks.xml")
+def test_an_export_of_lines_says_so_and_keeps_what_was_loaded():
+    lines = '<annotations><image name="a.jpg"><polyline label="x" points="0,0;1,1;0,1"/></image></annotations>'
+    app = upload(upload(start(), ",a,b\na,20,5\nb,10,15\n"), lines, "marks.xml")
     assert "Read and kept: 1 on 1 item" in words(app)
     assert visit(app, "overview").metric[0].value == "0.40"
 

@@ -68,10 +68,9 @@ def assemble(counted: Counted) -> Study:
 
 
 def _code_labels(counted: Counted, remarks: Remarks) -> Coding:
-    given, spellings = counted.coded("answer")
+    given, uses = counted.coded("answer")[0], counted.uses("answer")
     edited, key = label_editor(counted), counted.key
     on_offer = {key(label): label for label in filter(None, map(edited, counted.merged.export.labels or ()))}
-    uses = pd.Series(np.bincount(given), spellings)
     export = counted.merged.export
     kind, places = settle_scale(
         uses, counted.options, [*on_offer.values()], remarks, export.typed, is_pulled=bool(export.task_link)

@@ -26,7 +26,7 @@ def give_blanks_their_label(counted: Counted) -> Counted:
     label, answers = counted.options.blank_label, counted.answers["answer"]
     if not label or not (blank := answers == "").any():
         return counted
-    note = f"{count(int(blank.sum()), 'blank')} read as {quote(label)}."
+    note = f"{count(counted.number(blank), 'blank')} read as {quote(label)}."
     return counted.with_column("answer", answers.mask(blank, label)).noting(note)
 
 
@@ -75,6 +75,6 @@ def leave_out_nameless(counted: Counted) -> Counted:
     for column in ("item", "annotator"):
         cells = counted.answers[column]
         if (nameless := cells.eq("") | cells.str.isspace()).any():
-            warning = f"{count(int(nameless.sum()), 'rating')} left out for having no {column}."
+            warning = f"{count(counted.number(nameless), 'rating')} left out for having no {column}."
             counted = counted.leaving_out(f"no_{column}", nameless).warning(warning)
     return counted

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from agreement.core.arrays import tally
 from agreement.core.phrases import listing, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.clean.scales import usual_order
@@ -71,10 +70,9 @@ def _about_annotators(study: Study) -> Iterator[str]:
     classes = study.ratings.by_class
     if not (study.kind.has_classes and study.n_shared_items):
         return
-    used = tally(classes.annotator_codes, classes.label_codes, (len(classes.annotators), len(classes.labels))).sign()
+    used = classes.label_counts.sign()
     shared_labels = used @ (used.sum(axis=0) > 1).astype(np.float64)
-    ratings = np.bincount(classes.annotator_codes, minlength=len(classes.annotators))
-    alone = (shared_labels == 0) & (np.diff(used.indptr) > 1) & (ratings >= 10)
+    alone = (shared_labels == 0) & (np.diff(used.indptr) > 1) & (classes.per_annotator >= 10)
     if alone.any():
         names = quoted(study.annotators[code] for code in np.flatnonzero(alone))
         yield f"Nobody else uses any label of {names}. If they spell the same labels differently, rename them."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from agreement.core.kind import Kind
@@ -15,6 +16,8 @@ from agreement.kinds.choices import Choices
 
 # Whose answers are wanted: the team's, alone or with further ones, or everyone's on the control tasks.
 Scope = Literal["team", "with models", "with chosen votes", "controls"]
+# A database gives each distinct answer once, with the number of its rows in this column.
+ROWS = "rows"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,6 +62,14 @@ class Counted:
 
     def distinct(self, column: str) -> list[str]:
         return list(self.coded(column)[1])
+
+    def number(self, chosen: "pd.Series[bool]") -> int:
+        return int((self.answers[ROWS][chosen] if ROWS in self.answers else chosen).sum())
+
+    def uses(self, column: str) -> "pd.Series[int]":
+        """How often each distinct cell occurs."""
+        codes, distinct = self.coded(column)
+        return pd.Series(np.bincount(codes, self.answers.get(ROWS)).astype(np.int64), distinct)
 
     def with_column(self, column: str, cells: "pd.Series[str]") -> "Counted":
         known = {name: codes for name, codes in self.known_codes.items() if name != column}

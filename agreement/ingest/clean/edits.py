@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from agreement.core.errors import InputError
@@ -24,9 +23,8 @@ def edit_annotators(counted: Counted) -> Counted:
 
 def merge_annotators_spellings(counted: Counted) -> Counted:
     key = labels.spelling_key if counted.options.merge_spellings else labels.whole_number
-    people, names = counted.coded("annotator")
     notes: list[str] = []
-    respelled = labels.merged_spellings(pd.Series(np.bincount(people), names), key, "annotator", notes)
+    respelled = labels.merged_spellings(counted.uses("annotator"), key, "annotator", notes)
     if any(old != new for old, new in respelled.items()):
         counted = counted.with_column("annotator", counted.answers["annotator"].map(respelled))
     return counted.noting(*notes)
@@ -78,7 +76,7 @@ def _edited(
     before = {cell: members(cell) for cell in counted.distinct(column)}
     after = {cell: filter(None, (new.get(key(one), one) for one in own)) for cell, own in before.items()}
     cells = counted.answers[column].map({cell: SET_SEPARATOR.join(dict.fromkeys(own)) for cell, own in after.items()})
-    changed, dropped = int(((cells != counted.answers[column]) & (cells != "")).sum()), int((cells == "").sum())
+    changed, dropped = counted.number((cells != counted.answers[column]) & (cells != "")), counted.number(cells == "")
     counted = counted.with_column(column, cells).leaving_out(f"dropped_{noun}", cells == "")
 
     met = {key(one) for own in before.values() for one in own}

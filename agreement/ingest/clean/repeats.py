@@ -24,13 +24,17 @@ def leave_out_repeats(counted: Counted) -> Counted:
     other_repeats = again.drop_duplicates(KEY, keep="first" if rule == "latest" else "last")
     changed = int(again.assign(answer=again["answer"].map(counted.key)).groupby(KEY)["answer"].nunique().gt(1).sum())
     by_row = f"{why_by_row}, the one {'lowest' if rule == 'latest' else 'highest'} in the file"
-    remark = (
-        f"{count(int(lost.sum()), 'rating')} left out because the same annotator rated the item again, "
-        f"in {count(changed, 'case')} with another label; {by_row if why_by_row else f'the {rule}'} counts."
-    )
+    remark = repeats_in_words(int(lost.sum()), changed, by_row if why_by_row else f"the {rule}")
     counted = counted.leaving_out("repeat", lost.reindex(counted.answers.index, fill_value=False))
     counted = replace(counted, other_repeats=other_repeats)
     return counted.warning(remark) if changed else counted.noting(remark)
+
+
+def repeats_in_words(lost: int, changed: int, which_counts: str) -> str:
+    return (
+        f"{count(lost, 'rating')} left out because the same annotator rated the item again, "
+        f"in {count(changed, 'case')} with another label; {which_counts} counts."
+    )
 
 
 def _repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, str | None]:

@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element
 from agreement.core.items import IMAGE_SIZE
 from agreement.core.phrases import quoted
 from agreement.ingest.export.export import Export
-from agreement.ingest.export.setting_aside import aside_warning
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.tools.authors import names_can_stand
 from agreement.ingest.tools.cvat_frames import Mark, dump_of, named_frames, named_images, names_taken_for_one
@@ -45,7 +44,7 @@ def read(documents: Sequence[Document], export: Export) -> None:
             shapes += sum(mark.tag not in ("tag", "box") for mark, _ in marks)
             export.add(name, assignees[export.part], answers)
     if shapes:
-        export.warnings_on["boxes"].append(aside_warning("shapes", "regions", shapes))
+        export.warnings_on["boxes"].append(f"Not in this figure: other shapes ({shapes:,}). They are under “shapes”.")
     if sources := names_taken_for_one(dumps):
         export.remarks.warnings.append(
             f"The files name different videos, {quoted(sources)}, and their frames were matched by number. "

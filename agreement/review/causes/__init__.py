@@ -92,7 +92,7 @@ class Causes:
     @property
     def sampling(self) -> str | None:
         if self._sample.n_items == self._study.n_shared_items:
-            return None
+            return self._study.provenance.sampled or None
         return (
             f"Strictness, words and slices rest on a random {self._sample.n_items:,} of the "
             f"{count(self._study.n_shared_items, 'shared item')}. The lists of items cover them all."

@@ -18,7 +18,6 @@ from agreement.core.phrases import listing, quoted
 from agreement.core.ratings import NOBODY_IS_NAMED, Ratings
 from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
-from agreement.measures.confusion import label_counts
 from agreement.measures.contrasts import Contrast, kappa_contrast
 from agreement.review.causes.cause import SEARCH_RISK, CannotSearchError, Cause, random_items
 from agreement.review.causes.grouping import NO_CAMP, PairTable, likeliest_camps
@@ -67,7 +66,7 @@ class _Pairs:
     def of(cls, ratings: Ratings) -> "_Pairs":
         sides, kind = np.array(pairs_within(ratings.item_codes)), ratings.kind
         sides = sides[:, ~ratings.earns_nothing[sides].all(axis=0)]
-        people, labels, mixes = ratings.annotator_codes[sides], ratings.label_codes[sides], label_counts(ratings)
+        people, labels, mixes = ratings.annotator_codes[sides], ratings.label_codes[sides], ratings.label_counts
         chance = sum(kind.chance_distances(mixes, people[side], labels[1 - side]) for side in (0, 1)) / np.float64(2)
         items = ratings.item_codes[sides[0]]
         return cls(kind, len(ratings.annotators), items, people, labels, kind.distances(*labels), np.asarray(chance))

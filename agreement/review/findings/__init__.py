@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from agreement.review.analysis import Analysis
 from agreement.review.disagreements import ItemQuery
 from agreement.review.findings import causes, labels, people, position, sample
-from agreement.review.findings.finding import Finding
+from agreement.review.findings.finding import Finding, as_sampled
 
 __all__ = ["Finding", "findings_of", "flags_of", "items_behind"]
 
@@ -18,27 +18,39 @@ def _checks(analysis: Analysis, *, searches: bool) -> Iterator[Finding]:
     yield from sample.doubtful_reading(analysis)
     yield from sample.single_label(analysis)
     yield from sample.changed_answers(analysis)
-    about_people = list(people.about_people(analysis))
-    slips = [one for one in about_people if one.code in _SLIPS]
-    yield from slips
-    yield from causes.camps(analysis)
-    yield from (one for one in about_people if one not in slips)
-    yield from position.leaning_to_a_position(analysis)
-    yield from labels.shared_mistake(analysis)
+    part = analysis.sample
+    can_be_searched = bool(part.study.n_shared_items)
+    about_people = list(people.about_people(part)) if can_be_searched else []
+    if can_be_searched:
+        yield from as_sampled(_on_people_and_gold(part, about_people), part.study)
     yield from labels.prevalence_paradox(analysis)
     yield from labels.usual_fault(analysis)
     yield from labels.weak_class(analysis)
+    if can_be_searched:
+        yield from as_sampled(_on_causes(part, about_people, searches=searches), part.study)
+    yield from sample.small_sample(analysis)
+    yield from sample.unchecked_annotators(analysis)
+
+
+def _on_people_and_gold(analysis: Analysis, about_people: list[Finding]) -> Iterator[Finding]:
+    yield from (one for one in about_people if one.code in _SLIPS)
+    yield from causes.camps(analysis)
+    yield from (one for one in about_people if one.code not in _SLIPS)
+    yield from position.leaning_to_a_position(analysis)
+    yield from labels.shared_mistake(analysis)
+
+
+def _on_causes(analysis: Analysis, about_people: list[Finding], *, searches: bool) -> Iterator[Finding]:
     yield from labels.class_boundary(
         analysis, [one.labels for one in analysis.causes.better_schemes] if searches else ()
     )
     if searches:
         yield from causes.label_scheme(analysis)
+        slipped = {name for one in about_people if one.code in _SLIPS for name in one.annotators}
         weak = {name for one in about_people if one.code == "weak_annotator" for name in one.annotators}
-        yield from causes.strictness(analysis, {name for one in slips for name in one.annotators}, weak)
+        yield from causes.strictness(analysis, slipped, weak)
         yield from causes.hard_words(analysis)
         yield from causes.hard_slice(analysis)
-    yield from sample.small_sample(analysis)
-    yield from sample.unchecked_annotators(analysis)
 
 
 def findings_of(analysis: Analysis, *, searches: bool = True) -> tuple[Finding, ...]:

@@ -8,7 +8,7 @@ from scipy.special import bdtr
 from agreement.core.arrays import Floats, Ints, entry_rows, looked_up, ratio, sums
 from agreement.core.phrases import count, listing, quoted
 from agreement.core.ratings import Ratings
-from agreement.measures.confusion import label_counts, pair_counts
+from agreement.measures.confusion import pair_counts
 from agreement.review.causes.camps import Camps
 from agreement.review.findings.finding import PER_CHECK_RISK, Finding
 
@@ -128,7 +128,7 @@ class _Pairs:
         together = (ratings.items_holding(own[0]) & ratings.items_holding(own[1]))[ratings.item_codes]
         mixes = [np.bincount(ratings.label_codes[one & together], minlength=len(ratings.labels)) for one in own]
         pair_chance = 1 - mixes[0] @ mixes[1] / self.items[pair] ** 2
-        usual = label_counts(ratings)[members].toarray()
+        usual = ratings.label_counts[members].toarray()
         rest = ratio(ratings.per_label - usual.sum(axis=0), ratings.n_ratings - usual.sum())
         skill_of_rest = float(1 - ratio(self._rate_among[pair], 1 - rest @ rest))
         outside = self._outside[:, pair]

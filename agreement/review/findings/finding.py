@@ -1,10 +1,11 @@
 """One thing that a reader of the batch should know."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from agreement.core.phrases import quoted
+from agreement.core.study import Study
 
 # The chance that luck alone raises a check somewhere in a batch. The six checks on people share 5%.
 PER_CHECK_RISK = 0.05 / 6
@@ -33,3 +34,9 @@ class Finding:
 
 def same_for(others: Sequence[str]) -> str:
     return f" Flagged for the same reason: {quoted(others)}." if others else ""
+
+
+def as_sampled(findings: Iterable[Finding], study: Study) -> Iterator[Finding]:
+    """Each says so, if the study is a sample."""
+    note = study.provenance.sampled
+    return (replace(one, evidence=f"{one.evidence} {note}") if note else one for one in findings)

@@ -44,7 +44,7 @@ def prevalence_paradox(analysis: Analysis) -> Iterator[Finding]:
         raw >= _HIGH_RAW and displayed(overall.value) <= WELL_POSED and raw - overall.value >= _PARADOX_GAP
     ):
         return
-    uses = np.bincount(study.ratings.label_codes[study.ratings.compared])
+    uses = study.ratings.compared_per_label
     label, share = study.labels[uses.argmax()], uses.max() / uses.sum()
     if share >= _DOMINANT:
         yield Finding(

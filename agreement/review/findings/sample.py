@@ -40,7 +40,7 @@ def no_overlap(analysis: Analysis) -> Iterator[Finding]:
 
 def single_label(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    used = np.flatnonzero(np.bincount(study.ratings.label_codes[study.ratings.compared]))
+    used = np.flatnonzero(study.ratings.compared_per_label)
     if len(used) == 1 and study.kind.answers_recur:
         label = study.labels[used[0]]
         yield Finding(
@@ -71,11 +71,10 @@ def small_sample(analysis: Analysis) -> Iterator[Finding]:
 
 def unchecked_annotators(analysis: Analysis) -> Iterator[Finding]:
     study = analysis.study
-    checked = study.ratings.annotator_codes[study.ratings.compared]
-    unchecked = np.bincount(checked, minlength=len(study.annotators)) == 0
+    unchecked = study.ratings.compared_per_annotator == 0
     if study.n_shared_items and unchecked.any() and not study.ratings.is_anonymous:
         names = tuple(study.annotators[code] for code in np.flatnonzero(unchecked))
-        ratings = count(int(unchecked[study.ratings.annotator_codes].sum()), "rating")
+        ratings = count(int(study.ratings.per_annotator[unchecked].sum()), "rating")
         yield Finding(
             code="unchecked_annotator",
             title=f"The figure says nothing about {count(len(names), 'annotator')}",

@@ -19,10 +19,14 @@ PERIODS: tuple[By, ...] = get_args(By)
 _FIRST_MONDAY = 4
 
 
-def first_days(ratings: Ratings, by: str) -> Floats:
-    """For each item, the first day of the period of its last rating, in days since 1970 (UTC). NaN if undated."""
+def refuse_other_periods(by: str) -> None:
     if by not in PERIODS:
         raise InputError(f"A trend goes by {listing(PERIODS, joiner='or')}, not by {by!r}.")
+
+
+def first_days(ratings: Ratings, by: str) -> Floats:
+    """For each item, the first day of the period of its last rating, in days since 1970 (UTC). NaN if undated."""
+    refuse_other_periods(by)
     days = np.floor(ratings.item_times / DAY)
     is_dated = np.isfinite(days)
     whole = days[is_dated].astype(np.int64)

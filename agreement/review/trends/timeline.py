@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.core.arrays import renumbered
-from agreement.core.caching import cached_property, once
+from agreement.core.caching import cached_property
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import count, listing
 from agreement.core.study import Study
@@ -17,10 +17,9 @@ from agreement.measures.catalogue import lookup
 from agreement.measures.comparisons import Comparisons
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
-from agreement.review.analysis import Analysis
 from agreement.review.trends.periods import By, periods_of, split
 
-_FIGURES = ["items", "value", "low", "high"]
+FIGURES = ["items", "value", "low", "high"]
 
 
 class Timeline:
@@ -37,7 +36,7 @@ class Timeline:
         rows = [
             {"start": start, **_row(part.estimate(part.study.headline_choice.name))} for start, part in self._parts()
         ]
-        return pd.DataFrame(rows, columns=["start", *_FIGURES, "coefficient", "undefined"])
+        return pd.DataFrame(rows, columns=["start", *FIGURES, "coefficient", "undefined"])
 
     @property
     def title(self) -> str:
@@ -59,13 +58,11 @@ class Timeline:
         """Each label against the rest, in the periods where it was given: label, then as `periods`."""
         rows = []
         for start, part in self._parts() if self.study.kind.has_classes else ():
-            ratings = part.study.ratings
-            classes = ratings.by_class
-            items = np.bincount(classes.votes[ratings.per_item > 1].indices, minlength=len(classes.labels))
-            with_label = dict(zip(classes.labels, items.tolist(), strict=True))
+            classes = part.study.ratings.by_class
+            with_label = dict(zip(classes.labels, classes.items_per_label.tolist(), strict=True))
             for label, estimate in part.per_class(part.study.headline_choice.class_family).items():
                 rows.append({"label": label, "start": start, **_row(estimate), "items": with_label[label]})
-        return pd.DataFrame(rows, columns=["label", "start", *_FIGURES, "coefficient", "undefined"])
+        return pd.DataFrame(rows, columns=["label", "start", *FIGURES, "coefficient", "undefined"])
 
     @cached_property
     def per_annotator(self) -> pd.DataFrame:
@@ -74,10 +71,10 @@ class Timeline:
         period = self._of_items[ratings.item_codes]
         counted = ratings.informative & (period < n_periods)
         if ratings.is_anonymous or not counted.any():
-            return pd.DataFrame(columns=["annotator", "start", *_FIGURES])
+            return pd.DataFrame(columns=["annotator", "start", *FIGURES])
         cells, group = renumbered(ratings.annotator_codes[counted].astype(np.int64) * n_periods + period[counted])
         comparisons = replace(Comparisons.against_the_rest(ratings, counted), n_groups=len(cells), group=group)
-        table = comparisons.table(self.options.confidence)[_FIGURES]
+        table = comparisons.table(self.options.confidence)[FIGURES]
         table.insert(0, "annotator", pd.Index(ratings.annotators).take(cells // n_periods))
         table.insert(1, "start", pd.Index(self.starts).take(cells % n_periods))
         return table
@@ -93,11 +90,6 @@ class Timeline:
             yield start, Estimator(part, self.options)
 
 
-def timeline_of(analysis: Analysis, by: By = "week") -> Timeline:
-    timeline: Timeline = once(analysis.over_time, by, lambda: Timeline(analysis.study, analysis.options, by))
-    return timeline
-
-
 def _row(estimate: Estimate) -> dict[str, object]:
-    figures = {name: getattr(estimate, name) for name in _FIGURES}
+    figures = {name: getattr(estimate, name) for name in FIGURES}
     return {**figures, "coefficient": estimate.name, "undefined": estimate.undefined}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Unpack
 
 import pandas as pd
 
@@ -11,13 +10,13 @@ from agreement.core.errors import InputError
 from agreement.core.phrases import count, displayed, figure, span
 from agreement.core.study import Study
 from agreement.ingest.values.times import OPEN_DATES
-from agreement.measures.intervals import IntervalKeywords, IntervalOptions
 from agreement.review.analysis import Analysis
 from agreement.review.findings import Finding
+from agreement.review.findings.finding import as_sampled
 from agreement.review.findings.people import drift_findings
 from agreement.review.findings.weekly_drift import weekly_drift_of
 from agreement.review.trends.periods import By, period_name
-from agreement.review.trends.timeline import Timeline, timeline_of
+from agreement.review.trends.timeline import Timeline
 
 _ENOUGH_ITEMS_EACH = 600
 _NEEDS_DATES = (
@@ -55,23 +54,22 @@ class Trend:
         return self.answer
 
 
-def trend(study: Study, by: By = "week", **interval: Unpack[IntervalKeywords]) -> Trend:
-    """The headline in each "day", "week" or "month", and any lasting change in the team or in one person.
-
-    An item belongs to the day of its last rating, in UTC, and weeks start on Monday. Raises `InputError` if no rating
-    has a date.
-    """
-    return trend_of(Analysis(study, IntervalOptions(**interval)), by)
-
-
 def trend_of(analysis: Analysis, by: By = "week") -> Trend:
-    timeline = timeline_of(analysis, by)
+    timeline = analysis.timeline(by)
     if not timeline.starts:
         raise InputError(why_undated(analysis.study))
-    findings = drift_findings(analysis)
-    answer = " ".join(filter(None, [_what_changed(analysis, timeline, findings), _latest(timeline)]))
-    notes = (*timeline.notes, *_on_few_items(analysis, findings))
-    return Trend(by=by, periods=timeline.periods, findings=findings, answer=answer, notes=notes, _timeline=timeline)
+    part = analysis.sample
+    findings = tuple(as_sampled(drift_findings(part), part.study))
+    answer = [_what_changed(part, timeline, findings), part.study.provenance.sampled, _latest(timeline)]
+    notes = (*timeline.notes, *_on_few_items(part, findings))
+    return Trend(
+        by=by,
+        periods=timeline.periods,
+        findings=findings,
+        answer=" ".join(filter(None, answer)),
+        notes=notes,
+        _timeline=timeline,
+    )
 
 
 def why_undated(study: Study) -> str:

@@ -1,0 +1,116 @@
+"""The ratings that count, as Ibis tables of item, annotator, label and day. Annotators and labels are codes."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import ibis
+
+from agreement.core.period import Period
+from agreement.core.provenance import Repeats
+from agreement.ingest.sources.databases import SqlTable
+from agreement.warehouse.census import Codes
+from agreement.warehouse.columns import Columns, text_of
+
+# DuckDB works on this machine, where it joins this many rows within its limit on memory.
+ROWS_IN_A_SLICE = 13_000_000
+Ordering = Literal["time", "place"]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    source: SqlTable
+    # The rows of one question, as they are stored.
+    table: Any
+    columns: Columns
+    codes: Codes
+    n_rows: int
+    # Which repeat counts, and what puts them in order. With no ordering there are no repeats.
+    repeats: Repeats = "latest"
+    ordered_by: tuple[Ordering, ...] = ()
+    period: Period = field(default_factory=Period)
+    annotators: Collection[int] = ()
+
+    def slices(self) -> Iterator["Slice"]:
+        """Each holds whole items."""
+        number = -(-self.n_rows // ROWS_IN_A_SLICE) if self.source.engine == "duckdb" else 1
+        rows = self._selected()
+        for place in range(number):
+            yield self._slice(rows.filter(dealt(rows.item, number) == place) if number > 1 else rows)
+
+    def of_items(self, items: Collection[object]) -> Any:
+        rows = self._selected(with_content=True)
+        return self._slice(rows.filter(rows.item.isin(list(items)))).counted
+
+    def _selected(self, *, with_content: bool = False) -> Any:
+        table, columns = self.table, self.columns
+        chosen = {
+            "item": columns.item(table),
+            "has_item": columns.has_item(table),
+            "annotator_text": text_of(table[columns.annotator]),
+            "label_text": text_of(table[columns.label]),
+        }
+        if columns.time:
+            chosen["time"] = columns.moment(table)
+        if "place" in self.ordered_by:
+            chosen["place"] = place_in(self.source, table, columns)
+        if with_content and columns.content:
+            chosen["content"] = text_of(table[columns.content])
+        rows = table.select(**chosen)
+        return rows.filter(rows.has_item).drop("has_item")
+
+    def _slice(self, rows: Any) -> "Slice":
+        given = _with_codes(_with_codes(rows, "annotator", self.codes.annotators), "label", self.codes.labels)
+        counted = self._without_repeats(given) if self.ordered_by else given
+        if self.period:
+            dated = with_days(counted)
+            starts = [dated.day >= self.period.start] if self.period.start else []
+            counted = dated.filter(*starts, *([dated.day <= self.period.end] if self.period.end else [])).drop("day")
+        if self.annotators:
+            counted = counted.filter(counted.annotator.isin(list(self.annotators)))
+        return Slice(given, counted)
+
+    def _without_repeats(self, given: Any) -> Any:
+        direction = ibis.desc if self.repeats == "latest" else ibis.asc
+        window = ibis.window(group_by=["item", "annotator"], order_by=[direction(name) for name in self.ordered_by])
+        ranked = given.mutate(rank=ibis.row_number().over(window))
+        return ranked.filter(ranked.rank == 0).drop("rank")
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """`given` still has the repeats, and the ratings that the filters leave out."""
+
+    given: Any
+    counted: Any
+
+
+def with_days(rows: Any) -> Any:
+    """An item belongs, with all its ratings, to the day of its last one."""
+    days = rows.group_by("item").agg(day=rows.time.max().date())
+    return rows.join(days, "item")
+
+
+def dealt(values: Any, hands: int) -> Any:
+    """A hash only deals items into groups. It never decides that two are one."""
+    return (values.hash() % hands).abs()
+
+
+def keeps_its_order(source: SqlTable) -> bool:
+    return source.engine == "duckdb"
+
+
+def place_in(source: SqlTable, table: Any, columns: Columns) -> Any:
+    """A row's place in its table. Where rows have no order it is a lot, drawn the same way every time."""
+    if keeps_its_order(source):
+        return ibis.row_number()
+    cells = (columns.item(table), table[columns.annotator], table[columns.label])
+    return ibis.literal(" ").join([text_of(one) for one in cells]).hash()
+
+
+def _with_codes(rows: Any, role: str, codes: Mapping[str, int]) -> Any:
+    """The lookup is written into the query as two lists, since a table of ours could not be read only."""
+    texts, numbers = ibis.literal(list(codes), "array<string>"), ibis.literal(list(codes.values()), "array<int32>")
+    places = ibis.range(0, len(codes)).unnest().name("place").as_table()
+    lookup = places.select(**{f"{role}_text": texts[places.place], role: numbers[places.place]})
+    return rows.join(lookup, f"{role}_text").drop(f"{role}_text")
