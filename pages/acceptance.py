@@ -5,11 +5,14 @@ import streamlit as st
 from agreement.core.errors import InputError
 from agreement.project.cases import DeliveryCase
 from agreement.ui import attachments, auditing, deliveries, navigation, terms_form, verdict
+from agreement.ui.guard import NEEDS_FILES, needs
 from agreement.ui.session import session
 from agreement.ui.terms_owner import owner_for
 from agreement.ui.text import plain
 
 st.title("Acceptance")
+if session().table:
+    needs(NEEDS_FILES)
 case, evidence = deliveries.chosen_case(), None
 if case and auditing.draw(case):
     st.stop()

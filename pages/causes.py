@@ -7,13 +7,13 @@ from agreement.ui import causes, display
 from agreement.ui.guard import current_view
 
 st.title("Causes")
-view = current_view()
+view = current_view(of_a_table="sample")
 
 causes.answer(view)
 causes.searches(view)
 display.download(lambda: cause_table(view.causes.found), "causes")
 
-if view.causes.sampling:
+if view.causes.sampling and not view.study.provenance.sampled:
     st.caption(view.causes.sampling)
 with st.expander("How the searches work"):
     st.markdown(

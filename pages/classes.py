@@ -10,14 +10,14 @@ from agreement.measures.classes import class_table
 from agreement.report import figures, sentences
 from agreement.review.subsets import within_classes, without_dominant
 from agreement.ui import display
-from agreement.ui.guard import current_view, needs
+from agreement.ui.guard import current_view, needs, sample_of
 from agreement.ui.text import plain
 
 MOST_PLOTTED = 30
 CHOSEN = "Only chosen classes"
 
 st.title("Classes")
-view = current_view()
+view = current_view(of_a_table="every row")
 if not view.study.kind.has_classes:
     needs("This page needs classes, and these labels are continuous scores. Confusion shows them in ranges.")
 answer, families = st.empty(), view.class_families
@@ -75,6 +75,7 @@ display.table(
 if not kind.answers_recur:
     st.stop()
 st.header("Agreement on a subset")
+view = sample_of(view)
 rule = st.radio(
     "Keep",
     ["All but the easy majority", CHOSEN],

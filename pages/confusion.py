@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from agreement.measures.confusion import Cells, Confusion
+from agreement.measures.confusion import Cells
 from agreement.report import figures, sentences, tables
 from agreement.ui import display
 from agreement.ui.guard import current_view
@@ -15,7 +15,7 @@ USUAL_LABELS, MOST_LABELS, MOST_BESIDE_ITEMS = 20, 150, 8
 POOLED, PAIR, REST = "Everyone, pooled", "A pair", "One against the rest"
 
 st.title("Confusion")
-view = current_view()
+view = current_view(of_a_table="every row")
 classes = view.study.ratings.in_classes
 answer = st.empty()
 
@@ -33,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Show", get_args(Cells), format_func=str.capitalize, key="cells", persist_state="session"
     )
 
-confusion = Confusion(classes, first, second) if first else view.confusion
+confusion = view.confusion_of(first, second)
 answer.markdown(plain(sentences.worst_confusion(confusion)))
 if not confusion.counts.nnz:
     st.stop()
@@ -69,11 +69,9 @@ with chart_area:
 with item_area:
     if cell:
         row, column = labels[cell[0]], labels[cell[1]]
-        pairs = confusion.pairs_in(row, column)
-        items = view.disagreements.ranked(pairs > 0)
-        items = items[(-pairs[items]).argsort(kind="stable")]
-        st.markdown(f"**{plain(sentences.cell_of(confusion, row, column, len(items)))}**")
-        item_list(view, items, f"{key} {cell}", per_page=5 if beside else 10)
+        found = view.in_cell(confusion, row, column)
+        st.markdown(f"**{plain(sentences.cell_of(confusion, row, column, len(found.items)))}**  \n{found.remark}")
+        item_list(found.view, found.items, f"{key} {cell}", per_page=5 if beside else 10)
 
 with item_area if beside and not cell else st.container():
     if len(confusion.ranked_pairs) > 1:

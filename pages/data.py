@@ -11,6 +11,7 @@ from agreement.ui import (
     adding,
     connecting,
     data_summary,
+    databases,
     display,
     examples,
     intake,
@@ -27,19 +28,21 @@ from agreement.ui.text import plain
 state = session()
 batch, project = state.on_data_page, None if state.draft else state.project
 
-if batch is None:
+is_empty = batch is None and state.table is None
+if is_empty:
     st.title("Can these labels be trusted?")
     st.markdown("Upload an annotation export to see how far its annotators agree, where they do not, and what to do.")
 else:
     st.title("Data")
 saved = state.store.batches.listed()
-more = ["Examples"] if batch else []
+more = [] if is_empty else ["Examples"]
 if saved:
     more.append("Saved batches" if state.store.path else "Recent batches")
 connection = project.connection if project else None
 first = "Refresh" if connection else "Add an export" if project else "Upload files"
 tabs = st.tabs(
-    [first, f"Connect to {LABEL_STUDIO.title}", "Type a table of counts", *more], key=f"intake {state.uploads}"
+    [first, f"Connect to {LABEL_STUDIO.title}", "Connect to a database", "Type a table of counts", *more],
+    key=f"intake {state.uploads}",
 )
 with tabs[0]:
     if project and connection:
@@ -49,6 +52,8 @@ with tabs[0]:
 with tabs[1]:
     connecting.connect(LABEL_STUDIO)
 with tabs[2]:
+    databases.connect()
+with tabs[3]:
     intake.typed_counts()
 if saved:
     with tabs[-1]:
@@ -68,11 +73,13 @@ with st.container():
             st.button("Go back to it", on_click=state.dismiss, type="primary" if state.doubt else "secondary")
             if state.doubt:
                 st.button("Load the new one anyway", on_click=state.confirm)
-with tabs[3] if batch else st.container():
-    if batch is None:
+with st.container() if is_empty else tabs[4]:
+    if is_empty:
         st.header("Or try an example")
     examples.offer()
 if batch is None:
+    if state.table:
+        databases.page(state.table)
     display.load_charting()
     st.stop()
 

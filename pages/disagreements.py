@@ -10,10 +10,10 @@ from agreement.ui.items import item_list
 from agreement.ui.session import session
 
 st.title("Disagreements")
-view = current_view()
+view = current_view(of_a_table="every row")
 study, state = view.study, session()
 
-disputed = int(view.disagreements.disputed.sum())
+disputed = view.disagreements.n_disputed
 if not study.kind.has_classes:
     st.markdown(f"Of {count(study.n_shared_items, 'shared item')}, those whose scores lie furthest apart come first.")
 else:
@@ -33,7 +33,8 @@ if state.wanted_items:
     item_filters.preset(state.wanted_items)
     state.wanted_items = None
 query = item_filters.draw(view, in_a_row=True)
-items = view.disagreements.find(query)
+found = view.found(query)
+items = found.items
 
 
 def decide(item: str | None) -> None:
@@ -45,11 +46,13 @@ def decide(item: str | None) -> None:
 with st.container(horizontal=True, vertical_alignment="center"):
     if query != ItemQuery():
         st.markdown(f"**{count(len(items), 'item')} found**")
-    if st.button("Decide these items", type="primary", disabled=not len(items)):
+    if found.remark:
+        st.caption(found.remark)
+    if state.batch and st.button("Decide these items", type="primary", disabled=not len(items)):
         decide(None)
-    if st.button("Final labels"):
+    if state.batch and st.button("Final labels"):
         st.session_state[item_filters.TAB_KEY] = item_filters.FINAL
         navigation.go_to("decide")
     if (connection := sending.connection()) and st.button(f"Send to {connection.tool.title}"):
         sending.go_there()
-item_list(view, items, repr(query), decide=decide)
+item_list(found.view, items, repr(query), decide=decide if state.batch else None)

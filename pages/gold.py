@@ -15,7 +15,7 @@ MOST_PLOTTED, MOST_LABELS = 30, 24
 PEOPLE, CLASSES, SHARED = "By annotator", "By class", "Agreed and wrong"
 
 st.title("Gold")
-view = current_view(needs_overlap=False)
+view = current_view(needs_overlap=False, of_a_table="sample")
 gold = view.gold
 
 with st.container():

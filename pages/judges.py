@@ -16,7 +16,7 @@ from agreement.ui.text import plain
 HUMANS = {"experts": "Experts", "skilled": "Skilled annotators", "crowd": "A crowd"}
 
 st.title("Judges")
-view = current_view(needs_overlap=False, needs_names=True)
+view = current_view(needs_overlap=False, needs_names=True, of_a_table="sample")
 answer = st.container()
 with st.container(horizontal=True):
     labelling.models(view.study)

@@ -16,7 +16,7 @@ from agreement.ui.text import plain
 MOST_ANNOTATORS = 20
 
 st.title("Overview")
-view = current_view(needs_overlap=False)
+view = current_view(needs_overlap=False, of_a_table="every row")
 study, bands = view.study, session().bands
 
 state = session()

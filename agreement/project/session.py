@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -38,11 +38,16 @@ from agreement.project.store import Store
 from agreement.project.view import Selection
 from agreement.review.disagreements import ItemQuery
 
+if TYPE_CHECKING:
+    from agreement.project.connected import ConnectedTable
+
 
 @dataclass
 class Session:
     store: Store
     batch: Batch | None = None
+    # In place of a batch, a table that stays in its database.
+    table: "ConnectedTable | None" = None
     # An upload that cannot be read yet. It replaces `batch` only once it can, so a bad file loses nothing.
     draft: Batch | None = None
     draft_terms: Source | None = None
@@ -86,6 +91,10 @@ class Session:
     @property
     def on_data_page(self) -> Batch | None:
         return self.draft or self.batch
+
+    @property
+    def loaded(self) -> "Batch | ConnectedTable | None":
+        return self.batch or self.table
 
     @property
     def project(self) -> Project | None:
@@ -184,12 +193,16 @@ class Session:
     def open(self, saved: SavedBatch | SavedProject | None) -> None:
         self._take(lambda: self.store.open(saved))
 
+    def connect(self, table: "ConnectedTable") -> None:
+        self.open(None)
+        self.table, self.uploads = table, self.uploads + 1
+
     def open_project(self, project: Project, known: ProjectReading | None = None) -> None:
         self._take(lambda: self.store.open_project(project, known))
 
     def _take(self, opened: Callable[[], tuple[Batch | None, Contract]]) -> None:
         self.dismiss()
-        self.images, self.period = {}, Period()
+        self.images, self.period, self.table = {}, Period(), None
         self._remember_terms()
         try:
             self.batch, self.contract = opened()
@@ -260,6 +273,7 @@ class Session:
         """Change how the batch on the Data page is read."""
         self.refusal = None
         if (current := self.on_data_page) is None:
+            self.table = self.table and self.table.with_options(replace(self.table.options, **changes))
             return
         changed = current.with_options(replace(current.options, **changes))
         # Settings for a question that the files lack are pointed out until the visitor next sets something.
@@ -272,7 +286,7 @@ class Session:
             self.batch = changed
 
     def amend_labels(self, question: str, **changes: Any) -> None:
-        if batch := self.on_data_page:
+        if batch := self.on_data_page or self.table:
             current = batch.options.for_question(question)
             own = {name: getattr(current, name) for name in vars(LabelOptions())} | changes
             self.amend(questions={**batch.options.questions, question: LabelOptions(**own)})
@@ -304,7 +318,7 @@ class Session:
                 self.store, self.unsaved = Store(None), str(error)
                 self.contract = self.store.add(batch, self.contract, self.batch, edited=self.draft_is_an_edit)
         self.contract = replace(self.contract, terms_file=self.draft_terms or self.contract.terms_file)
-        self.batch, self.draft, self.draft_terms = batch, None, None
+        self.batch, self.table, self.draft, self.draft_terms = batch, None, None, None
 
 
 def is_toml(source: Source) -> bool:

@@ -7,16 +7,19 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
+from agreement.core.arrays import Ints
 from agreement.core.caching import cached_property, once
 from agreement.core.estimate import Estimate
 from agreement.core.machine import in_background
 from agreement.core.period import Period, days_of, during, latest_weeks
 from agreement.core.study import Study
+from agreement.measures.confusion import Confusion
 from agreement.measures.estimates import Estimator
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.analysis import Analysis
 from agreement.review.annotators import pair_table
 from agreement.review.consensus import Consensus, ConsensusMethod
+from agreement.review.disagreements import ItemQuery
 from agreement.review.findings import Finding, findings_of
 from agreement.review.judges import Judgement, Panel, compare_judges
 from agreement.review.model_differences import ModelComparison
@@ -38,6 +41,15 @@ class Selection:
     period: Period = field(default_factory=Period)
 
 
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Items, by their places in a view. `remark` says so if they are not all that there are."""
+
+    view: "View"
+    items: Ints
+    remark: str = ""
+
+
 class View(Analysis):
     """The filtered study."""
 
@@ -49,12 +61,28 @@ class View(Analysis):
         if selection.annotators and not present:
             part = part.keep_ratings(np.zeros(part.n_ratings, dtype=bool))
         super().__init__(part, selection.interval)
-        self.whole, self.period, self.target = whole, selection.period, whole.provenance.target
+        self._begin(whole, selection.period)
+
+    def _begin(self, whole: Study, period: Period) -> None:
+        self.whole, self.period, self.target = whole, period, whole.provenance.target
         # Widgets whose choices depend on the data are keyed by this, and start afresh with it.
         self.key = uuid4().hex
         self._judged: dict[float, list[Judgement]] = {}
         self._compared: dict[tuple[str, str], ModelComparison] = {}
         self._consensus: dict[ConsensusMethod | None, Consensus] = {}
+
+    @property
+    def sample(self) -> "View":
+        return self
+
+    def found(self, query: ItemQuery) -> Found:
+        return Found(self, self.disagreements.find(query))
+
+    def in_cell(self, confusion: Confusion, row: str, column: str) -> Found:
+        """The items that add most to it come first."""
+        pairs = confusion.pairs_in(row, column)
+        items = self.disagreements.ranked(pairs > 0)
+        return Found(self, items[(-pairs[items]).argsort(kind="stable")])
 
     @property
     def searches_at_once(self) -> bool:

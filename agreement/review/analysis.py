@@ -27,7 +27,6 @@ class Analysis(Estimator):
         self.confusion = Confusion(study.ratings.in_classes)
         self.disagreements = Disagreements(study)
         self.team = Team(self)
-        self.causes = Causes(self)
         self._classes: dict[str, tuple[ClassResult, ...]] = {}
         self._timelines: dict[By, Timeline] = {}
         # What the search for drift has worked out. It comes later than this module.
@@ -37,6 +36,10 @@ class Analysis(Estimator):
     def sample(self) -> "Analysis":
         """For whatever needs single ratings. It is another only where the ratings stay in a database."""
         return self
+
+    @cached_property
+    def causes(self) -> Causes:
+        return Causes(self)
 
     def confusion_of(self, first: str | None, second: str | None = None) -> Confusion:
         return Confusion(self.study.ratings.in_classes, first, second) if first else self.confusion

@@ -9,6 +9,7 @@ from agreement.core.study import Study
 from agreement.ingest.clean.checks import named_like_models
 from agreement.ingest.clean.scales import edited_order, usual_order
 from agreement.ingest.layouts.stretches import has_stretches
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.answers import PATH_SEPARATOR
 from agreement.ingest.values.labels import are_numbers, natural_order
 from agreement.kinds.marked import MARKS
@@ -19,7 +20,7 @@ from agreement.ui.controls import bound, choice
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-_SCALES = {
+SCALES = {
     "nominal": "Unordered classes",
     "ordinal": "Ordered (ordinal)",
     "interval": "Scores (interval)",
@@ -48,7 +49,7 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
     marks = read_as if read_as in MARKS else None
     # A table's start and end may be marks that people chose, or clips that they were given.
     is_open = any(has_stretches(table.table.columns) for table in batch.tables)
-    scales = _SCALES | (_STRETCHES if is_open else {})
+    scales = SCALES | (_STRETCHES if is_open else {})
     scales |= _RANKINGS if scale == "rankings" or batch.tables else {}
     scale = scale if scale in scales else "nominal"
     deepest = max((label.count(PATH_SEPARATOR) + 1 for label in batch.labels(question, edited=False)), default=1)
@@ -86,7 +87,13 @@ def scale_and_sampling(batch: Batch, question: str) -> None:
     elif marks and views.DRAWINGS[MARKS[marks].scale].is_on_an_image:
         pictures.uploader()
     elif not marks and scale not in _UNORDERED:
-        _label_order(batch, question, scale)
+        label_order(
+            options,
+            list(batch.labels(question, edited=True)),
+            question,
+            scale,
+            is_listed=bool(batch.reading.merged.export.labels),
+        )
 
 
 def models(study: Study) -> None:
@@ -129,9 +136,9 @@ def _mark_models(question: str, names: list[str]) -> None:
         state.notices.append("At least one annotator must be a human.")
 
 
-def _label_order(batch: Batch, question: str, scale: str) -> None:
-    order = edited_order(batch.options.for_question(question))
-    labels = list(batch.labels(question, edited=True))
+def label_order(options: ReadOptions, labels: list[str], question: str, scale: str, *, is_listed: bool = False) -> None:
+    """`is_listed` says that the file has its labels in order already."""
+    order = edited_order(options)
     if not labels or len(labels) > _MOST_LABELS_TO_ORDER:
         return
     numeric = are_numbers(labels)
@@ -146,5 +153,5 @@ def _label_order(batch: Batch, question: str, scale: str) -> None:
         select_all=False,
         placeholder="Pick the lowest label first",
         help="Type in any point that was on offer and that nobody used: weights span the whole scale.",
-        **bound("order", order or (labels if numeric or batch.reading.merged.export.labels else []), reorder),
+        **bound("order", order or (labels if numeric or is_listed else []), reorder),
     )

@@ -23,21 +23,23 @@ _FORMATS: dict[ReportFormat, tuple[str, str]] = {
 def offer(view: View) -> None:
     state = session()
     batch, bands, store = state.batch, state.bands, state.store
-    if batch is None:
+    origin = Origin(state.table.name, frozenset()) if state.table else batch and Origin.of(batch.reading.files)
+    if not origin:
         return
 
     def report() -> Report:
-        return report_on(Origin.of(batch.reading.files), [view], bands, pseudonymise=hidden)
+        return report_on(origin, [view], bands, pseudonymise=hidden)
 
     def written(kind: ReportFormat) -> bytes:
         return REPORT_WRITERS[kind](report())
 
     def summary() -> str:
+        assert batch
         return one_page(report(), progress_of(store, batch, view))
 
     with export_menu.section(export_menu.REPORT):
         entries = st.container(gap="xxsmall")
-        hidden = st.toggle(
+        hidden = view.sample is view and st.toggle(
             "Pseudonymise the report",
             key="pseudonymise",
             bind="query-params",
@@ -46,7 +48,10 @@ def offer(view: View) -> None:
         )
     ending = "-pseudonymised" if hidden else ""
     with entries:
-        display.file_button("One-page summary (prints on A4)", f"agreement-summary{ending}.html", summary, "tertiary")
+        if batch:
+            display.file_button(
+                "One-page summary (prints on A4)", f"agreement-summary{ending}.html", summary, "tertiary"
+            )
         for kind, (title, suffix) in _FORMATS.items():
             display.file_button(title, f"agreement-report{ending}.{suffix}", partial(written, kind), "tertiary")
         if hidden:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import streamlit as st
 
+from agreement.core.errors import InputError
 from agreement.core.phrases import count, quote, shorten
 from agreement.project.database import StorageError
 from agreement.project.saved_batches import DeletedError, SavedBatch
@@ -30,6 +31,11 @@ def kept() -> Iterator[None]:
     try:
         yield
     except (StorageError, DeletedError) as error:
+        st.error(plain(str(error)))
+    except InputError as error:
+        if not state.table:
+            raise
+        # Any part of a page may ask the database, and find it gone.
         st.error(plain(str(error)))
     finally:
         state.keep_in_step()

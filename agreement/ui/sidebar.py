@@ -26,6 +26,9 @@ def draw() -> None:
     if state.batch and state.batch.questions:
         with st.sidebar:
             state.selection = _selection(state.batch)
+    elif state.table and state.table.questions:
+        with st.sidebar:
+            state.selection = _on_the_table()
     with st.container():
         if not st.session_state.get(_RECALLED) and address.has_filters():
             st.info("The filters in this page's address were for other data, so none are set.")
@@ -52,6 +55,23 @@ def _selection(batch: Batch) -> Selection:
         key = f"annotators {batch.upload_id}"
         annotators = st.multiselect("Annotators", study.annotators, placeholder="Everyone", key=key)
     return Selection(question, tuple(annotators), _metadata(study, batch.upload_id), _settings(), period)
+
+
+def _on_the_table() -> Selection:
+    table = session().table
+    assert table
+    st.markdown(f"**{plain(shorten(table.name, 60))}**")
+    question = st.selectbox("Question", table.questions) if table.questions[1:] else table.questions[0]
+    try:
+        with st.spinner("The database is adding up the ratings", show_time=True):
+            study = table.study(question)
+    except InputError:  # the page says why
+        return Selection(question, interval=_settings())
+    period = periods.picker(study)
+    annotators = st.multiselect(
+        "Annotators", study.annotators, placeholder="Everyone", key=f"annotators {table.upload_id}"
+    )
+    return Selection(question, tuple(annotators), (), _settings(), period)
 
 
 def _recall_filters(batch: Batch, study: Study) -> None:

@@ -1,10 +1,11 @@
 """Controls for renaming, merging and dropping labels and annotators."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import streamlit as st
 
 from agreement.core.phrases import quote
+from agreement.ingest.options import ReadOptions
 from agreement.ingest.values.answers import SET_SEPARATOR
 from agreement.ingest.values.labels import natural_order
 from agreement.project.batch import Batch
@@ -19,25 +20,35 @@ _SWITCHES = {
     "keep_control_tasks": "Count control tasks as ordinary items",
     "pool_grids": "Read each row of a rating grid as an item, not as a question",
 }
+_FOR_TABLES = ("merge_spellings", "na_is_missing")
 
 
 def panel(batch: Batch, question: str) -> None:
-    options, state = batch.options.for_question(question), session()
+    def names() -> tuple[Iterable[str], Iterable[str]]:
+        labels = {one for label in batch.labels(question, edited=False) for one in label.split(SET_SEPARATOR)}
+        return labels, batch.reading.counted(question).answers["annotator"].unique()
+
+    controls(batch.options.for_question(question), question, names)
+
+
+def controls(options: ReadOptions, question: str, names: Callable[[], tuple[Iterable[str], Iterable[str]]]) -> None:
+    """`names` gives the labels and the annotators, once the panel is open."""
+    state = session()
     expander = st.expander("Rename, merge or drop; repeats and NA", key="tidying", on_change="rerun")
     if not expander.open:
         return
     with expander:
-        members = {one for label in batch.labels(question, edited=False) for one in label.split(SET_SEPARATOR)}
+        labels, annotators = names()
         _edits(
             "label",
-            natural_order(list(members)),
+            natural_order(list(labels)),
             options.rename_labels or {},
             options.drop_labels or (),
             lambda renames, drops: state.amend_labels(question, rename_labels=renames, drop_labels=drops),
         )
         _edits(
             "annotator",
-            natural_order(list(batch.reading.counted(question).answers["annotator"].unique())),
+            natural_order(list(annotators)),
             options.rename_annotators or {},
             options.drop_annotators or (),
             lambda renames, drops: state.amend(rename_annotators=renames or None, drop_annotators=drops or None),
@@ -53,7 +64,8 @@ def panel(batch: Batch, question: str) -> None:
         )
         st.text_input("A blank means", placeholder="No answer", help="On a sheet of ticks, type no.", **blank)
         for name, title in _SWITCHES.items():
-            st.toggle(title, **bound(name, getattr(options, name)))
+            if state.on_data_page or name in _FOR_TABLES:
+                st.toggle(title, **bound(name, getattr(options, name)))
 
 
 def _edits(

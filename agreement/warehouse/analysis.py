@@ -15,6 +15,7 @@ from agreement.core.study import Study
 from agreement.measures.confusion import Confusion
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.analysis import Analysis
+from agreement.review.causes import Causes
 from agreement.review.disagreements import Disagreements, ItemVotes
 from agreement.review.trends.periods import By
 from agreement.review.trends.timeline import Timeline
@@ -53,17 +54,19 @@ class TableAnalysis(SumsEstimator, Analysis):
     def __init__(self, question: Question, options: IntervalOptions) -> None:
         Analysis.__init__(self, question.study, options)
         self.question = question
-        self._sample = Analysis(question.sample, options)
         self._confusions: dict[tuple[str, str | None], Confusion] = {}
         self._fetched: dict[object, Study] = {}
         self.confusion = self._as_confusion(self._pooled())
         self.disagreements = _Disputed(self)
         self.team = SummedTeam(self)
-        self.causes = self._sample.causes
 
-    @property
+    @cached_property
     def sample(self) -> Analysis:
-        return self._sample
+        return Analysis(self.question.sample, self.options)
+
+    @cached_property
+    def causes(self) -> Causes:
+        return self.sample.causes
 
     @cached_property
     def headline_by_repeats(self) -> dict[Repeats, Estimate]:

@@ -83,7 +83,7 @@ class Columns:
             return cells.cast("timestamp")
         if cells.type().is_numeric():
             seconds = (cells > 10 * _LATEST).ifelse(cells / 1000, cells)
-            return seconds.between(_EARLIEST, _LATEST).ifelse(seconds, None).floor().as_timestamp("s")
+            return seconds.between(_EARLIEST, _LATEST).ifelse(seconds, None).floor().cast("int64").cast("timestamp")
         texts = text_of(cells).strip()
         return texts.re_search(_ISO_TIME).ifelse(texts, None).cast("timestamp('UTC')")
 

@@ -30,7 +30,7 @@ def most_disputed(rows: Rows, whole: Study, wanted: Sequence[Given] = (), *, inc
         items = items if include_agreed else items.filter(items.split > 0)
         for labels, annotator in wanted:
             giving = [_.label.isin(list(labels)), *([] if annotator is None else [_.annotator == annotator])]
-            items = items.semi_join(parts.ratings.filter(*giving).select("item"), "item")
+            items = items.join(parts.ratings.filter(*giving).select("item").distinct(), "item")
         return _first(items.select("item", "split", "size"))
 
     candidates = pd.concat([rows.source.fetch(ranked(one)) for one in rows.slices()])

@@ -45,7 +45,7 @@ class TableReading:
     source: SqlTable
     given: ReadOptions
     companions: dict[Role, Files] = field(default_factory=dict)
-    _questions: dict[str, Question] = field(default_factory=dict, init=False)
+    _questions: dict[str, Question | InputError] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, source: SqlTable, keywords: ReadKeywords) -> "TableReading":
@@ -114,8 +114,17 @@ class TableReading:
         return TableAnalysis(self.question(name).during(period), options)
 
     def question(self, name: str) -> Question:
-        """For a table that is not small."""
-        return once(self._questions, name, lambda: self._added_up(name))
+        """For a table that is not small. A failure is kept too, since asking again may take minutes."""
+
+        def outcome() -> Question | InputError:
+            try:
+                return self._added_up(name)
+            except InputError as error:
+                return error
+
+        if isinstance(found := once(self._questions, name, outcome), InputError):
+            raise found
+        return found
 
     @property
     def _columns(self) -> Columns:

@@ -84,5 +84,5 @@ def of_a_pair(pairs: pd.DataFrame, kind: Kind, annotators: Ints, n_parts: int) -
     parts = tally(
         pairs["part"].to_numpy(), groups.ngroup().to_numpy(), (n_parts, len(ends)), pairs["number"].to_numpy()
     )
-    seats = np.searchsorted(annotators, people)
+    seats = (people == annotators[1]).astype(np.int64)
     return Patterns(np.nonzero(is_a_rating)[0], seats, labels, parts.sum(axis=0), 2, with_two_labels(kind)), parts

@@ -42,7 +42,7 @@ class SummedTimeline(Timeline):
         kappas = SummedKappas.of(self.study.kind, met, groups.ngroup().to_numpy(), len(people))
         table = kappas.table(self.options.confidence)[FIGURES]
         table.insert(0, "annotator", pd.Index(self._everyone).take(people))
-        table.insert(1, "start", pd.Index(self.starts).take(np.searchsorted(self._keys, starts)))
+        table.insert(1, "start", pd.Series(starts).map(dict(zip(self._keys, self.starts, strict=True))))
         return table
 
     def _parts(self) -> Iterator[tuple[date, Estimator]]:

@@ -69,7 +69,7 @@ class Counted:
     def uses(self, column: str) -> "pd.Series[int]":
         """How often each distinct cell occurs."""
         codes, distinct = self.coded(column)
-        return pd.Series(np.bincount(codes, self.answers.get(ROWS)).astype(np.int64), distinct)
+        return pd.Series(np.bincount(codes, self.answers.get(ROWS)), distinct).astype(int)
 
     def with_column(self, column: str, cells: "pd.Series[str]") -> "Counted":
         known = {name: codes for name, codes in self.known_codes.items() if name != column}
