@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,7 +18,9 @@ from agreement.ingest.api import open_reading
 from agreement.ingest.options import ReadKeywords
 from agreement.ingest.reading import Reading
 from agreement.ingest.sources.databases import Address
-from agreement.project.projects import Project, open_project
+
+if TYPE_CHECKING:
+    from agreement.project.projects import Project
 
 PROJECT_PANEL = "A project, in place of files"
 FileList = Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help="Files, folders or archives.")]
@@ -41,7 +43,7 @@ class Input:
 
     files: list[Path]
     reading: ReadKeywords
-    project: Project | None = None
+    project: "Project | None" = None
     period: Period = field(default_factory=Period)
     # A database's address, which may hold a password, and its table.
     sql: str | None = field(default=None, repr=False)
@@ -89,6 +91,8 @@ def _input(
     period = Period.of(start, end)
     refuse_mixed_input(files or [], project, period)
     if project is not None:
+        from agreement.project.projects import open_project  # slow to import, and files do not need it
+
         return Input([], reading, open_project(project, workspace), period)
     if not files:
         raise InputError("Name the files to read, or a project with --project.")

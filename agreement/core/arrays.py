@@ -12,14 +12,19 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = sparse.csr_array[np.float64, tuple[int, int]]
+# Working through long arrays in parts of this size needs less memory, and is quicker for it.
+_AT_ONCE = 500_000
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int], amounts: ArrayLike = 1.0) -> Sparse:
     """Add up `amounts` at each (row, column)."""
     if shape[0] * shape[1] <= len(rows):  # then counting into a dense table is quicker than sorting
-        weights = None if np.ndim(amounts) == 0 and amounts == 1 else np.broadcast_to(amounts, rows.shape)
-        table = np.bincount(_cells(rows, columns, shape[1]), weights, shape[0] * shape[1])
-        return sparse.csr_array(table.reshape(shape).astype(np.float64))
+        is_a_count, table = np.ndim(amounts) == 0 and amounts == 1, np.zeros(shape[0] * shape[1])
+        step = max(_AT_ONCE, len(table))
+        for some in (slice(start, start + step) for start in range(0, len(rows), step)):
+            weights = None if is_a_count else np.broadcast_to(amounts, rows.shape)[some]
+            table += np.bincount(_cells(rows[some], columns[some], shape[1]), weights, len(table))
+        return sparse.csr_array(table.reshape(shape))
     data = np.broadcast_to(np.asarray(amounts, dtype=np.float64), rows.shape)
     return sparse.coo_array(
         (data, (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))), shape=shape
@@ -48,10 +53,10 @@ def entry_rows(matrix: Sparse) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Each `arange(start, start + length)`, end to end."""
+def ranges(starts: Ints, lengths: Ints, *, compact: bool = False) -> Ints:
+    """Each `arange(start, start + length)`, end to end. `compact` ones are for positions, and take half the memory."""
     offsets = np.cumsum(lengths) - lengths
-    positions = np.repeat(starts - offsets, lengths)
+    positions = np.repeat((starts - offsets).astype(np.int32) if compact else starts - offsets, lengths)
     positions += np.arange(len(positions), dtype=np.int32)
     return np.asarray(positions)
 
@@ -82,8 +87,16 @@ def renumbered(codes: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
 
 
+def those(chosen: Mask, values: Ints) -> Ints:
+    """As `values[chosen]`, without the copy if all are chosen."""
+    return values if chosen.all() else values[chosen]
+
+
 def sums(groups: Ints, amounts: Floats | Ints | Mask, size: int = 0) -> Floats:
-    return np.bincount(groups, amounts, size).astype(np.float64, copy=False)
+    if not 0 < size < _AT_ONCE < len(groups) or groups.max() >= size:
+        return np.bincount(groups, amounts, size).astype(np.float64, copy=False)
+    parts = (slice(start, start + _AT_ONCE) for start in range(0, len(groups), _AT_ONCE))
+    return sum((np.bincount(groups[some], amounts[some], size) for some in parts), np.zeros(size))
 
 
 def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
@@ -93,6 +106,15 @@ def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
     if matrix.shape[0] * matrix.shape[1] <= 4 * len(rows):
         return matrix.toarray().take(_cells(rows, columns, matrix.shape[1]))
     return np.asarray(matrix[rows, columns])
+
+
+def pair_keys(first: Ints, second: Ints) -> Ints:
+    """A number for each pair of codes, which sorts as the pairs do. Small ones sort more quickly."""
+    width = int(second.max(initial=0)) + 1
+    fits = width * (int(first.max(initial=0)) + 1) < 2**31
+    keys = np.multiply(first, width, dtype=np.int32 if fits else np.int64)
+    keys += second
+    return keys
 
 
 def _cells(rows: Ints, columns: Ints, width: int) -> Ints:

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """JSON makes millions of objects and no cycles, and Python would keep searching them all for one."""
+    """JSON and imports make very many objects and no garbage, and Python would keep searching them all for some."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -26,8 +26,12 @@ def without_collection() -> Iterator[None]:
 
 
 def release_memory() -> None:
-    """Arrow keeps what it has freed for itself, where NumPy cannot use it."""
     gc.collect()
+    release_freed_memory()
+
+
+def release_freed_memory() -> None:
+    """Arrow keeps what it has freed for itself, where NumPy cannot use it."""
     pa.default_memory_pool().release_unused()
 
 

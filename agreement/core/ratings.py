@@ -63,7 +63,7 @@ class Ratings:
 
     @cached_property
     def compared_per_label(self) -> Ints:
-        return np.bincount(self.label_codes[self.compared], minlength=len(self.labels))
+        return self.per_label - np.bincount(self.label_codes[~self.compared], minlength=len(self.labels))
 
     @cached_property
     def per_annotator(self) -> Ints:
@@ -71,7 +71,7 @@ class Ratings:
 
     @cached_property
     def compared_per_annotator(self) -> Ints:
-        return np.bincount(self.annotator_codes[self.compared], minlength=len(self.annotators))
+        return self.per_annotator - np.bincount(self.annotator_codes[~self.compared], minlength=len(self.annotators))
 
     @cached_property
     def label_counts(self) -> Sparse:
@@ -107,7 +107,7 @@ class Ratings:
     @cached_property
     def compared(self) -> Mask:
         """The ratings that are on shared items."""
-        return self.per_item[self.item_codes] >= 2
+        return np.repeat(self.per_item >= 2, self.per_item)
 
     @cached_property
     def earns_nothing(self) -> Mask:

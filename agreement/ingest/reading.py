@@ -11,6 +11,7 @@ import pandas as pd
 
 from agreement.core.caching import cached_property
 from agreement.core.errors import InputError, naming
+from agreement.core.machine import release_freed_memory
 from agreement.core.phrases import count, listing, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.clean import gold_marks
@@ -57,6 +58,7 @@ class Reading:
             ratings = gold_marks.with_gold_from(own, ratings, gold.name)
         if len(ratings.by_question) > MOST_QUESTIONS:
             raise InputError(f"{self.files.name}: It has over {MOST_QUESTIONS:,} questions, the limit. Name the label.")
+        release_freed_memory()
         remarks = ratings.export.remarks
         if passed := [name for name, _ in self.files.passed_over]:
             remarks.notes.append(

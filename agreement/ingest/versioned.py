@@ -3,8 +3,6 @@
 import tomllib
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote
 from agreement.ingest.sources.source import Source
@@ -36,6 +34,8 @@ def check_version(version: object, current: int, kind: str, remedy: str) -> None
 
 
 def validated(kind: type[_Stored], table: object) -> _Stored:
+    from pydantic import TypeAdapter, ValidationError  # slow to import, and most runs read no such file
+
     try:
         return TypeAdapter(kind).validate_python(table)
     except ValidationError as error:

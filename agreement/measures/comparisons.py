@@ -1,14 +1,18 @@
 """Kappa for many groups of compared ratings at once: each annotator against the rest, or each pair."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally
+from agreement.core.arrays import Floats, Ints, Mask, Sparse, pairs_within, ranges, ratio, sums, tally, those
 from agreement.core.caching import cached_property
 from agreement.core.ratings import Ratings
 from agreement.measures.group_kappas import GroupKappas
+
+_CASES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +29,18 @@ class Comparisons(GroupKappas):
     def against_the_rest(cls, ratings: Ratings, counted: Mask | None = None) -> "Comparisons":
         """A case for each `counted` rating, by default the informative ones, in their order, grouped by annotator."""
         counted = ratings.informative if counted is None else counted
-        votes, items, own = ratings.votes, ratings.item_codes[counted], ratings.label_codes[counted]
+        items, own, people = (
+            those(counted, codes) for codes in (ratings.item_codes, ratings.label_codes, ratings.annotator_codes)
+        )
+        votes = ratings.votes
         sizes = np.diff(votes.indptr)[items]
-        case, entries = np.repeat(np.arange(len(items), dtype=np.int32), sizes), ranges(votes.indptr[items], sizes)
-        other = votes.indices[entries]
-        weight = (votes.data[entries] - (other == own[case])) / (ratings.per_item[items] - 1)[case]
-        people = ratings.annotator_codes[counted]
+        case = np.repeat(np.arange(len(items), dtype=np.int32), sizes)
+        other, weight = np.empty(len(case), votes.indices.dtype), np.empty(len(case))
+        for cases, some in _runs(case):
+            entries = ranges(votes.indptr[items[cases]], sizes[cases])
+            other[some] = votes.indices[entries]
+            is_own = other[some] == own[case[some]]
+            weight[some] = (votes.data[entries] - is_own) / np.repeat(ratings.per_item[items[cases]] - 1, sizes[cases])
         return cls(ratings.kind, len(ratings.annotators), people, own, case, other, weight)
 
     @classmethod
@@ -52,7 +62,7 @@ class Comparisons(GroupKappas):
     @cached_property
     def apart(self) -> Floats:
         """Each case's mean distance from what it is compared with."""
-        return self._by_case(self.kind.distances(self.own[self.case], self.other))
+        return self._by_case(lambda case, other: self.kind.distances(self.own[case], other))
 
     @cached_property
     def own_labels(self) -> Sparse:
@@ -70,21 +80,42 @@ class Comparisons(GroupKappas):
     def influence(self) -> Floats:
         """How far each case moves its group's kappa down, times the group's size and its chance distance."""
         expected = self.kind.chance_distances(self.other_labels, self.group, self.own)
-        expected += self._by_case(self.kind.chance_distances(self.own_labels, self.group[self.case], self.other))
+        expected += self._by_case(
+            lambda case, other: self.kind.chance_distances(self.own_labels, self.group[case], other)
+        )
         influence = self.apart - np.nan_to_num(1 - self.kappa)[self.group] * expected
         return np.asarray(influence - self._mean(influence)[self.group])
 
     @property
     def matches(self) -> Floats:
-        exact = self._by_case(self.own[self.case] == self.other) if self.kind.gives_partial_credit else 1 - self.apart
+        exact = (
+            self._by_case(lambda case, other: self.own[case] == other)
+            if self.kind.gives_partial_credit
+            else 1 - self.apart
+        )
         return self._mean(exact)
 
     @property
     def spread(self) -> Floats:
         return sums(self.group, self.influence**2, self.n_groups)
 
-    def _by_case(self, amounts: Floats | np.ndarray) -> Floats:
-        return sums(self.case, self.weight * amounts, len(self.group))
+    def _by_case(self, amount: Callable[[Ints, Ints], Floats | Mask]) -> Floats:
+        """`amount` takes some cases and the labels that they are compared with."""
+        totals = np.zeros(len(self.group))
+        # Answers of several parts have tables of their own to set up each time.
+        for cases, some in [(slice(0, len(totals)), slice(None))] if self.kind.has_parts else _runs(self.case):
+            amounts = self.weight[some] * amount(self.case[some], self.other[some])
+            totals[cases] = sums(self.case[some] - cases.start, amounts, cases.stop - cases.start)
+        return totals
 
     def _mean(self, amounts: Floats) -> Floats:
         return ratio(sums(self.group, amounts, self.n_groups), self.sizes)
+
+
+def _runs(case: Ints) -> Iterator[tuple[slice, slice]]:
+    """Some cases at a time, with their entries, which keeps the arrays in between small."""
+    cases = int(case[-1]) + 1 if len(case) else 0
+    starts = np.append(np.arange(0, cases, _CASES_AT_ONCE), cases).astype(case.dtype)
+    return zip(
+        *(starmap(slice, pairwise(bounds.tolist())) for bounds in (starts, case.searchsorted(starts))), strict=True
+    )

@@ -207,7 +207,7 @@ def against_the_rest(ratings: Ratings, compared: Comparisons, *, whole: bool = F
 
 
 def _met(groups: Ints, given: Ints, others: Ints, items: Floats, n_groups: int, size: int) -> pd.DataFrame:
-    rows, keys = groups.astype(np.int64) * size + given, np.arange(0)
+    rows, keys = (groups if n_groups * size < 2**31 else groups.astype(np.int64)) * size + given, np.arange(0)
     if is_large := n_groups * size > len(rows):
         rows, keys = pd.factorize(rows, sort=True)
     met = tally(rows, others, (len(keys) if is_large else n_groups * size, size), items).tocoo()

@@ -36,7 +36,7 @@ class Patterns:
         of_items, examples = equal_items(ratings, anonymous=anonymous)
         sizes, n_labels = ratings.per_item[examples], len(ratings.labels)
         starts = np.cumsum(ratings.per_item) - ratings.per_item
-        chosen = ranges(starts[examples], sizes)
+        chosen = ranges(starts[examples], sizes, compact=True)
         pattern = np.repeat(np.arange(len(examples), dtype=np.int32), sizes)
         annotator, label = ratings.annotator_codes[chosen], ratings.label_codes[chosen]
         if anonymous:
@@ -57,9 +57,9 @@ class Patterns:
 
     def followed_by(self, other: "Patterns") -> "Patterns":
         return Patterns(
-            pattern=np.concatenate([self.pattern, other.pattern + len(self)]),
-            annotator=np.concatenate([self.annotator, other.annotator]),
-            label=np.concatenate([self.label, other.label]),
+            pattern=np.concatenate([self.pattern, other.pattern + len(self)], dtype=self.pattern.dtype),
+            annotator=np.concatenate([self.annotator, other.annotator], dtype=self.annotator.dtype),
+            label=np.concatenate([self.label, other.label], dtype=self.label.dtype),
             items=np.concatenate([self.items, other.items]),
             n_annotators=self.n_annotators,
             kind=self.kind,

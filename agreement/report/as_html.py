@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from agreement.core import phrases
 from agreement.measures.confusion import Confusion
@@ -21,7 +20,9 @@ def rendered(template: str, **values: Any) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("agreement.report"),
         autoescape=True,

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from agreement.acceptance.clause import Clause
 from agreement.core.arrays import Floats, Ints, Sparse
 from agreement.core.estimate import Estimate
 from agreement.core.phrases import count
@@ -16,6 +16,9 @@ from agreement.measures.bands import BandsName, band_in
 from agreement.measures.catalogue import lookup
 from agreement.measures.confusion import shared_item_counts
 from agreement.review.gold import Gold
+
+if TYPE_CHECKING:
+    from agreement.acceptance.clause import Clause
 
 
 def coefficient_table(study: Study, estimates: Iterable[Estimate], bands: BandsName) -> pd.DataFrame:
@@ -31,7 +34,7 @@ def coefficient_table(study: Study, estimates: Iterable[Estimate], bands: BandsN
     )
 
 
-def clause_table(clauses: Iterable[Clause]) -> pd.DataFrame:
+def clause_table(clauses: Iterable["Clause"]) -> pd.DataFrame:
     return pd.DataFrame(map(vars, clauses)).drop(columns=["figure", "bounds"])
 
 

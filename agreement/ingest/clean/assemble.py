@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from agreement.core.arrays import pair_keys
 from agreement.core.errors import InputError
 from agreement.core.items import Items
 from agreement.core.kind import Kind
@@ -43,7 +44,7 @@ def assemble(counted: Counted) -> Study:
     ids, item_codes = ids.take(by_id), np.argsort(by_id).astype(np.int32)[appearances]
     annotators = natural_order(list(names))
     annotator_codes = places_in(annotators, names)[people]
-    order = np.argsort(item_codes.astype(np.int64) * len(annotators) + annotator_codes, kind="stable")
+    order = np.argsort(pair_keys(item_codes, annotator_codes), kind="stable")
 
     remarks = Remarks(list(counted.notes), list(counted.warnings))
     coding = _CODERS[counted.kind](counted, remarks)

@@ -17,7 +17,8 @@ def settle_unopened(counted: Counted) -> Counted:
 
 
 def leave_out_what_the_tool_marked(counted: Counted) -> Counted:
-    for reason in sorted(set(counted.distinct("left_out")) - {""}):
+    reasons = counted.answers["left_out"]
+    for reason in sorted(reasons[reasons != ""].unique()):
         counted = counted.leaving_out(reason, counted.answers["left_out"] == reason)
     return counted
 
@@ -68,13 +69,15 @@ def leave_out_blanks(counted: Counted) -> Counted:
     elif markers:
         counted = counted.warning(f"{quoted(markers)} read as a label. If it means no answer, switch on NA as missing.")
         markers = []
-    return counted.leaving_out("blank", counted.answers["answer"].isin([*distinct[bare == ""], *markers]))
+    blanks = [*distinct[bare == ""], *markers]
+    return counted.leaving_out("blank", counted.answers["answer"].isin(blanks)) if blanks else counted
 
 
 def leave_out_nameless(counted: Counted) -> Counted:
     for column in ("item", "annotator"):
-        cells = counted.answers[column]
-        if (nameless := cells.eq("") | cells.str.isspace()).any():
+        distinct = counted.coded(column)[1]
+        if len(blank := distinct[(distinct == "") | distinct.str.isspace()]):
+            nameless = counted.answers[column].isin(blank)
             warning = f"{count(counted.number(nameless), 'rating')} left out for having no {column}."
             counted = counted.leaving_out(f"no_{column}", nameless).warning(warning)
     return counted

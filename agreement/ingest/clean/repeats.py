@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from agreement.core.arrays import Ints
+from agreement.core.arrays import Ints, pair_keys
 from agreement.core.phrases import count
 from agreement.ingest.clean.counted import Counted
 from agreement.ingest.values.times import readings_of
@@ -39,7 +39,7 @@ def repeats_in_words(lost: int, changed: int, which_counts: str) -> str:
 
 def _repeated(answers: pd.DataFrame, items: Ints, people: Ints) -> tuple[pd.DataFrame, str | None]:
     """The answers that share an item and annotator, oldest first; and why rows and not times say so, if they do."""
-    keys = np.left_shift(items, 32, dtype=np.int64) + people
+    keys = pair_keys(items, people)
     ordered = np.sort(keys)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     repeats = answers[np.isin(keys, twice)] if len(twice) else answers.iloc[:0]

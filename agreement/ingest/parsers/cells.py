@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
-from python_calamine import CalamineWorkbook
 
 from agreement.core.errors import InputError
 from agreement.ingest.values.answers import SET_SEPARATOR, as_answer, label_set
@@ -28,7 +27,8 @@ _FORMULA_GUARD = r"'('*\s*[=+\-@])"
 _EXTRA_CELLS_ADVICE = "A separator inside a cell needs quotes around the cell; saving from a spreadsheet adds them."
 
 
-def from_text(text: str) -> pd.DataFrame:
+def from_text(text: str, data: bytes = b"") -> pd.DataFrame:
+    """`data` are the bytes that the text was decoded from, which may save encoding it again."""
     if "\0" in text:
         raise InputError("It is not a text file, or it is damaged. Export it again as CSV, TSV, xlsx or JSON.")
     text = text.replace("\r\r\n", "\n") if "\r" in text else text
@@ -43,7 +43,7 @@ def from_text(text: str) -> pd.DataFrame:
     widths = [_lines(text)[0].count(literal) + 1] if literal else samples[separator]
     _refuse_too_wide(max(widths, default=0))
     width, pads = max(widths, default=1) or 1, _pads_cells(text, separator)
-    cells = None if literal or pads else _regular_rows(text, separator, width)
+    cells = None if literal or pads else _regular_rows(text, data, separator, width)
     cells = _numbered(_any_rows(text, separator, width, pads, bool(literal)) if cells is None else cells)
     if '"' in text and len(cells) < text.count("\n"):
         _refuse_stray_quote(text, separator)
@@ -60,14 +60,14 @@ def ends_in_a_short_row(text: str) -> bool:
     return any(len(usual) == 1 and last.count(separator) < min(usual) for separator, usual in widths.items())
 
 
-def _regular_rows(text: str, separator: str, width: int) -> pd.DataFrame | None:
+def _regular_rows(text: str, data: bytes, separator: str, width: int) -> pd.DataFrame | None:
     """Arrow is ten times as fast as pandas, but takes only rows of one width, and overlooks a quote left open."""
     if (has_quotes := '"' in text) and text.count('"') % 2:
         return None
     names = list(map(str, range(width)))
     try:
         table = arrow_csv.read_csv(
-            pa.BufferReader(text.encode()),
+            pa.BufferReader(data if len(data) == len(text) and data.isascii() else text.encode()),
             arrow_csv.ReadOptions(column_names=names, block_size=2**24),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
@@ -106,7 +106,11 @@ def _quotes_are_literal(text: str, separator: str) -> bool:
     """Every line is a whole row, yet a cell opens with a quote that its line never closes."""
     mark = re.escape(separator)
     # Starting at the quote lets the search leap from one to the next.
-    if separator not in text[:_SAMPLE_CHARACTERS] or not re.search(f'"(?<![^\\n{mark}]")[^"\\n]*\\n', text):
+    if (
+        separator not in text[:_SAMPLE_CHARACTERS]
+        or '"' not in text
+        or not re.search(f'"(?<![^\\n{mark}]")[^"\\n]*\\n', text)
+    ):
         return False
     widths = {line.count(separator) for line in _lines(text)}
     return len(widths) == 1 and widths != {0}
@@ -186,6 +190,8 @@ def _refuse_overflow(cells: pd.DataFrame, widths: list[int]) -> None:
 
 
 def from_workbook(data: bytes) -> dict[str, pd.DataFrame]:
+    from python_calamine import CalamineWorkbook
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         rows = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}

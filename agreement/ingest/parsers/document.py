@@ -235,7 +235,7 @@ def open_documents(source: Source, encoding: str | None) -> list[Document]:
             )
         mid_line = not text.endswith(("\n", "\r", '"'))
         short = mid_line and cells.ends_in_a_short_row(text)
-        return [Document(name, raw=cells.from_text(text), ends_mid_line=mid_line, ends_in_a_short_row=short)]
+        return [Document(name, raw=cells.from_text(text, data), ends_mid_line=mid_line, ends_in_a_short_row=short)]
 
 
 def _of_records(name: str, content: dict[int, Any]) -> Document:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +22,17 @@ _SURVEY_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')
 
 def padded_columns(raw: pd.DataFrame) -> set[Hashable]:
     """Those with spaces around any cell."""
-    arrays = {name: pa.array(values) for name, values in raw.items()}
-    unchanged = {name: compute.equal(compute.utf8_trim_whitespace(cells), cells) for name, cells in arrays.items()}
-    return {name for name, cells in unchanged.items() if compute.all(cells).as_py() is False}
+    return {name for name, values in raw.items() if any(map(_is_padded, pa.chunked_array(pa.array(values)).chunks))}
+
+
+def _is_padded(cells: Any) -> bool:
+    # Nearly every cell starts and ends with a visible ASCII character, which its bytes show much more quickly.
+    if cells.type == pa.large_string() and cells.buffers()[2]:
+        bounds = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset : cells.offset + len(cells) + 1]
+        text = np.frombuffer(cells.buffers()[2], np.int8)
+        if min(text.take(ends, mode="clip").min(initial=127) for ends in (bounds[:-1], bounds[1:] - 1)) > ord(" "):
+            return False
+    return compute.all(compute.equal(compute.utf8_trim_whitespace(cells), cells)).as_py() is False
 
 
 def trimmed(raw: pd.DataFrame, padded: Collection[Hashable]) -> pd.DataFrame:

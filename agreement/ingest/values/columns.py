@@ -10,10 +10,14 @@ from pyarrow import compute
 from agreement.core.arrays import Ints
 
 Coded = tuple[Ints, "pd.Index[str]"]
+_CHUNK = 2**17
 
 
 def constant(text: str, index: "pd.Index[int]") -> "pd.Series[str]":
-    return pd.Series(pa.repeat(pa.scalar(text, pa.large_string()), len(index)), index, dtype=str)
+    """Its chunks share their memory."""
+    chunk = pa.repeat(pa.scalar(text, pa.large_string()), min(len(index), _CHUNK))
+    cells = pa.chunked_array([chunk] * (len(index) // _CHUNK + 1))[: len(index)]
+    return pd.Series(cells, index, dtype=str)
 
 
 def coded(cells: "pd.Series[str]") -> Coded:

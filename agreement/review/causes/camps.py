@@ -109,8 +109,8 @@ def camps_in(study: Study, confidence: float) -> Camps | None:
 def _comparable(ratings: Ratings) -> Ratings:
     if ratings.is_anonymous:
         raise CannotSearchError(NOBODY_IS_NAMED)
-    items = np.bincount(ratings.annotator_codes[ratings.compared], minlength=len(ratings.annotators))
-    keep = np.isin(ratings.annotator_codes, np.argsort(-items, kind="stable")[:_MOST_PEOPLE])
+    busiest = np.argsort(-ratings.compared_per_annotator, kind="stable")[:_MOST_PEOPLE]
+    keep = np.isin(np.arange(len(ratings.annotators)), busiest)[ratings.annotator_codes]
     sizes = np.bincount(ratings.item_codes[keep], minlength=ratings.n_items)
     pairs = sizes * (sizes - 1) / 2
     # Where a crowd labels every item, the usual number of pairs would leave too few items.
@@ -122,7 +122,8 @@ def _comparable(ratings: Ratings) -> Ratings:
             f"This needs {_FEWEST_PEOPLE} people who each share {FEWEST_ITEMS} items or more, "
             f"and the number who do is {len(people)}."
         )
-    return ratings.kept(keep & np.isin(ratings.annotator_codes, people))
+    keep[keep] = np.isin(ratings.annotator_codes[keep], people)
+    return ratings.kept(keep)
 
 
 def _leads(pairs: _Pairs, camps: Ints) -> list[Contrast]:

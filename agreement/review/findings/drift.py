@@ -38,11 +38,13 @@ def annotator_drift(
     if len(ratings.annotators) < 3 or not len(peers.person):
         return
     times = _times(None if ratings.times is None else ratings.times[ratings.informative])
-    order = np.arange(len(peers.person)) if times is None else _by_time(times)
-    among_others = _among_others(peers, order)
-    changes = _changes(peers.person, order, peers.score, peers.apart, among_others)
+    order = np.arange(len(peers.person), dtype=np.int32) if times is None else _by_time(times)
+    changes = _changes(peers.person, order, peers.score, peers.apart)
     risks = np.full(len(ratings.annotators), PER_CHECK_RISK / max(len(changes), 1))
     risks += np.isin(ratings.annotators, list(flagged)) * _RISK_AMONG_FLAGGED / max(len(flagged), 1)
+    if not (changes["p_value"] < risks[changes.index]).any():
+        return
+    changes = _changes(peers.person, order, peers.score, peers.apart, _among_others(peers, order))
     shift = changes["after"] - changes["before"]
     # Items that get harder for everyone are nobody's drift.
     own = (changes["others"] / shift < 0.5) & (shift.abs() >= _SMALLEST_CHANGE * peers.chance)
@@ -52,7 +54,7 @@ def annotator_drift(
     if changes.empty:
         return
     # Nor is a change of partners.
-    adjusted = _changes(peers.person, order, peers.score - _due_to_partners(peers), peers.apart, among_others)
+    adjusted = _changes(peers.person, order, peers.score - _due_to_partners(peers), peers.apart)
     is_confirmed = adjusted["p_value"][changes.index] < risks[changes.index]
     changes = changes[is_confirmed & ~_met_other_classes(peers, order, changes["turn"])]
     courses = {}
@@ -77,11 +79,13 @@ def annotator_drift(
 
 def team_drift(analysis: Analysis, peers: Peers) -> Iterator[Finding]:
     """Only with real times: files are often sorted by class or by source, which is no drift."""
-    ratings, shared = peers.ratings, peers.ratings.items_holding(peers.ratings.informative)
+    if (ratings := peers.ratings).times is None:
+        return
+    shared = ratings.items_holding(ratings.informative)
     if not shared.any() or (times := _times(ratings.item_times[shared])) is None:
         return
     apart = sums(peers.item, peers.apart / peers.size, ratings.n_items)[shared]
-    for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart, apart).iterrows():
+    for _, change in _changes(np.zeros(len(apart), dtype=np.int64), _by_time(times), apart, apart).iterrows():
         shift = abs(change["after"] - change["before"])
         if change["p_value"] >= PER_CHECK_RISK or shift < _SMALLEST_TEAM_CHANGE * peers.chance:
             continue
@@ -212,17 +216,17 @@ def _met_other_classes(peers: Peers, order: Ints, turns: "pd.Series[int]") -> Ma
     return np.array([moved > _OTHER_MIX and p_value < 0.01 for moved, p_value in shifts])
 
 
-def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floats) -> pd.DataFrame:
+def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floats | None = None) -> pd.DataFrame:
     """Each large enough group's clearest turn, with its p-value allowing for the turns tried."""
     n_groups = int(group.max()) + 1
     # NumPy sorts 16-bit numbers by counting.
-    order = order[np.argsort(group[order].astype(np.min_scalar_type(n_groups)), kind="stable")]
-    sizes = np.bincount(group[order], minlength=n_groups)
+    in_order = group.astype(np.min_scalar_type(n_groups))[order]
+    order, sizes = order[np.argsort(in_order, kind="stable")], np.bincount(in_order, minlength=n_groups)
     starts = np.cumsum(sizes) - sizes
     edges = -(-sizes[:, None] * np.arange(_PARTS + 1) // _PARTS)
     # Whatever is not in `order` falls in a cell of its own, after the others.
-    cell = np.full(len(group), n_groups * _PARTS)
-    cell[order] = np.repeat(np.arange(n_groups * _PARTS), np.diff(edges).ravel())
+    cell = np.full(len(group), n_groups * _PARTS, dtype=np.int32)
+    cell[order] = np.repeat(np.arange(n_groups * _PARTS, dtype=np.int32), np.diff(edges).ravel())
 
     def by_part(amounts: Floats | Mask) -> Floats:
         return sums(cell, amounts, n_groups * _PARTS + 1)[:-1].reshape(n_groups, _PARTS)
@@ -234,16 +238,14 @@ def _changes(group: Ints, order: Ints, score: Floats, apart: Floats, among: Floa
         return np.array([running[:, :-1], running[:, -1:] - running[:, :-1]])
 
     items, total = before_and_after(np.diff(edges) * 1.0), before_and_after(by_part(centred))[0]
-    moments = (
-        ratio(by_part(amounts).sum(axis=1), sizes)[:, None]
-        for amounts in (centred * centred, centred * centred * centred)
-    )
+    moments = [ratio(by_part(power).sum(axis=1), sizes)[:, None] for power in (centred**2, centred**2 * centred)]
     variance, third = moments_of_a_draw(items[0], sizes[:, None] * 1.0, *moments)
     p_value = 2 * _INDEPENDENT_TURNS * upper_tail_probability(np.abs(total), variance, np.sign(total) * third)
-    known = before_and_after(by_part(np.isfinite(among)))
-    others = np.diff(ratio(before_and_after(by_part(np.where(np.isnan(among), 0, among))), known), axis=0)[
-        0
-    ] + np.where(known.min(axis=0) > 0, 0, np.nan)
+    others = np.full(total.shape, np.nan)
+    if among is not None:
+        known = before_and_after(by_part(np.isfinite(among)))
+        before, after = ratio(before_and_after(by_part(np.nan_to_num(among))), known)
+        others = np.where(known.min(axis=0) > 0, after - before, np.nan)
     means, rows = ratio(before_and_after(by_part(apart)), items), np.flatnonzero(sizes >= _FEWEST_ITEMS)
     best = ratio(total**2, variance)[rows].argmax(axis=1)
     columns = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agreement.core.arrays import Floats, sums
+from agreement.core.arrays import Floats, those
 from agreement.core.study import Study
 from agreement.measures.comparisons import Comparisons
 
@@ -17,8 +17,9 @@ class Peers:
         self.person, self.apart = self.comparisons.group, self.comparisons.apart
         # What the tests add up. Squared distances would let a few far misses drown the rest.
         self.score = ratings.kind.unsquared(self.apart)
-        self.item = ratings.item_codes[ratings.informative]
-        self.size = ratings.per_item[self.item]
+        self.item = those(ratings.informative, ratings.item_codes)
+        self.size = ratings.per_item.astype(np.int32)[self.item]
+        self._starts = np.flatnonzero(np.diff(self.item, prepend=np.int32(-1)))
 
     @property
     def chance(self) -> float:
@@ -26,7 +27,8 @@ class Peers:
         return float(self.comparisons.chance @ self.comparisons.sizes / max(len(self.person), 1))
 
     def item_mean(self, amounts: Floats) -> Floats:
-        return sums(self.item, amounts)[self.item] / self.size
+        sizes = self.size[self._starts]
+        return np.repeat(np.add.reduceat(amounts, self._starts) / sizes, sizes)
 
     def without(self, names: set[str]) -> "Peers":
         gone = np.isin(self.ratings.annotators, list(names))

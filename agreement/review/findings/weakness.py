@@ -67,17 +67,27 @@ def _suspects(peers: Peers) -> pd.DataFrame:
         return sums(peers.person, amounts, people)
 
     def centred(amounts: Floats) -> Floats:
-        return amounts - np.where(in_pair, ratio(amounts @ in_pair, in_pair.sum()), peers.item_mean(amounts))
+        means = peers.item_mean(amounts)
+        means[in_pair] = ratio(amounts[in_pair].sum(), in_pair.sum())
+        return np.subtract(amounts, means, out=means)
 
-    above, drawn, pool = centred(peers.score), by_person(in_pair * 1.0), in_pair.sum() / 2
-    powers = (above * above, above * above * above)
-    in_pairs = moments_of_a_draw(drawn, pool, *(ratio(power @ in_pair, 2 * pool) for power in powers))
-    variance, third = (
-        by_person(peers.item_mean(power) * ~in_pair) + more for power, more in zip(powers, in_pairs, strict=True)
+    def moments(power: Floats) -> tuple[Floats, Floats]:
+        """Each person's among three or more ratings, and that of a rating in a pair."""
+        means = peers.item_mean(power)
+        means[in_pair] = 0
+        return by_person(means), ratio(power[in_pair].sum(), in_pair.sum())
+
+    above, drawn, pool = (
+        centred(peers.score),
+        np.bincount(peers.person[in_pair], minlength=people) * 1.0,
+        in_pair.sum() / 2,
     )
+    in_groups, of_a_pair = zip(moments(above * above), moments(above * above * above), strict=True)
+    variance, third = np.add(in_groups, moments_of_a_draw(drawn, pool, *of_a_pair))
     # A person is part of the mean that they are measured from, which hides this much of their gap.
     weight = by_person(1 - 2 / peers.size) + drawn * (1 - ratio(drawn, pool))
-    total, gap = by_person(above), ratio(by_person(centred(peers.apart)), weight * peers.chance)
+    total = by_person(above)
+    gap = ratio(total if peers.score is peers.apart else by_person(centred(peers.apart)), weight * peers.chance)
     tested = peers.comparisons.sizes >= _FEWEST_ITEMS
     is_significant = upper_tail_probability(total, variance, third) * tested.sum() < PER_CHECK_RISK
     table = pd.DataFrame({"gap": gap, "z": ratio(total, np.sqrt(variance.clip(0)))}, peers.ratings.annotators)

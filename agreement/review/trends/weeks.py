@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
 
 from agreement.core.arrays import Floats, Ints, ratio, renumbered, sums
 from agreement.core.caching import cached_property
@@ -168,6 +167,8 @@ class Weeks:
         people = len(self.ratings.annotators)
         if people < 3 or self.ratings.is_anonymous or not len(self.person):
             return np.zeros(len(self.person))
+
+        from scipy.sparse.linalg import LinearOperator, cg  # slow to import, and only dated ratings need it
 
         def normal_equations(parts: Floats) -> Floats:
             # The ridge of 1 holds someone with a handful of ratings near the team.
