@@ -3,6 +3,7 @@
 python -m benchmarks.speed [PART...], where a part is a function in `PARTS`
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -14,7 +15,13 @@ from pathlib import Path
 import pandas as pd
 
 import agreement
+from agreement.core.period import Period
+from agreement.ingest.options import ReadOptions
+from agreement.ingest.sources.databases import Address, open_table
 from agreement.measures.dawid_skene import log_odds
+from agreement.measures.intervals import IntervalOptions
+from agreement.review.summary import summary_of
+from agreement.warehouse.reading import TableReading
 from benchmarks import datasets, in_browser, marked_exports
 
 _RESAMPLES, _ITERATIONS = 2000, 20
@@ -53,7 +60,7 @@ def _report(path: Path, repeats: int = 2) -> tuple[float, float]:
 
 
 def _row(work: str, ours: tuple[float, float], peer: str, theirs: tuple[float, float]) -> str:
-    both = (f"{seconds:.1f} s, {gigabytes:.2f} GB" for seconds, gigabytes in (ours, theirs))
+    both = (f"{seconds:.2f} s, {gigabytes:.2f} GB" for seconds, gigabytes in (ours, theirs))
     return f"{work}: {f'; {peer} '.join(both)}; {ours[0] / theirs[0]:.1f} times"
 
 
@@ -93,12 +100,42 @@ def kappa(folder: Path) -> Iterator[str]:
 
 def report(folder: Path) -> Iterator[str]:
     path = _export(folder, "5m.csv", 1_000_000)
+    reading = _process("-c", f"import pandas; pandas.read_csv({str(path)!r}, dtype=str)")
+    yield _row("5 million rows of CSV", _report(path), "read_csv", reading)
+    yield _row("The same from Parquet", _report(_export(folder, "5m.parquet", 1_000_000)), "read_csv", reading)
+
+
+def start(folder: Path) -> Iterator[str]:
+    path = _export(folder, "1k.csv", 200, 20, 5)
+    yield _row("1,000 rows", _report(path, 7), "import pandas", _process("-c", "import pandas", repeats=7))
+
+
+_COUNT_OF_VOTES = """import duckdb, sys
+votes = duckdb.read_parquet(sys.argv[1] + "/*.parquet").aggregate("item, label, count(*) AS votes")
+votes.aggregate("count(*), sum(votes)").fetchall()"""
+
+
+def engine(folder: Path) -> Iterator[str]:
+    path = datasets.save_in_parts(folder / "parts", 50)
     yield _row(
-        "5 million rows",
-        _report(path),
-        "read_csv",
-        _process("-c", f"import pandas; pandas.read_csv({str(path)!r}, dtype=str)"),
+        "50 million through DuckDB", _on_duckdb(path), "its count of votes", _process("-c", _COUNT_OF_VOTES, path)
     )
+
+
+def engine_fourfold(folder: Path) -> Iterator[str]:
+    seconds, gigabytes = _on_duckdb(datasets.save_in_parts(folder / "more parts", 200))
+    yield f"200 million through DuckDB: {seconds:.0f} s, {gigabytes:.2f} GB"
+
+
+def _on_duckdb(path: Path) -> tuple[float, float]:
+    return _process("-m", "agreement", "report", "--sql", path, "--format", "json", repeats=1)
+
+
+def returned(folder: Path) -> Iterator[str]:
+    for items in (200_000, 1_000_000, 2_500_000):
+        source = open_table(Address.of(str(_export(folder, f"{items}.parquet", items))), None)
+        summary_of(TableReading(source, ReadOptions()).analysis("label", IntervalOptions(), Period()), "landis-koch")
+        yield f"Returned by the engine on {5 * items:,} ratings: {source.bytes_returned / 1e6:.2f} MB"
 
 
 def tenfold(folder: Path) -> Iterator[str]:
@@ -194,6 +231,10 @@ def uploads(folder: Path) -> Iterator[str]:
 PARTS = (
     kappa,
     report,
+    start,
+    engine,
+    engine_fourfold,
+    returned,
     tenfold,
     wide,
     label_studio,
@@ -209,6 +250,8 @@ PARTS = (
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}
     print(f"{os.cpu_count()} cores")
+    # An installed package has its bytecode, whatever the environment says.
+    compileall.compile_dir(Path(agreement.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             for line in parts[name](Path(scratch)):
