@@ -61,15 +61,16 @@ def report(
         if source.sql is None:
             opened = source.open()
             studies, unmeasured = opened.outcome
-            analyses = [Analysis(study, options) for study in studies.values()]
+            analyses, mapping = [Analysis(study, options) for study in studies.values()], opened.mapping
         else:
             table = databases.open_reading(source.sql, source.table, source.reading)
             if not table.is_small and (ledger or pseudonymise):
                 raise InputError("--ledger and --pseudonymise need every row, and these stay in the database.")
-            opened, unmeasured = table.sample, tuple(table.sample.unmeasured if table.is_small else ())
+            opened, unmeasured = table.first_rows, tuple(table.first_rows.unmeasured if table.is_small else ())
             analyses = [table.analysis(name, options, source.period) for name in table.questions]
             if not analyses:
                 raise opened.nothing_to_measure()
+            mapping = opened.mapping if table.is_small else table.options
     # A text report on the screen holds all this already.
     if output or pseudonymise or output_format != "text" or not sys.stdout.isatty():
         warn(warning for one in analyses for warning in one.study.warnings)
@@ -78,7 +79,7 @@ def report(
     if ledger:
         write(csv_bytes(opened.ledger), ledger)
     if save_settings:
-        write(settings_text(opened.mapping).encode(), save_settings)
+        write(settings_text(mapping).encode(), save_settings)
     if key:
         write(csv_bytes(key_table([one.study for one in analyses])), key)
     # The files take as much memory as measuring them does, so they go first.

@@ -19,6 +19,7 @@ from agreement.ingest.options import FilePath, ReadKeywords, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import load_settings, overridden
+from agreement.ingest.sources.databases import is_ibis_table
 from agreement.ingest.sources.source import Source
 
 Readable = FilePath | Sequence[FilePath] | pd.DataFrame
@@ -96,6 +97,8 @@ def companions_in(keywords: ReadKeywords, encoding: str | None) -> dict[Role, Fi
 def files_of(source: Readable, encoding: str | None) -> Files:
     if isinstance(source, pd.DataFrame):
         return Files.of_frame(source)
+    if is_ibis_table(source):
+        raise InputError("An Ibis table stays in its database. Give it to `summarize` or `trend` as it is.")
     paths: list[Any] = (
         list(source) if isinstance(source, Collection) and not isinstance(source, str | bytes) else [source]
     )

@@ -86,7 +86,7 @@ class ConnectedTable:
     def problem(self) -> str | None:
         """Why its questions cannot be listed, if they cannot."""
         try:
-            return None if self.reading.questions else str(self.reading.sample.nothing_to_measure())
+            return None if self.reading.questions else str(self.reading.first_rows.nothing_to_measure())
         except InputError as error:
             return str(error)
 

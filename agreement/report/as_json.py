@@ -126,7 +126,7 @@ def _gold(gold: Gold) -> dict[str, object]:
         "per_annotator": tables.gold_by_annotator(gold).set_index("annotator").to_dict("index"),
         "per_class": gold.per_class.to_dict("index"),
         "shared_mistakes": len(gold.all_wrong),
-        "sampling": gold.study.provenance.sampled or None,
+        "sampling": gold.sampled or None,
     }
 
 

@@ -107,7 +107,7 @@ def against_gold(gold: Gold) -> str:
         f"Of {count(gold.study.n_ratings, 'rating')} on {count(accuracy.items, 'gold item')}, "
         f"{percent(accuracy.value)} are {gold.study.kind.wording.right} "
         f"({level(accuracy.confidence)} interval "
-        f"{percent(accuracy.low)} to {percent(accuracy.high)}). {gold.study.provenance.sampled}"
+        f"{percent(accuracy.low)} to {percent(accuracy.high)}). {gold.sampled}"
     ).rstrip()
 
 

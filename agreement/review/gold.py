@@ -60,6 +60,10 @@ class Gold:
         return f"{count(len(ids), 'gold label')} {whose} that this batch lacks: {quoted(ids)}. Check the ids."
 
     @property
+    def sampled(self) -> str:
+        return self._whole.provenance.sampled
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return self.study.ratings.in_classes.labels
 

@@ -98,7 +98,7 @@ def question_table(analyses: Iterable[Analysis], bands: BandsName) -> pd.DataFra
             "raw agreement": one.raw_agreement.value,
             "items": one.headline.items,
             "annotators": None if one.study.ratings.is_anonymous else len(one.study.annotators),
-            "labels": len(one.study.labels),
+            "labels": len(one.study.kind.class_labels if one.study.kind.has_parts else one.study.labels),
             "coefficient": one.headline.title,
         }
         for one in analyses

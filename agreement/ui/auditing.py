@@ -18,7 +18,7 @@ from agreement.project.contract import Contract
 from agreement.project.view import Selection
 from agreement.report.as_csv import csv_bytes
 from agreement.review.sections import other_fields, sections_of
-from agreement.ui import items, label_buttons
+from agreement.ui import items, label_buttons, views
 from agreement.ui.item_content import div
 from agreement.ui.session import session
 from agreement.ui.text import plain
@@ -170,4 +170,8 @@ def _other_actions(case: Case, sitting: _Sitting, filling: Filling, place: int |
             )
         st.button("Pause", on_click=stop, icon=":material/pause:", type="tertiary")
         saved = "Each answer is saved at once." if session().store.path else "Nothing is stored: a reload loses it all."
-        st.caption(f"{saved} The other pages show the vendor's labels, so keep to this one.", width="stretch")
+        hint = "The other pages show the vendor's labels, so keep to this one."
+        if is_inspected(study := filling.sample.study):
+            drawing = views.DRAWINGS.get(study.scale)
+            hint = "Add the images on the Data page to see them here." if drawing and drawing.is_on_an_image else ""
+        st.caption(f"{saved} {hint}", width="stretch")

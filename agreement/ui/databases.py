@@ -93,7 +93,7 @@ def page(table: "ConnectedTable") -> None:
 
 def _columns(table: "ConnectedTable") -> None:
     try:
-        options = table.reading.options
+        options = table.reading.first_rows.mapping if table.reading.is_small else table.reading.options
     except InputError:  # the page says which column to name
         options = table.options
     names = {name: name for name in table.reading.source.expression.columns}

@@ -82,9 +82,10 @@ def audit(case: Case, verdict: Verdict) -> None:
         if not audit.is_finished:
             caption = "Go on with the audit" if audit.checked else "Start the audit"
             st.button(caption, on_click=auditing.start, args=(case,), type="primary", icon=":material/fact_check:")
-            st.caption(
-                "You label the sampled items one at a time, without seeing the vendor's labels.", width="stretch"
-            )
+            task = "You label the sampled items one at a time, without seeing the vendor's labels."
+            if is_inspected(case.batch.study(case.question)):
+                task = "You see the vendor's answer to each sampled item, and say whether it is right."
+            st.caption(task, width="stretch")
         if case.contract.sheet:
             discard(case)
     _texts(verdict)

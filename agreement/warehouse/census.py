@@ -1,5 +1,6 @@
 """Counts each annotator's answers in the engine, and takes those counts through the rules that files go through."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,7 @@ from agreement.core.period import Period, as_date
 from agreement.core.phrases import quote
 from agreement.core.study import Study
 from agreement.ingest.clean.assemble import assemble
-from agreement.ingest.clean.counted import ROWS
+from agreement.ingest.clean.counted import ROWS, Counted
 from agreement.ingest.clean.counting import count_answers
 from agreement.ingest.clean.merging import Merged
 from agreement.ingest.export.export import Export
@@ -20,6 +21,8 @@ from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.databases import SqlTable
 from agreement.ingest.values.answers import as_answer
 from agreement.ingest.values.columns import coded
+from agreement.ingest.values.labels import spelling_key
+from agreement.ingest.values.scores import is_score
 from agreement.warehouse.columns import Columns, text_of
 
 MOST_ROWS_RETURNED = 3_000_000
@@ -101,7 +104,7 @@ class Census:
         merged = Merged(Export([], options), answers, coded(answers["item"]), pd.DataFrame(), ())
         counted = count_answers(merged, question, options)
         excluded = {reason: int(answers[ROWS][rows].sum()) for reason, rows in sorted(counted.left_out.items())}
-        if counted.kind.has_parts:
+        if counted.kind.has_parts or _holds_lists(counted):
             raise InputError(only_single_labels(question))
         if counted.answers.empty:
             reasons = ", ".join(f"{number:,} {reason.replace('_', ' ')}" for reason, number in excluded.items())
@@ -121,3 +124,12 @@ def only_single_labels(question: str) -> str:
         f"The answers to {quote(question)} are more than one label or score each, which is all that a database adds "
         "up. Export them as a file."
     )
+
+
+def _holds_lists(counted: Counted) -> bool:
+    """A few lists among many plain labels may be missing from the sample."""
+    if counted.options.scale or counted.options.order or counted.options.label_separator == "bar":
+        return False
+    labels = set(map(spelling_key, counted.distinct("answer")))
+    lists = (re.split("[,;]", label) for label in labels if not is_score(label))
+    return any(len(parts) > 1 and {part.strip(" []'\"") for part in parts} <= labels for parts in lists)

@@ -7,6 +7,7 @@ from typing import Any
 import ibis
 
 from agreement.core.errors import InputError
+from agreement.core.period import day_of
 from agreement.core.phrases import quote, quoted
 from agreement.ingest.layouts.columns import id_columns, match_names
 from agreement.ingest.options import ROW_NUMBER, ReadOptions
@@ -15,10 +16,12 @@ from agreement.ingest.values import headers
 _ROLES: tuple[headers.Role, ...] = ("item", "annotator", "label")
 _ISO_TIME = (
     "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"
-    "([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?(Z|[+-][0-9]{2}(:?[0-9]{2})?)?)?$"
+    "([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?(Z| UTC|[+-][0-9]{2}(:?[0-9]{2})?)?)?$"
 )
 # As in files, a number is a time only between 1973 and 2286, in seconds or in milliseconds.
 _EARLIEST, _LATEST = 1e8, 1e10
+_DAYS = day_of(_EARLIEST), day_of(_LATEST)
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def with_roles(options: ReadOptions, names: list[str]) -> ReadOptions:
@@ -30,7 +33,10 @@ def with_roles(options: ReadOptions, names: list[str]) -> ReadOptions:
         if getattr(options, role) is None:
             taken = {*id_columns(options.item, names), options.annotator, options.label}
             if not (usual := headers.named_as(role, [name for name in names if name not in taken])):
-                raise InputError(f"Name the {role} column with `{role}`. The columns are {quoted(names, 30)}.")
+                raise InputError(
+                    f"Name the {role} column with `{role}`, in a table with a row for each rating. "
+                    f"The columns are {quoted(names, 30)}."
+                )
             guess: dict[str, Any] = {role: usual[0]}
             options = replace(options, **guess)
     return replace(options, layout="long")
@@ -45,8 +51,8 @@ class Columns:
     label: str
     time: str | None
     content: str | None = None
-    # Trimming every id is slow, so it is done only if some have spaces around them.
-    is_padded: bool = False
+    # Tidying every id is slow, so it is done only if some may need it.
+    is_untidy: bool = False
 
     @classmethod
     def of(cls, table: Any, options: ReadOptions) -> "Columns":
@@ -62,13 +68,13 @@ class Columns:
         first, *more = (table[name] for name in self.items)
         if not more and first.type().is_integer():
             return first
-        parts = (text_of(one).strip() if self.is_padded else text_of(one) for one in (first, *more))
+        parts = (_tidy(text_of(one)) if self.is_untidy else text_of(one) for one in (first, *more))
         return reduce(lambda one, other: one + " / " + other, parts)
 
-    def has_padded_item(self, table: Any) -> Any:
-        ids = [table[name] for name in self.items if table[name].type().is_string()]
-        tests = (test(space) for one in ids for test in (one.startswith, one.endswith) for space in " \t\r\n")
-        return ibis.or_(ibis.literal(False), *tests)
+    def has_untidy_item(self, table: Any) -> Any:
+        """It has a space at an end, or any character that is not plain."""
+        ids = (table[name] for name in self.items if table[name].type().is_string())
+        return ibis.or_(ibis.literal(False), *(one.re_search("^ |[^ -~]| $") for one in ids))
 
     def has_item(self, table: Any) -> Any:
         item = self.item(table)
@@ -77,18 +83,33 @@ class Columns:
     def moment(self, table: Any) -> Any:
         """When each rating was given, or null."""
         cells = table[self.time] if self.time else ibis.null("timestamp")
-        if cells.type().is_timestamp():
-            return cells
-        if cells.type().is_date():
-            return cells.cast("timestamp")
+        if cells.type().is_timestamp() or cells.type().is_date():
+            return in_range(cells if cells.type().is_timestamp() else cells.cast("timestamp"))
         if cells.type().is_numeric():
-            seconds = (cells > 10 * _LATEST).ifelse(cells / 1000, cells)
-            return seconds.between(_EARLIEST, _LATEST).ifelse(seconds, None).floor().cast("int64").cast("timestamp")
+            return _seconds(cells).floor().cast("int64").cast("timestamp")
         texts = text_of(cells).strip()
-        return texts.re_search(_ISO_TIME).ifelse(texts, None).cast("timestamp('UTC')")
+        return texts.re_search(_ISO_TIME).ifelse(texts, None).try_cast("timestamp('UTC')")
+
+    def sequence(self, table: Any) -> Any:
+        """What puts the ratings in order of time. A number keeps its fraction of a second here."""
+        return _seconds(table[self.time]) if table[self.time].type().is_numeric() else self.moment(table)
 
 
 def text_of(cells: Any) -> Any:
     if cells.type().is_floating():
         cells = cells.isnan().ifelse(None, cells)
     return cells.cast("string").fill_null("")
+
+
+def in_range(times: Any) -> Any:
+    """A database has stand-ins for an unknown time, such as infinity."""
+    return times.cast("date").between(*_DAYS).ifelse(times, None)
+
+
+def _seconds(numbers: Any) -> Any:
+    seconds = (numbers > 10 * _LATEST).ifelse(numbers / 1000, numbers)
+    return seconds.between(_EARLIEST, _LATEST).ifelse(seconds, None)
+
+
+def _tidy(ids: Any) -> Any:
+    return ids.re_replace(f"^[{_SPACES}]+|[{_SPACES}]+$", "").replace("\xa0", " ")

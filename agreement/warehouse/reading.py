@@ -1,5 +1,6 @@
 """A table in a database under one set of options: its questions, and a study of each."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,28 +14,27 @@ from agreement.core.phrases import count, quote, quoted
 from agreement.core.study import Study
 from agreement.ingest.api import companions_in, only_question, stated_options
 from agreement.ingest.export.export import MOST_QUESTIONS
-from agreement.ingest.layouts.ids import ids_of
 from agreement.ingest.layouts.selection import Role
-from agreement.ingest.options import ReadKeywords, ReadOptions
-from agreement.ingest.parsers.document import Document
+from agreement.ingest.options import ROW_NUMBER, ReadKeywords, ReadOptions
 from agreement.ingest.parsers.files import Files
 from agreement.ingest.reading import Reading
 from agreement.ingest.settings import overridden
 from agreement.ingest.sources.databases import SqlTable
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import as_answer
-from agreement.ingest.values.labels import respelled, spelling_key
+from agreement.ingest.values.labels import spelling_key
 from agreement.measures.intervals import IntervalOptions
 from agreement.review.analysis import Analysis
+from agreement.warehouse import samples
 from agreement.warehouse.analysis import TableAnalysis
-from agreement.warehouse.census import Census, only_single_labels
+from agreement.warehouse.census import Census
 from agreement.warehouse.columns import Columns, text_of, with_roles
 from agreement.warehouse.question import Question, question_of
-from agreement.warehouse.rows import Rows, dealt, keeps_its_order, place_in
+from agreement.warehouse.rows import Rows
 
 # A table of no more rows than this is its own sample.
 SAMPLED_ROWS = 50_000
-_LOTS = 2**30
+_ROWS_TO_GUESS_FROM = 10_000
 _BLANK_QUESTION = "(blank)"
 
 
@@ -54,45 +54,47 @@ class TableReading:
         return cls(source, options, companions_in(keywords, options.encoding))
 
     @cached_property
-    def options(self) -> ReadOptions:
-        with naming(self.source.name):
-            return with_roles(self.given, list(self.source.expression.columns))
-
-    @property
     def n_rows(self) -> int:
-        return self._first_look[0]
+        return int(self.source.fetch(self.source.expression.aggregate(rows=_.count()))["rows"].iloc[0])
 
     @property
     def is_small(self) -> bool:
         return self.n_rows <= SAMPLED_ROWS
 
     @cached_property
-    def sample(self) -> Reading:
-        """Whole items with all their columns, read as any DataFrame is."""
-        table, columns = self.source.expression, self._columns
-        if not self.n_rows:
-            raise InputError(f"{self.source.name}: It has no rows.")
-        if not self.is_small:
-            lot = dealt(columns.item(table), _LOTS)
-            table = table.filter(columns.has_item(table), lot < _LOTS * SAMPLED_ROWS // self.n_rows)
-        if not keeps_its_order(self.source):
-            table = table.order_by(place_in(self.source, table, columns))
-        frame = self.source.fetch(table.limit(20 * SAMPLED_ROWS))
-        if frame.empty or len(frame) == 20 * SAMPLED_ROWS:
-            raise InputError(
-                f"{self.source.name}: Its {count(self.n_rows, 'row')} are on very few items. Check the item column."
-            )
-        files = Files(self.source.name, (Document.of_frame(self.source.name, frame),))
-        return Reading(files, self.options, self.companions)
+    def first_rows(self) -> Reading:
+        """All of a small table."""
+        most = SAMPLED_ROWS if self.is_small else min(SAMPLED_ROWS, _ROWS_TO_GUESS_FROM)
+        files = samples.fetched(self.source, self.source.expression, most)
+        return Reading(files, self.given, self.companions if self.is_small else {})
+
+    @cached_property
+    def options(self) -> ReadOptions:
+        """With the columns filled in as for a file of the first rows or, where those do not tell, by their names."""
+        options = self.given
+        if guessed := self._guess():
+            if len(labels := guessed.answer_columns) > 1 and not (labels := _named(options.question, labels)):
+                several = quoted(guessed.answer_columns, 30)
+                raise InputError(f"{self.source.name}: There are several questions: {several}. Name one with `label`.")
+            options = replace(options, item=guessed.item, annotator=guessed.annotator, label=labels[0])
+        with naming(self.source.name):
+            return with_roles(options, list(self.source.expression.columns))
+
+    def _guess(self) -> ReadOptions | None:
+        with suppress(InputError):
+            for one in self.first_rows.merged.export.mappings:
+                if one.layout == "long" and one.annotator and one.item != ROW_NUMBER:
+                    return one
+        return None
 
     @cached_property
     def questions(self) -> list[str]:
         if self.is_small:
-            return [self.sample.named] if self.sample.named else self.sample.questions
+            return [self.first_rows.named] if self.first_rows.named else self.first_rows.questions
         if (wanted := self.options.question) is None:
             return list(self._tables)
-        if matching := [name for name in self._tables if spelling_key(name) == spelling_key(wanted)]:
-            return [wanted] if wanted in matching else matching[:1]
+        if matching := _named(wanted, list(self._tables)):
+            return matching
         raise InputError(
             f"{self.source.name}: There is no question {quote(wanted)}. There are: {quoted(self._tables, 30)}."
         )
@@ -100,17 +102,17 @@ class TableReading:
     @property
     def only_question(self) -> str:
         if self.is_small:
-            return only_question(self.sample)
+            return only_question(self.first_rows)
         if len(self.questions) > 1:
             raise InputError(f"There are several questions: {quoted(self.questions, 30)}. Name one with `question`.")
         return self.questions[0]
 
     def study(self, name: str) -> Study:
-        return self.sample.study(name) if self.is_small else self.question(name).study
+        return self.first_rows.study(name) if self.is_small else self.question(name).study
 
     def analysis(self, name: str, options: IntervalOptions, period: Period) -> Analysis:
         if self.is_small:
-            return Analysis(during(self.sample.study(name), period), options)
+            return Analysis(during(self.first_rows.study(name), period), options)
         return TableAnalysis(self.question(name).during(period), options)
 
     def question(self, name: str) -> Question:
@@ -126,18 +128,13 @@ class TableReading:
             raise found
         return found
 
-    @property
-    def _columns(self) -> Columns:
-        return self._first_look[1]
-
     @cached_property
-    def _first_look(self) -> tuple[int, Columns]:
+    def _columns(self) -> Columns:
         table, options = self.source.expression, self.options
         with naming(self.source.name):
             columns = Columns.of(table, options)
-        counts = table.aggregate(rows=table.count(), padded=table.count(where=columns.has_padded_item(table)))
-        rows, padded = self.source.fetch(counts).iloc[0].tolist()
-        return rows, replace(columns, is_padded=bool(padded))
+        untidy = table.filter(columns.has_untidy_item(table)).select(found=1).limit(1)
+        return replace(columns, is_untidy=not self.source.fetch(untidy).empty)
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
@@ -166,40 +163,49 @@ class TableReading:
             if "chosen" in self.companions:
                 raise InputError("A list of chosen ratings cannot be applied in a database. Leave them out in a view.")
             census = Census.taken(self.source, table, self._columns)
-            codes = census.coded(name, options)
-        sample = self._sample_of(name, codes.study)
-        merged = self.sample.merged
-        columns = replace(census.columns, content=next(iter(merged.content_columns), None))
-        notes = [_on_the_engine(census), *_on_times(self._columns, census)]
+            is_a_column = _named(options.gold_from, list(table.columns))
+            rules = replace(options, gold_from=None) if is_a_column else options
+            codes = census.coded(name, rules)
+        rows = Rows(self.source, table, census.columns, codes, census.rows, options.repeats)
+        sample = self._sample_of(rows, options)
+        sampled, export = samples.study_in(sample, codes.study), sample.merged.export
+        doubt = self.first_rows.merged.export.doubt if self._guess() else None
         study = codes.study.noting(
-            notes=(*notes, *codes.study.notes), warnings=(*merged.export.remarks.warnings, *codes.study.warnings)
+            notes=(_on_the_engine(census), *export.remarks.notes, *codes.study.notes),
+            warnings=(
+                *filter(None, [doubt]),
+                *export.remarks.warnings,
+                *_on_times(self._columns, census),
+                *codes.study.warnings,
+            ),
+            doubt=doubt,
         )
-        rows = Rows(self.source, table, columns, replace(codes, study=study), census.rows, options.repeats)
+        columns = replace(census.columns, content=next(iter(sample.merged.content_columns), None))
         with naming(self.source.name):
-            return question_of(rows, census, options, sample)
+            return question_of(
+                replace(rows, columns=columns, codes=replace(codes, study=study)), census, rules, sampled
+            )
 
-    def _sample_of(self, name: str, whole: Study) -> Study:
-        """It also shows what only single rows can, such as sets of labels, which must not be added up as labels."""
-        merged = self.sample.merged
-        if name not in merged.by_question:
-            raise InputError(
-                f"{self.source.name}: {quote(name)} has too few rows beside the others. Give it a view of its own."
-            )
-        if merged.export.kinds.get(name) or (sample := self.sample.study(name)).kind.has_parts:
-            raise InputError(f"{self.source.name}: {only_single_labels(name)}")
-        stored = ids_of(self.sample.files.documents[0].table, str(self.options.item))
-        is_reshaped = sample.provenance.showings is not None or not sample.items.isin(stored).all()
-        if is_reshaped or not merged.export.mappings or sample.ratings.is_anonymous:
-            raise InputError(
-                f"{self.source.name}: Its other columns change what a row means, which a database cannot "
-                "apply. Name every column of the item, or export it as a file."
-            )
-        names = tuple(respelled(sample.annotators, whole.annotators))
-        return replace(sample, ratings=replace(sample.ratings, annotators=names))
+    def _sample_of(self, rows: Rows, options: ReadOptions) -> Reading:
+        files = samples.random_items(rows, SAMPLED_ROWS)
+        cells = files.documents[0].table
+        # Whoever gives the gold may have no item in the sample.
+        has_gold = _named(options.gold_from, [*cells.columns, *cells[rows.columns.annotator].unique()])
+        options = replace(options, question=None, questions={}, gold_from=options.gold_from if has_gold else None)
+        return Reading(files, options, self.companions)
+
+
+def _named(wanted: str | None, names: list[str]) -> list[str]:
+    """The one that is meant, if any is."""
+    matching = [name for name in names if wanted is not None and spelling_key(name) == spelling_key(wanted)]
+    return [name for name in matching if name == wanted] or matching[:1]
 
 
 def _on_the_engine(census: Census) -> str:
+    columns = census.columns
     return (
+        f"The item is {quoted(columns.items)}, the annotator {quote(columns.annotator)} "
+        f"and the label {quote(columns.label)}. "
         f"The database added up all {count(census.rows, 'row')}. Flags, causes, gold and some findings need single "
         "ratings, and rest on a random sample of the items."
     )

@@ -51,7 +51,7 @@ class Rows:
             "label_text": text_of(table[columns.label]),
         }
         if columns.time:
-            chosen["time"] = columns.moment(table)
+            chosen |= {"moment": columns.moment(table), "time": columns.sequence(table)}
         if "place" in self.ordered_by:
             chosen["place"] = place_in(self.source, table, columns)
         if with_content and columns.content:
@@ -87,7 +87,7 @@ class Slice:
 
 def with_days(rows: Any) -> Any:
     """An item belongs, with all its ratings, to the day of its last one."""
-    days = rows.group_by("item").agg(day=rows.time.max().date())
+    days = rows.group_by("item").agg(day=rows.moment.max().date())
     return rows.join(days, "item")
 
 

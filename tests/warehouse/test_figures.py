@@ -10,6 +10,7 @@ from agreement.core.period import Period, during
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.sources.databases import Address, open_table
 from agreement.measures.classes import class_table
+from agreement.report.sentences import against_gold
 from agreement.review.disagreements import Disagreements
 from agreement.warehouse import rows
 from agreement.warehouse.reading import TableReading
@@ -81,7 +82,13 @@ def untidy(dated):
         replaced["created_at"] -= pd.Timedelta(days=30)
     frame = pd.concat([replaced, frame, again], ignore_index=True)
     slips = [("label", " Cat"), ("label", None), ("label", ""), ("label", "NA"), ("item", None), ("item", " ")]
-    slips += [("item", " item 200 "), ("annotator", None), ("annotator", "Person 1"), ("annotator", "consensus")]
+    slips += [
+        ("item", " item 200\u3000"),
+        ("item", "item\xa0201"),
+        ("annotator", None),
+        ("annotator", "Person 1"),
+        ("annotator", "consensus"),
+    ]
     for place, (column, cell) in enumerate(slips):
         frame.loc[[20 + place, 120 + place], column] = cell
     return frame
@@ -115,6 +122,28 @@ def test_repeats_without_times(engine):
     assert any(("lowest in the table" if engine.name == "duckdb" else "by lot") in one for one in found.study.warnings)
     if engine.name == "duckdb":
         assert_same(found, expected)
+
+
+def test_repeats_within_one_second(engine):
+    later = synthetic(9).assign(created_at=1_735_689_600_900)
+    earlier = later.head(300).assign(label="1", created_at=1_735_689_600_100)
+    assert_same(*both(engine, pd.concat([later, earlier], ignore_index=True)))
+
+
+def test_columns_are_guessed_as_in_a_file(engine):
+    frame = synthetic(10, sizes=(3, 3))
+    if engine.name == "duckdb":  # the others have no first rows
+        assert_same(*both(engine, frame.rename(columns={"item": "text"}).reset_index(names="id")))
+    with pytest.raises(agreement.InputError, match="several questions"):
+        agreement.summarize(
+            engine.table(frame.rename(columns={"label": "rating"}).assign(answer=frame["label"][::-1].to_numpy()))
+        )
+
+
+def test_a_few_labels_among_many_blanks(engine):
+    frame = synthetic(11, items=1500)
+    frame.loc[20:, "label"] = None
+    assert_same(*both(engine, frame))
 
 
 def test_typed_columns_and_an_id_of_two(engine):
@@ -190,6 +219,7 @@ def test_whatever_rests_on_the_sample_says_so(engine):
     note = f"a random {sample.n_items} of the 300 items"
     assert note in next(one.evidence for one in summary.findings if one.code == "one_label_annotator")
     assert note in summary.analysis.causes.sampling
+    assert note in against_gold(summary.analysis.graded)
     with pytest.raises(agreement.InputError, match="stay in the database"):
         summary.study.to_frame()
 

@@ -34,7 +34,7 @@ def test_every_page(engine):
     for page in ("confusion", "disagreements", "planner", "scorecard"):
         assert not visit(app, page).error
     for page in ("classes", "annotators", "batches", "causes", "gold", "judges"):
-        assert "This rests on a random" in words(visit(app, page)), page
+        assert "rests on a random" in words(visit(app, page)), page
         assert not app.error
     for page in ("decide", "guideline", "acceptance"):
         assert "stay in the database" in words(visit(app, page)), page
@@ -52,9 +52,11 @@ def test_the_filters_and_the_scale(engine):
 
 
 def test_a_column_is_asked_for_and_an_upload_replaces_the_table(engine):
-    app = connected(*engine.store(FRAME.rename(columns={"annotator": "who"})))
-    assert "Name the annotator column" in words(app)
-    labelled(app.selectbox, "Annotator column").set_value("who").run()
+    app = connected(
+        *engine.store(FRAME.rename(columns={"label": "rating"}).assign(answer=FRAME["label"][::-1].to_numpy()))
+    )
+    assert "several questions" in words(app)
+    labelled(app.selectbox, "Label column").set_value("rating").run()
     assert not app.error
     assert visit(upload(app, ",a,b\na,20,5\nb,10,15\n"), "overview").metric[0].value == "0.40"
 

@@ -60,7 +60,7 @@ def on_matched_regions(counted: Counted) -> Counted:
         known_codes={},
     )
     remark = (
-        f"It is measured on the {count(len(regions), 'region')} that two or more people marked. "
+        f"This attribute is measured on the {count(len(regions), 'region')} that two or more people marked. "
         f"Left unmatched, having been marked by one person alone: {len(unmatched):,}."
     )
     return reduce(

@@ -1,6 +1,7 @@
 """Opens a table of DuckDB, PostgreSQL or Spark for reading. Ibis and the drivers are imported only here and now."""
 
 import importlib
+import os
 import re
 import tempfile
 import weakref
@@ -21,7 +22,6 @@ ENGINES = {"duckdb": "DuckDB", "postgres": "PostgreSQL", "pyspark": "Spark"}
 _SCHEMES = {"duckdb": "duckdb", "postgres": "postgres", "postgresql": "postgres", "pyspark": "pyspark"}
 # The module that each engine needs, and the extra that installs it.
 _DRIVERS = {"duckdb": ("duckdb", "sql"), "postgres": ("psycopg", "sql"), "pyspark": ("pyspark", "spark")}
-_PASSWORD = re.compile(r"(?s)(?<=://)(?P<user>[^:/]*):(?P<password>.*)@")
 _SECRET_SETTING = re.compile(r"(?i)[^?&;=]*(?:password|pwd|token|secret|key)[^?&;=]*=([^&;]*)")
 _DUCKDB_SETTINGS = {"memory_limit": "2GB", "autoinstall_known_extensions": False}
 _CONNECTING_SECONDS = 10
@@ -45,7 +45,7 @@ class Address:
         if not typed:
             raise InputError("Give the address of a database, or the path of a DuckDB file or a folder of Parquet.")
         if not (start := re.match(r"([A-Za-z][\w+:]+)://", typed)):
-            if _SECRET_SETTING.search(typed) or re.search(r":.*@", typed):
+            if (_SECRET_SETTING.search(typed) or re.search(r":.*@", typed)) and not os.path.lexists(typed):
                 raise InputError("Write the address as a URL, such as postgresql://user@host/database.")
             return cls("duckdb", typed)
         if (engine := _SCHEMES.get(start[1].lower().partition("+")[0])) is None:
@@ -55,13 +55,18 @@ class Address:
         rest = typed[start.end() :]
         if engine == "duckdb":
             return cls(engine, rest)
-        url = f"{'postgresql' if engine == 'postgres' else engine}://{rest}"
-        if found := _PASSWORD.search(url):
-            url, password = _PASSWORD.sub(r"\g<user>@", url), password or unquote(found["password"])
-        return cls(engine, url, password)
+        before, mark, settings = rest.partition("?")
+        login, at, server = before.rpartition("@")
+        user, _, written = login.partition(":")
+        if engine == "postgres" and not at and "@" in settings and "=" not in settings.partition("@")[0]:
+            raise InputError("In an address, a ? in the password is written %3F.")
+        scheme = "postgresql" if engine == "postgres" else engine
+        url = f"{scheme}://{user}{at}{server}{mark}{settings.replace('@', '%40')}"
+        return cls(engine, url, password or unquote(written))
 
     def __str__(self) -> str:
-        return self.url if self.engine == "duckdb" else self.url.partition("?")[0]
+        place = self.url if self.engine == "duckdb" else self.url.partition("?")[0]
+        return place if os.path.lexists(place) else Address(self.engine, self.url).without_secrets(place)
 
     def without_secrets(self, text: str) -> str:
         for secret in filter(None, [self.password, *_SECRET_SETTING.findall(self.url)]):
@@ -85,7 +90,7 @@ class SqlTable:
         with self._lock, _explained(self._address, f"{ENGINES.get(self.engine, self.engine)} could not answer"):
             answer = query.to_pyarrow()
             self.bytes_returned += answer.nbytes
-        frame: pd.DataFrame = answer.to_pandas(integer_object_nulls=True)
+            frame: pd.DataFrame = answer.to_pandas(integer_object_nulls=True)
         return frame
 
 
@@ -105,6 +110,8 @@ def open_table(address: Address, name: str | None) -> SqlTable:
         ) from error
     with _explained(address, f"{ENGINES[address.engine]} cannot open {address}"):
         if address.engine == "duckdb":
+            if not Path(address.url).expanduser().exists():
+                raise InputError(f"There is no file or folder {address}. Check the path.")
             table = _in_duckdb(ibis, Path(address.url).expanduser(), name)
         else:
             backend = _postgres(ibis, module, address) if address.engine == "postgres" else ibis.connect(address.url)
@@ -113,8 +120,6 @@ def open_table(address: Address, name: str | None) -> SqlTable:
 
 
 def _in_duckdb(ibis: Any, path: Path, name: str | None) -> Any:
-    if not path.exists():
-        raise InputError(f"There is no file or folder {path}. Check the path.")
     is_parquet = path.is_dir() or path.suffix.lower() == ".parquet"
     if not is_parquet:
         with path.open("rb") as file:

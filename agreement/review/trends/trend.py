@@ -60,7 +60,11 @@ def trend_of(analysis: Analysis, by: By = "week") -> Trend:
         raise InputError(why_undated(analysis.study))
     part = analysis.sample
     findings = tuple(as_sampled(drift_findings(part), part.study))
-    answer = [_what_changed(part, timeline, findings), part.study.provenance.sampled, _latest(timeline)]
+    answer = [
+        _what_changed(part, timeline, findings),
+        part.study.provenance.sampled.replace("This", "That search"),
+        _latest(timeline),
+    ]
     notes = (*timeline.notes, *_on_few_items(part, findings))
     return Trend(
         by=by,

@@ -17,6 +17,7 @@ from agreement.ui.views.keys import MOST_ANSWERS
 # A long recording scrolls, so that its usual segment is about this many rem wide.
 _USUAL_WIDTH, _WIDEST, _NARROWEST = 2.5, 2000, 40
 _REM_A_TICK, _ROW, _MOST_ROWS = 7, 1.3, 4
+_MOST_IN_THE_LEGEND = 12
 # A time between these counts from 1970.
 _DATES = (5e8, 5e9)
 STYLE = """
@@ -45,7 +46,16 @@ def markup(item: ItemVotes, keys: Mapping[str, str], colours: Mapping[str, str])
         for name, lane in lanes
     )
     hint = f'<div class="about">Scroll sideways for the rest, up to {_time(end)}.</div>' if width else ""
-    return f'<div class="timeline" tabindex="0">{"".join(rows)}</div>{hint}'
+    return f'<div class="timeline" tabindex="0">{"".join(rows)}</div>{_legend(every, colours)}{hint}'
+
+
+def _legend(marks: Sequence[Part], colours: Mapping[str, str]) -> str:
+    """A short segment has no room for its label."""
+    labels = sorted({mark[-1] for mark in marks}, key=natural_key)[:_MOST_IN_THE_LEGEND]
+    keys = (
+        f'<span style="color: {colours.get(label, GREY)}">■</span> {escape(shorten(label, 30))}' for label in labels
+    )
+    return f'<div class="about">{" &ensp; ".join(keys)}</div>'
 
 
 def _people(item: ItemVotes, keys: Mapping[str, str]) -> list[tuple[str, str]]:
