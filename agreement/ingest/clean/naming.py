@@ -31,9 +31,9 @@ def nameless_parts(export: Export, answers: pd.DataFrame) -> list[int]:
     """The parts whose annotator may have to come from their path."""
     if export.options.annotator_from in ("file", "folder"):
         return list(answers["part"].unique())
-    # A lone file whose first rows name two people needs no further look.
-    first = answers.head(_FIRST_ROWS)
-    if len(export.formats) == 1 and first["annotator"][first["left_out"] == ""].nunique() > 1:
+    # A lone file whose ends name two people needs no further look. A wide table's first answers are all one person's.
+    ends = pd.concat([answers.head(_FIRST_ROWS), answers.tail(1)], ignore_index=True)
+    if len(export.formats) == 1 and ends["annotator"][ends["left_out"] == ""].nunique() > 1:
         return []
     counted = answers[answers["left_out"].isin(["", "blank", "skipped"])]
     names = counted.groupby("part")["annotator"].agg(["nunique", "first"])

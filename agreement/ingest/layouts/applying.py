@@ -1,10 +1,11 @@
 """Applies a mapping: turns a layout's answers into the export's rows, and the spare columns into item fields."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from agreement.core.errors import InputError
 from agreement.core.phrases import quote, quoted
@@ -17,7 +18,7 @@ from agreement.ingest.options import ROW_NUMBER, ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.answers import Aside, plain_answer
 from agreement.ingest.values.column_values import Values, varies_within
-from agreement.ingest.values.columns import constant
+from agreement.ingest.values.columns import constant, first_texts, repeated
 
 _SAMPLED = 500
 _STATUS_WORDS = frozenset({"status", "reject", "rejected", "tainted", "skipped", "cancelled"})
@@ -73,8 +74,7 @@ def add_answers(table: Table, mapping: ReadOptions, answers: Sequence[Answers], 
         )
     if asked:
         rows["question"] = frame[asked].replace("", "(blank)")
-    for one in answers:
-        own = _as_rows(one, rows, names_its_question=not has_one_question)
+    for one, own in zip(answers, _as_rows(answers, rows, names_questions=not has_one_question), strict=True):
         if one.is_unsigned:
             own["annotator"] = _seats(own)
             export.names_annotators = False
@@ -103,20 +103,26 @@ def _stretches(
     return stretches_in(table.frame[spare], raters, options, export.remarks)
 
 
-def _as_rows(answers: Answers, rows: pd.DataFrame, *, names_its_question: bool) -> pd.DataFrame:
-    """`rows` has what each row of the table says of all its answers."""
-    index = answers.labels.index
-    if not index.equals(rows.index):
-        rows = rows.take(rows.index.get_indexer(index))
-    cells = {str(name): column.array for name, column in rows.items()} | {"answer": answers.labels.array}
-    if "question" not in cells:
-        cells["question"] = constant(answers.question, index).array
-    elif names_its_question:
-        cells["question"] = (rows["question"] + f": {answers.question}").array
-    for role, given in (("annotator", answers.annotators), ("item", answers.item)):
-        if given is not None:
-            cells[role] = (constant(given, index) if isinstance(given, str) else given).array
-    return pd.DataFrame(cells, index, copy=False)
+def _as_rows(answers: Sequence[Answers], rows: pd.DataFrame, *, names_questions: bool) -> Iterator[pd.DataFrame]:
+    """A frame for each of the answers. `rows` has what each row of the table says of all its answers."""
+    # There may be thousands of columns of answers, which mostly share these.
+    of_every_row = _arrays(rows)
+    for one in answers:
+        index = one.labels.index
+        shared = of_every_row if index.equals(rows.index) else _arrays(rows.take(rows.index.get_indexer(index)))
+        cells = shared | {"answer": one.labels.array}
+        if "question" not in cells:
+            cells["question"] = repeated(one.question, len(index))
+        elif names_questions:
+            cells["question"] = (pd.Series(cells["question"]) + f": {one.question}").array
+        for role, given in (("annotator", one.annotators), ("item", one.item)):
+            if given is not None:
+                cells[role] = repeated(given, len(index)) if isinstance(given, str) else given.array
+        yield pd.DataFrame(cells, index, copy=False)
+
+
+def _arrays(rows: pd.DataFrame) -> dict[str, ExtensionArray]:
+    return {str(name): column.array for name, column in rows.items()}
 
 
 def _seats(answers: pd.DataFrame) -> "pd.Series[str]":
@@ -128,7 +134,7 @@ def _seats(answers: pd.DataFrame) -> "pd.Series[str]":
 
 def _name_unrecognised(answers: pd.DataFrame, export: Export) -> None:
     """JSON objects in the cells, such as spans or boxes from an unknown tool, must not pass for labels."""
-    first = answers["answer"].array[:_SAMPLED].tolist()
+    first = first_texts(answers["answer"], _SAMPLED)
     if not any(cell.startswith(("[", "{")) for cell in set(first)):
         return
     cells = [(question, cell) for question, cell in zip(answers["question"], first, strict=False) if cell]

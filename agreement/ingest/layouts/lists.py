@@ -17,6 +17,7 @@ from agreement.ingest.layouts.proposal import Answers, Proposal, refuse_too_many
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.values import headers
 from agreement.ingest.values.chance import agreement_within
+from agreement.ingest.values.columns import first_texts
 from agreement.ingest.values.labels import is_number
 from agreement.ingest.values.lists import SEPARATORS, members, separator_in
 from agreement.ingest.values.names import meaning_of
@@ -81,7 +82,7 @@ def _separator(table: Table, name: str, options: ReadOptions) -> str | None:
 
 def _first_lists(table: Table, name: str, options: ReadOptions) -> Lists:
     """Nothing, unless a fair share of the cells hold several values."""
-    cells = table[name].cells.head(_ROWS_SAMPLED).tolist()
+    cells = first_texts(table[name].cells, _ROWS_SAMPLED)
     if not any(mark in "".join(cells) for mark in "|;,[") or not (separator := _separator(table, name, options)):
         return []
     lists = [members(cell, separator) for cell in cells]

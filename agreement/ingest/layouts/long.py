@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from agreement.core.errors import InputError
@@ -70,11 +71,13 @@ def _proposal(table: Table, mapping: ReadOptions, reasons: dict[str, object], is
     keys = id_columns(item, table.names)
     rest = table.without(*keys, annotator, is_about)
 
+    item_ids = cache(lambda: ids.ids_of(table.frame, item))
+
     def is_opinion(name: str) -> bool:
         """A column that never varies within an item describes the item; one fixed for each person describes them."""
         cells = table[name].cells
         personal = headers.mentions("label", name) or varies_within(table[annotator].cells, cells)
-        return personal and varies_within(ids.ids_of(table.frame, item), cells)
+        return personal and varies_within(item_ids(), cells)
 
     labels = mapping.answer_columns or roles.label_columns(table, rest, is_opinion)
     asked = spelling_key(mapping.question or "")

@@ -78,7 +78,8 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
 def _holds_counts(table: Table, name: str) -> bool:
     values = table[name].values
     if not values.numbers:  # a stray cell must be refused, and not take its whole class out
-        return bool(table.sample([name])[name].str.fullmatch("[0-9]{1,3}").mean() >= _NEARLY_ALL)
+        has_whole_numbers = any(map(str.isdigit, values.shares))
+        return has_whole_numbers and bool(table.sample([name])[name].str.fullmatch("[0-9]{1,3}").mean() >= _NEARLY_ALL)
     if not all(number >= 0 and number % 1 == 0 for number in values.numbers):
         return False
     return not (table[name].counts_up or headers.words(name)[-1:] == ["id"])

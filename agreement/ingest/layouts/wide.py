@@ -26,6 +26,8 @@ from agreement.ingest.values.names import meaning_of
 NAME, TITLE = "wide", "a column per annotator"
 ROLES: tuple[str, ...] = ("item", "raters", "label_columns")
 _MOST_GROUPS, _MOST_COMPARED, _MOST_USUAL_QUESTIONS, _FEWEST_TO_BE_COPIES = 3, 30, 12, 100
+# From this many annotators' columns on, one long column is much quicker to read than a frame for each.
+_FEWEST_TO_STACK = 50
 # Each column's question and annotator.
 Grid = dict[str, tuple[str, str]]
 
@@ -70,7 +72,16 @@ def read(table: Table, mapping: ReadOptions, export: Export) -> None:
     names = mapping.answer_columns
     grid = {name: ("label", name) for name in names} if mapping.raters else _grid(table, names)
     answers = [Answers(question, table.typed(name), person) for name, (question, person) in grid.items()]
+    # Cells of JSON are judged column by column, so those columns stay apart.
+    if mapping.raters and len(grid) >= _FEWEST_TO_STACK and not any(_may_hold_json(table, name) for name in grid):
+        labels = pd.concat([one.labels for one in answers])
+        people = pd.Index(list(grid), dtype=str).repeat(len(table))
+        answers = [Answers("label", labels, pd.Series(people, labels.index))]
     add_answers(table, mapping, answers, export)
+
+
+def _may_hold_json(table: Table, name: str) -> bool:
+    return any(label.startswith(("[", "{")) for label in table[name].values.shares)
 
 
 def _as_given(table: Table, options: ReadOptions, item: str, names: list[str], others: list[str]) -> Proposal:

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
+from agreement.core.arrays import Mask
 from agreement.core.errors import InputError
 from agreement.ingest.parsers.summaries import closing_summaries
 from agreement.ingest.values.labels import is_number
@@ -40,20 +41,28 @@ def trimmed(raw: pd.DataFrame, padded: Collection[Hashable]) -> pd.DataFrame:
     cells = raw
     if len(padded):
         cells = pd.DataFrame({name: values.str.strip() if name in padded else values for name, values in raw.items()})
-    filled = cells.ne("").to_numpy(dtype=bool)
+    filled = _are_filled(cells)
     rows, columns = filled.any(axis=1), filled.any(axis=0)
     return cells if rows.all() and columns.all() else cells.iloc[np.flatnonzero(rows), np.flatnonzero(columns)]
+
+
+def _are_filled(cells: pd.DataFrame) -> Mask:
+    """As `cells != ""`, on which pandas spends several times as long for each of what may be thousands of columns."""
+    filled, blank = np.empty(cells.shape, dtype=bool, order="F"), pa.scalar("", pa.large_string())
+    for position, (_, values) in enumerate(cells.items()):
+        filled[:, position] = compute.not_equal(pa.array(values.array, pa.large_string()), blank).fill_null(True)
+    return filled
 
 
 def without_title(cells: pd.DataFrame) -> pd.DataFrame:
     """The header is the first row about as full as the rows that follow; a title is sparser."""
     if cells.empty:
         return cells
-    filled = cells.head(10 * _MOST_TITLE_ROWS).ne("").sum(axis=1)
-    full_enough = filled.ge(max(2, 0.7 * filled.median())).to_numpy()
+    filled = _are_filled(cells.head(10 * _MOST_TITLE_ROWS)).sum(axis=1)
+    full_enough = filled >= max(2, 0.7 * float(np.median(filled)))
     start = int(full_enough[:_MOST_TITLE_ROWS].argmax())
     # The blank corner of a table of counts, or of a saved index, makes its header one cell short.
-    if start and cells.iat[start - 1, 0] == "" and filled.iloc[start - 1] == filled.iloc[start] - 1 > 1:
+    if start and cells.iat[start - 1, 0] == "" and filled[start - 1] == filled[start] - 1 > 1:
         start -= 1
     rest = cells.iloc[start:]
     return rest.loc[:, rest.ne("").any(axis=0)] if start else cells
@@ -109,8 +118,10 @@ def are_distinct_names(names: list[str]) -> bool:
 def rows_that_are_no_data(cells: pd.DataFrame) -> dict[int, Unused]:
     """The header, its repeats and any closing totals, each with what it is."""
     header, rows = cells.iloc[0], cells.iloc[1:]
-    alike = rows[again] if (again := rows.iloc[:, 0] == header.iloc[0]).any() else rows.iloc[:0]
-    found: dict[int, Unused] = dict.fromkeys(alike.index[alike.eq(header).all(axis=1)], "repeated_header")
+    found: dict[int, Unused] = {}
+    if (again := rows.iloc[:, 0] == header.iloc[0]).any():
+        alike = rows[again]
+        found = dict.fromkeys(alike.index[alike.eq(header).all(axis=1)], "repeated_header")
     found |= dict.fromkeys(closing_summaries(rows), "summary_row")
     return found | {cells.index[0]: "header"}
 

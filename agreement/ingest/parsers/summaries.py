@@ -91,9 +91,10 @@ def _numbers_in(cells: "pd.Series[str]") -> Floats:
 
 def _stands_apart_with_totals(rows: pd.DataFrame) -> bool:
     """In any language: an empty row comes before it, and it holds the columns' sums or means."""
-    last, above = rows.iloc[-1], rows.iloc[:-1]
-    if rows.index[-1] == above.index[-1] + 1 or len(above) < 4 or above.index[-1] - above.index[0] >= len(above):
+    above = rows.index[:-1]
+    if rows.index[-1] == above[-1] + 1 or len(above) < 4 or above[-1] - above[0] >= len(above):
         return False
+    last = rows.iloc[-1]
     filled = last.index[last != ""]
     numbers = np.column_stack([as_numbers(pd.Index(rows[column])) for column in filled])
     totals, counts = np.nansum(numbers[:-1], axis=0), np.isfinite(numbers[:-1]).sum(axis=0).clip(1)
@@ -102,21 +103,25 @@ def _stands_apart_with_totals(rows: pd.DataFrame) -> bool:
 
 def _under_other_names(rows: pd.DataFrame) -> list[int]:
     """In any language: the last rows hold the sums or means of two or more columns, as no rating would by chance."""
+    # A row of a wide table is slow to take, so each is taken once.
+    last = [row for _, row in rows.tail(_MOST_UNDER_OTHER_NAMES).iterrows()]
     for number in range(1, min(_MOST_UNDER_OTHER_NAMES, len(rows) - 3) + 1):
-        above, last = rows.iloc[:-number], rows.iloc[-number:]
-        if all(_has_sums_or_means(row, above) for _, row in last.iterrows()):
-            return list(last.index)
+        if all(_has_sums_or_means(row, rows, number) for row in last[-number:]):
+            return list(rows.index[-number:])
     return []
 
 
-def _has_sums_or_means(row: "pd.Series[str]", above: pd.DataFrame) -> bool:
+def _has_sums_or_means(row: "pd.Series[str]", rows: pd.DataFrame, closing: int) -> bool:
+    """Of all but the `closing` last rows."""
     scores = {column: cell for column, cell in row.iloc[1:].items() if is_score(cell)}
     # The first few columns settle nearly every table, however wide.
     first = list(scores.items())[:3]
-    if len(scores) < 2 or all(_is_like(cell, above[column].head(_ROWS_LOOKED_AT)) for column, cell in first):
+    if len(scores) < 2 or all(
+        _is_like(cell, rows[column].iloc[:-closing].head(_ROWS_LOOKED_AT)) for column, cell in first
+    ):
         return False
     return any(
-        all(_shows(statistic, cell, above[column]) for column, cell in scores.items())
+        all(_shows(statistic, cell, rows[column].iloc[:-closing]) for column, cell in scores.items())
         for statistic in (np.sum, np.mean)
     )
 

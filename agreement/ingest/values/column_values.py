@@ -5,12 +5,14 @@ import statistics
 from collections import Counter
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from agreement.ingest.values.columns import first_texts
 from agreement.ingest.values.labels import NUMBER_GAPS, spelling_key
 from agreement.ingest.values.scores import is_score, rough_score
 
-_LONGEST_LABEL, _FIRST_ROWS, _SAMPLED = 80, 2000, 5000
+_LONGEST_LABEL, _FIRST_ROWS, _SAMPLED, _VARIANTS_COMPARED = 80, 2000, 5000, 500
 MOST_SCALE_POINTS = 21
 YES = frozenset({"1", "true", "yes", "y", "t", "x", "ja", "oui", "sí", "si", "sim", "да", "是", "✓", "present", "wahr"})
 NO = frozenset({"0", "false", "no", "n", "f", "nein", "nee", "non", "não", "нет", "否", "✗", "absent", "falsch"})
@@ -76,7 +78,7 @@ class Values:
 
 def _first_filled_texts(cells: "pd.Series[str]") -> list[str]:
     """A short column is quicker as a list, and a table may have thousands."""
-    return list(filter(None, cells.tolist())) if len(cells) <= _FIRST_ROWS else _first_filled(cells).tolist()
+    return list(filter(None, first_texts(cells if len(cells) <= _FIRST_ROWS else _first_filled(cells), _SAMPLED)))
 
 
 def _first_filled(cells: "pd.Series[str]") -> "pd.Series[str]":
@@ -92,10 +94,15 @@ def often_match(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
 def varies_within(groups: "pd.Series[str]", cells: "pd.Series[str]") -> bool:
     if len(cells) > 10 * _FIRST_ROWS and varies_within(groups.head(_FIRST_ROWS), cells.head(_FIRST_ROWS)):
         return True
-    filled = pd.DataFrame({"group": groups, "cell": cells})[cells != ""]
-    variants = filled.drop_duplicates()
-    variants = variants[variants["group"].isin(variants["group"][variants.duplicated("group")].head(500))]
-    return bool(variants.assign(cell=variants["cell"].map(spelling_key)).drop_duplicates().duplicated("group").any())
+    is_filled = (cells != "").to_numpy()
+    codes, texts = cells.factorize(use_na_sentinel=False)
+    pairs = groups.factorize(use_na_sentinel=False)[0].astype(np.int64) * len(texts) + codes
+    group, text = np.divmod(pd.unique(pairs[is_filled]), max(len(texts), 1))
+    # Variants may be mere spellings of one answer, which the first groups that have any will show.
+    is_compared = np.isin(group, group[pd.Index(group).duplicated()][:_VARIANTS_COMPARED])
+    spellings: dict[int, str] = {}
+    keys = map(spelling_key, texts.take(text[is_compared]))
+    return any(spellings.setdefault(own, key) != key for own, key in zip(group[is_compared], keys, strict=True))
 
 
 def are_free_text(answers: "pd.Series[str]") -> bool:

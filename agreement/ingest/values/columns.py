@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.extensions import ExtensionArray
 from pyarrow import compute
 
 from agreement.core.arrays import Ints
@@ -14,10 +15,19 @@ _CHUNK = 2**17
 
 
 def constant(text: str, index: "pd.Index[int]") -> "pd.Series[str]":
+    return pd.Series(repeated(text, len(index)), index, copy=False)
+
+
+def repeated(text: str, times: int) -> ExtensionArray:
     """Its chunks share their memory."""
-    chunk = pa.repeat(pa.scalar(text, pa.large_string()), min(len(index), _CHUNK))
-    cells = pa.chunked_array([chunk] * (len(index) // _CHUNK + 1))[: len(index)]
-    return pd.Series(cells, index, dtype=str)
+    chunk = pa.repeat(pa.scalar(text, pa.large_string()), min(times, _CHUNK))
+    return pd.array(pa.chunked_array([chunk] * (times // _CHUNK + 1))[:times], dtype="str")
+
+
+def first_texts(cells: "pd.Series[str]", most: int) -> list[str]:
+    """As `head` and `tolist`, which would take the cells out of Arrow one at a time."""
+    texts: list[str] = np.asarray(cells.array[:most]).tolist()
+    return texts
 
 
 def coded(cells: "pd.Series[str]") -> Coded:

@@ -72,9 +72,11 @@ def have_the_same_figures(one: str, other: str) -> bool:
 
 def natural_order(names: list[str]) -> list[str]:
     """Numbers by value, and `rater2` before `rater10`."""
-    numbers = as_numbers(pd.Index(names, dtype=str))
-    if not np.isnan(numbers).any():
-        return [name for _, name in sorted(zip(numbers, names, strict=True))]
+    # The first name usually settles it, which spares a pass through pandas.
+    if names and is_number(names[0].strip()):
+        numbers = as_numbers(pd.Index(names, dtype=str))
+        if not np.isnan(numbers).any():
+            return [name for _, name in sorted(zip(numbers, names, strict=True))]
     return sorted(names, key=natural_key)
 
 
