@@ -67,17 +67,22 @@ class Team:
     @cached_property
     def label_use(self) -> pd.DataFrame:
         """By annotator and label, as codes: own and others (items), and lean (1 or -1 where it is beyond luck)."""
-        cells = self.confusions
-        own, others, both = (
-            part.groupby(["annotator", side])["items"].sum().rename_axis(["annotator", "label"])
-            for part, side in ((cells, "given"), (cells, "others"), (cells[cells["given"] == cells["others"]], "given"))
-        )
-        use = pd.DataFrame({"own": own, "others": others, "both": both}).fillna(0).reset_index()
-        use = use[use["label"] < len(self.study.ratings.class_labels)]
-        gap = (use["own"] - use["others"]).to_numpy()
+        cells, n_labels = self.confusions, len(self.study.ratings.class_labels)
+        annotator, given, met, items = (cells[name].to_numpy() for name in ("annotator", "given", "others", "items"))
+        # One key for a person and a label groups several times as fast as two.
+        row = annotator.astype(np.int64) * n_labels
+        sides = ((given, given < n_labels), (met, met < n_labels), (given, (given < n_labels) & (given == met)))
+        totals = [pd.Series(items[kept]).groupby((row + side)[kept]).sum() for side, kept in sides]
+        keys = np.union1d(totals[0].index, totals[1].index)
+        own, others, both = (total.reindex(keys, fill_value=0).to_numpy() for total in totals)
+        person, label = np.divmod(keys, n_labels)
+        gap = own - others
         # McNemar's test, corrected for every person and label.
-        z = ratio(np.abs(gap) - 1, np.sqrt((use["own"] + use["others"] - 2 * use["both"]).clip(0)))
-        return use.assign(lean=np.sign(gap) * (z > -ndtri(_LEAN_RISK / 2 / max(len(use), 1))), gap=np.abs(gap))
+        z = ratio(np.abs(gap) - 1, np.sqrt((own + others - 2 * both).clip(0)))
+        lean = np.sign(gap) * (z > -ndtri(_LEAN_RISK / 2 / max(len(gap), 1)))
+        return pd.DataFrame(
+            {"annotator": person, "label": label, "own": own, "others": others, "lean": lean, "gap": np.abs(gap)}
+        )
 
     def mix_of(self, annotator: str) -> pd.DataFrame:
         """By label: how many of this person's shared items they gave it on, and the others did."""
@@ -95,19 +100,22 @@ class Team:
     @cached_property
     def table(self) -> pd.DataFrame:
         study = self.study
-        return self.agreement.assign(
-            team_without=self.without_each,
-            overused=self._leans(1),
-            underused=self._leans(-1),
-            ratings=study.ratings.per_annotator,
-            skips=[study.provenance.skips.get(name, 0) for name in study.annotators],
-            median_seconds=self.median_seconds,
-        )
+        columns = {
+            "team_without": self.without_each.to_numpy(),
+            "overused": self._leans(1),
+            "underused": self._leans(-1),
+            "ratings": study.ratings.per_annotator,
+            "skips": [study.provenance.skips.get(name, 0) for name in study.annotators],
+            "median_seconds": self.median_seconds,
+        }
+        return pd.concat([self.agreement, pd.DataFrame(columns, self.agreement.index)], axis=1)
 
     def _leans(self, direction: int) -> list[str]:
         """The label that each leans on most that way, or "" if none is beyond luck."""
-        leaning = self.label_use[self.label_use["lean"] == direction].sort_values("gap", kind="stable")
-        labels = dict(zip(leaning["annotator"], leaning["label"], strict=True))
+        person, label, lean, gap = (self.label_use[name].to_numpy() for name in ("annotator", "label", "lean", "gap"))
+        leaning = np.flatnonzero(lean == direction)
+        leaning = leaning[np.argsort(gap[leaning], kind="stable")]
+        labels = dict(zip(person[leaning], label[leaning], strict=True))
         names = self.study.ratings.in_classes.labels
         return [names[labels[code]] if code in labels else "" for code in range(len(self.study.annotators))]
 

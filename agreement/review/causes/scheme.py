@@ -92,9 +92,10 @@ def ordering(estimator: Estimator) -> WhatIf | None:
     named = sorted(used, key=as_number) if is_numeric else usual_order(used)
     if len(used) > (100 if named else _MOST_LABELS_TO_ORDER):
         raise CannotSearchError(f"There are {len(used):,} labels, which is too many for a scale.")
-    pairs = Confusion(study.ratings).to_frame(named or used).astype(np.float64)
-    order = named or [used[place] for place in _along_first_axis(pairs.to_numpy())]
-    is_a_chain = _neighbours_meet_most(pairs.loc[order, order].to_numpy(), is_named=bool(named))
+    pairs = Confusion(study.ratings).to_frame(named or used).to_numpy(dtype=np.float64)
+    order = named or [used[place] for place in _along_first_axis(pairs)]
+    places = [(named or used).index(label) for label in order]
+    is_a_chain = _neighbours_meet_most(pairs[np.ix_(places, places)], is_named=bool(named))
     if not (named or is_a_chain):
         return None
     kind = single_labels("ordinal", order, tuple(map(as_number, order)) if is_numeric else None)
@@ -137,8 +138,8 @@ def _is_beyond_guessing(study: Study, first: str, second: str, share: float) -> 
 
 def _stands_out(pairs: pd.DataFrame, share: float, rarer: str) -> bool:
     """A weak label that is mixed up with several others alike has no twin to merge with."""
-    own = pairs.loc[(pairs["first"] == rarer) | (pairs["second"] == rarer), "share"]
-    return int((own > share / _TWINS_LEAD).sum()) == 1
+    close = pairs.iloc[np.flatnonzero(pairs["share"].to_numpy() > share / _TWINS_LEAD)]
+    return [*close["first"], *close["second"]].count(rarer) == 1
 
 
 def _merged(study: Study, kept: str, gone: str) -> Study:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import stdtr, stdtrit
 
@@ -62,19 +64,25 @@ def strictness_in(study: Study, confidence: float) -> Strictness:
     fits = [_Fit(design, axis) for axis in _axes(design.ratings)]
     if not any(fit.within.any() for fit in fits):
         raise CannotSearchError("This needs disagreements, and there are none.")
-    leans = pd.concat([fit.table(confidence) for fit in fits], ignore_index=True)
-    leans = leans[leans["items"] >= FEWEST_ITEMS]
-    is_real = leans["is_large"] & (leans["p_value"] < SEARCH_RISK / len(leans))
-    leans["stands_out"] = is_real & (leans["p_if_careless"] < SEARCH_RISK / leans["annotator"].nunique())
-    leans = leans.sort_values(["clarity", "value"], ascending=False, kind="stable", ignore_index=True)
+    leans = _leans(design, fits, confidence)
     # A pair's leans mirror each other, so one of them says it all.
     named = leans[leans["stands_out"]].drop_duplicates("annotator").head(1 if ratings.is_a_pair else _MOST_CAUSES)
     share = _share(design, fits).estimate("share", "Share of the disagreement that leans make", confidence, (0, 1))
     return Strictness(
-        leans=leans.drop(columns=["is_large", "p_value", "p_if_careless", "clarity"]),
+        leans=leans,
         share=share,
         causes=tuple(_cause(row, confidence) for _, row in named.iterrows()),
     )
+
+
+def _leans(design: "_Design", fits: list["_Fit"], confidence: float) -> pd.DataFrame:
+    """The clearest first. They stay in arrays until the end, as a file may have hundreds of questions."""
+    has_enough, tables = design.items >= FEWEST_ITEMS, [fit.columns(confidence) for fit in fits]
+    leans = {name: np.concatenate([table[name][has_enough] for table in tables]) for name in tables[0]}
+    is_real = leans.pop("is_large") & (leans.pop("p_value") < SEARCH_RISK / len(leans["value"]))
+    leans["stands_out"] = is_real & (leans.pop("p_if_careless") < SEARCH_RISK / has_enough.sum())
+    order = np.lexsort((-leans["value"], -leans.pop("clarity")))
+    return pd.DataFrame({name: column[order] for name, column in leans.items()})
 
 
 def _axes(ratings: Ratings) -> Iterator[_Axis]:
@@ -139,9 +147,10 @@ class _Design:
         """For each person, the only one whom they ever meet, or -1."""
         is_first = np.append(True, self.item[1:] != self.item[:-1])
         partner = np.where(is_first, np.roll(self.person, -1), np.roll(self.person, 1))
-        partners = pd.Series(partner).groupby(self.person).agg(["min", "max"])
-        has_one = (partners["min"] == partners["max"]).to_numpy() & (self.person_mean(self.size * 1.0) == 2)
-        return np.where(has_one, partners["min"], -1)
+        any_partner = np.zeros(len(self.items), dtype=np.int64)
+        any_partner[self.person] = partner
+        meets_others = sums(self.person, (partner != any_partner[self.person]) | (self.size != 2)) > 0
+        return np.where(meets_others, -1, any_partner)
 
     @property
     def is_in_a_closed_pair(self) -> Mask:
@@ -159,7 +168,8 @@ class _Fit:
         # Each rating less the mean of the others on its item.
         self._gaps = self.within * design.size / (design.size - 1)
 
-    def table(self, confidence: float) -> pd.DataFrame:
+    def columns(self, confidence: float) -> dict[str, NDArray[Any]]:
+        """Each has an entry for each person."""
         design, scores = self._design, self._axis.scores
         lean, error = self._mean_and_error(self._gaps)
         freedom, own = np.maximum(design.items - 1, 1), design.person_mean(scores)
@@ -168,22 +178,20 @@ class _Fit:
         # Beside one very strict person everyone looks lenient, so the size is taken from the middle person.
         from_the_middle = self._offsets - np.median(self._offsets[design.items >= FEWEST_ITEMS])
         size = np.where(design.is_in_a_closed_pair, lean, from_the_middle) * np.sign(lean)
-        return pd.DataFrame(
-            {
-                "annotator": design.ratings.annotators,
-                "label": self._axis.label,
-                "value": lean.round(12),
-                "low": lean - margin,
-                "high": lean + margin,
-                "items": design.items,
-                "own": own,
-                "others": own - lean,
-                "is_large": size >= _SMALLEST_LEAN * scores.std(),
-                "clarity": ratio(np.abs(lean), error).round(9),
-                "p_value": 2 * stdtr(freedom, -ratio(np.abs(lean), error)),
-                "p_if_careless": stdtr(freedom, -ratio(beyond, beyond_error)),
-            }
-        )
+        return {
+            "annotator": np.array(design.ratings.annotators, dtype=object),
+            "label": np.full(len(lean), self._axis.label, dtype=object),
+            "value": lean.round(12),
+            "low": lean - margin,
+            "high": lean + margin,
+            "items": design.items,
+            "own": own,
+            "others": own - lean,
+            "is_large": size >= _SMALLEST_LEAN * scores.std(),
+            "clarity": ratio(np.abs(lean), error).round(9),
+            "p_value": 2 * stdtr(freedom, -ratio(np.abs(lean), error)),
+            "p_if_careless": stdtr(freedom, -ratio(beyond, beyond_error)),
+        }
 
     def _mean_and_error(self, amounts: Floats) -> tuple[Floats, Floats]:
         """By person. One imaginary gap of the team's usual size keeps a lucky run from having no error."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc, ndtr
 
+from agreement.core.arrays import Floats, Ints, sums
 from agreement.core.phrases import count, percent, quote, quoted
 from agreement.measures.confusion import against_the_rest
 from agreement.review.analysis import Analysis
@@ -22,6 +23,8 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
         return
     if study.kind.has_parts:  # the one answer is then a whole set
         cells = against_the_rest(study.ratings, analysis.team.comparisons, whole=True)
+    if not _anyone_is_near_one_label(cells):
+        return
     own = cells.groupby(["annotator", "given"], as_index=False)[["items"]].sum()
     own["total"] = own.groupby("annotator")["items"].transform("sum").round()
     theirs = cells.groupby(["annotator", "others"])["items"].sum().rename("theirs")
@@ -52,10 +55,20 @@ def one_label_annotator(analysis: Analysis) -> Iterator[Finding]:
     )
 
 
+def _anyone_is_near_one_label(cells: pd.DataFrame) -> bool:
+    """A quick look that spares most questions the test. It allows an item each way for rounding."""
+    annotator, given, items = (cells[name].to_numpy() for name in ("annotator", "given", "items"))
+    habit, _ = pd.factorize(annotator.astype(np.int64) * (given.max(initial=0) + 1) + given)
+    uses, totals = sums(habit, items)[habit], sums(annotator, items)[annotator]
+    return bool((uses + 1 >= _ONE_LABEL_SHARE * (totals - 1)).any())
+
+
 def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
     study, cells = analysis.study, analysis.team.confusions
-    cells = cells[cells[["given", "others"]].max(axis=1) < len(study.ratings.class_labels)]
-    for _, swaps in _swaps(cells).groupby(["given", "others"], sort=False):
+    found = _swaps(cells, len(study.ratings.class_labels))
+    if found.empty:
+        return
+    for _, swaps in found.groupby(["given", "others"], sort=False):
         first = swaps.iloc[0]
         names = tuple(study.annotators[code] for code in swaps["annotator"])
         labels = tuple(study.ratings.in_classes.labels[int(first[side])] for side in ("given", "others"))
@@ -75,21 +88,27 @@ def swapped_labels(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def _swaps(cells: pd.DataFrame) -> pd.DataFrame:
+@np.errstate(divide="ignore", invalid="ignore")
+def _swaps(cells: pd.DataFrame, n_labels: int) -> pd.DataFrame:
     """Annotators and label pairs whose two-by-two table is mostly crossed and negatively associated."""
-    counts = cells.set_index(["annotator", "given", "others"])["items"]
-    pairs = cells[cells["given"] < cells["others"]]
+    annotator, given, others, items = (cells[name].to_numpy() for name in ("annotator", "given", "others", "items"))
+    size = int(np.maximum(given, others).max(initial=0)) + 1
+    rows = annotator.astype(np.int64) * size
+    known = pd.Index((rows + given) * size + others)
+    pairs = np.flatnonzero((given < others) & (others < n_labels))
 
-    def cell(given: str, others: str) -> "pd.Series[float]":
-        keys = pd.MultiIndex.from_arrays([pairs["annotator"], pairs[given], pairs[others]])
-        return counts.reindex(keys, fill_value=0).set_axis(pairs.index)
+    def cell(own: Ints, theirs: Ints) -> Floats:
+        places = known.get_indexer(pd.Index((rows[pairs] + own[pairs]) * size + theirs[pairs]))
+        return np.where(places >= 0, items[places], 0)
 
-    a, b, c, d = cell("given", "given"), pairs["items"], cell("others", "given"), cell("others", "others")
-    total = a + b + c + d
+    a, b, c, d = cell(given, given), items[pairs], cell(others, given), cell(others, others)
+    crossed, total = b + c, a + b + c + d
     # The association, with Yates's correction, rules out a mere lean towards one of the two labels.
     z = (b * c - a * d - total / 2) * (total / ((a + b) * (c + d) * (a + c) * (b + d))) ** 0.5
-    pairs = pairs.assign(crossed=b + c, total=total, z=z)[total >= _FEWEST_ITEMS]
+    is_tested = total >= _FEWEST_ITEMS
     # Luck cannot turn a plain agreement round, so only the doubtful tables count as comparisons.
-    is_significant = ndtr(-pairs["z"]) < PER_CHECK_RISK / max((pairs["z"] > -1).sum(), 1)
-    swaps = pairs[is_significant & (pairs["crossed"] >= _CROSSED_SHARE * pairs["total"])]
-    return swaps.sort_values("z", ascending=False, kind="stable")
+    is_significant = ndtr(-z) < PER_CHECK_RISK / max((z[is_tested] > -1).sum(), 1)
+    swaps = np.flatnonzero(is_tested & is_significant & (crossed >= _CROSSED_SHARE * total))
+    swaps = swaps[np.argsort(-z[swaps], kind="stable")]
+    codes = {"annotator": annotator[pairs[swaps]], "given": given[pairs[swaps]], "others": others[pairs[swaps]]}
+    return pd.DataFrame({**codes, "crossed": crossed[swaps], "total": total[swaps]})
