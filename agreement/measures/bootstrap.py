@@ -12,7 +12,7 @@ from agreement.measures.formula import Formula
 from agreement.measures.intervals import IntervalOptions, bca_levels, quantiles
 from agreement.measures.patterns import Patterns
 from agreement.measures.pseudo_items import pseudo_items
-from agreement.measures.weights import gamma_weights, tiny_gamma_weights
+from agreement.measures.weights import gamma_weights, last_tiny_gamma_weights
 
 Term = Floats | Sparse
 
@@ -192,7 +192,7 @@ class Bootstrap:
     def _pseudo_items(self, *, two_class: bool) -> tuple[Patterns, list[Floats]]:
         rng = self._rng(_PSEUDO)
         pseudo, mass = pseudo_items(self.patterns, rng, self.options.method, two_class=two_class)
-        return pseudo, [tiny_gamma_weights(side, self.options.resamples, rng) for side in mass]
+        return pseudo, list(last_tiny_gamma_weights(mass, self.options.resamples, rng))
 
     @cached_property
     def _smoothing(self) -> tuple[Patterns, list[Floats]]:

@@ -41,6 +41,10 @@ class Estimator:
     def estimate(self, name: str) -> Estimate:
         return once(self._known, name, lambda: self._compute(lookup(name)))
 
+    def forget_resamples(self) -> None:
+        """Frees the weights, megabytes for each question. They are seeded, so asking again gives the same."""
+        self._bootstraps.clear()
+
     def why_not(self, coefficient: Coefficient) -> str | None:
         return coefficient.why_not(self.study)
 

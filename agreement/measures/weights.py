@@ -1,5 +1,8 @@
 """The Gamma draws that weight patterns in a resample. On a large study they are most of an interval's cost."""
 
+from dataclasses import dataclass, field
+from functools import lru_cache
+
 import numpy as np
 
 from agreement.core.arrays import Floats, sums
@@ -26,6 +29,34 @@ def gamma_weights(shapes: Floats, resamples: int, rng: np.random.Generator) -> F
     root *= root * root
     root *= shapes
     return root[:resamples]
+
+
+def last_tiny_gamma_weights(sides: Floats, resamples: int, rng: np.random.Generator) -> tuple[Floats, ...]:
+    """`tiny_gamma_weights` for each row of shapes, read-only. Draw nothing from `rng` afterwards.
+
+    Questions with as many labels ask for the very same draws, so the latest few are kept.
+    """
+    return _drawn(_Request(sides.shape, sides.tobytes(), resamples, repr(rng.bit_generator.state), rng))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """Equal requests give equal draws."""
+
+    size: tuple[int, ...]
+    shapes: bytes
+    resamples: int
+    state: str
+    rng: np.random.Generator = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _drawn(request: _Request) -> tuple[Floats, ...]:
+    sides = np.frombuffer(request.shapes).reshape(request.size)
+    weights = tuple(tiny_gamma_weights(side, request.resamples, request.rng) for side in sides)
+    for side in weights:
+        side.flags.writeable = False
+    return weights
 
 
 def tiny_gamma_weights(shapes: Floats, resamples: int, rng: np.random.Generator) -> Floats:

@@ -55,7 +55,12 @@ def report_on(
         pseudonyms = pseudonyms_for([one.study for one in analyses])
         analyses = [Analysis(pseudonymised(one.study, pseudonyms, origin.names), one.options) for one in analyses]
         unmeasured = [replace(one, per_annotator={}, items=0, reason="It could not be measured.") for one in unmeasured]
-    return Report("" if pseudonymise else origin.title, [summary_of(one, bands) for one in analyses], unmeasured)
+    summaries: list[Summary] = []
+    for analysis in analyses:
+        if summaries:
+            summaries[-1].analysis.forget_resamples()
+        summaries.append(summary_of(analysis, bands))
+    return Report("" if pseudonymise else origin.title, summaries, unmeasured)
 
 
 def key_table(studies: Sequence[Study]) -> pd.DataFrame:
