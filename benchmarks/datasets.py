@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
+from scipy.stats import mode
 
 from benchmarks.marked_teams import marks_on_an_item, span_in
+
+_TERMS = """agreement = { at_least = 0.6 }
+classes = { at_least = 0.5 }
+gold = { accuracy_at_least = 0.75 }
+delivery = { overlap_at_least = 0.2 }
+audit = { acceptable_error = 0.02, rejectable_error = 0.06 }
+"""
 
 
 def ratings(items: int, per_item: int, annotators: int, classes: int, first: int = 0) -> pd.DataFrame:
@@ -31,6 +39,28 @@ def ratings(items: int, per_item: int, annotators: int, classes: int, first: int
             for name, (codes, numbers) in columns.items()
         }
     )
+
+
+def save_delivery(folder: Path, items: int, weeks: int = 26) -> list[Path]:
+    """An export that gives every page work, with its settings and terms.
+
+    Five of 500 people rate each item, over many weeks. A model rates them all, and one item in 20 has a gold label.
+    """
+    rng, frame = np.random.default_rng(1), ratings(items, 6, 500, 20)
+    item, is_model = frame["item"].cat.codes.to_numpy(), np.arange(len(frame)) % 6 == 0
+    seconds = item / items * (7 * weeks - 1) * 86_400 + rng.integers(86_400, size=len(frame))
+    commonest = pd.Categorical.from_codes(
+        mode(frame["label"].cat.codes.to_numpy().reshape(items, 6), axis=1).mode[item], dtype=frame["label"].dtype
+    )
+    frame = frame.assign(
+        annotator=frame["annotator"].cat.add_categories("model").mask(is_model, "model"),
+        gold=pd.Series(commonest).where(item % 20 == 0),
+        created_at=(np.datetime64("2026-01-05T00:00:00") + seconds.astype("timedelta64[s]")).astype(str),
+    )
+    settings, terms = folder / "settings.toml", folder / "terms.toml"
+    settings.write_text('format_version = 1\nmodels = ["model"]\n', encoding="utf-8")
+    terms.write_text(_TERMS, encoding="utf-8")
+    return [save(frame, folder / "delivery.csv"), settings, terms]
 
 
 def save_in_parts(folder: Path, millions: int) -> Path:

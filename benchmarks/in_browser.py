@@ -8,9 +8,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks import datasets
+
+_ITEMS = 200_000
 _CLICKS = {
     "Classes": (),
     "Confusion": (),
@@ -78,17 +82,32 @@ def _timed(page: Page, action: Callable[[], object], until: str = "", pause: int
     return seconds
 
 
-def _upload(page: Page, export: Path) -> float:
-    return _timed(page, lambda: page.locator("input[type=file]").first.set_input_files(export), f"Read “{export.name}”")
+def _upload(page: Page, export: Path, *beside: Path) -> float:
+    chooser = page.locator("input[type=file]").first
+    return _timed(page, lambda: chooser.set_input_files([export, *beside]), f"Read “{export.name}”")
 
 
-def clicks(export: Path) -> dict[str, float]:
-    """Seconds until each step has been worked out and sent."""
+def _upload_to_overview(page: Page, export: Path, *beside: Path) -> float:
+    seconds = _upload(page, export, *beside)
+    return seconds + _timed(page, page.get_by_role("button", name="See the results").click, "Findings", pause=0)
+
+
+def browser(folder: Path) -> Iterator[str]:
+    """On a million ratings: the upload of a plain export, and the clicks on one that gives every page work."""
+    plain = datasets.save(datasets.ratings(_ITEMS, 5, 500, 20), folder / "plain.csv")
+    with dashboard(folder) as (page, _):
+        yield f"Upload to Overview: {_upload_to_overview(page, plain):.1f} s"
+    seconds = clicks(*datasets.save_delivery(folder, _ITEMS))
+    yield f"With gold, dates, terms and a model: {seconds.pop('upload to Overview'):.1f} s"
+    slowest = max(seconds, key=seconds.__getitem__)
+    yield f"A click: {median(seconds.values()):.2f} s at the median, {seconds[slowest]:.2f} s at worst ({slowest})"
+    yield "Each click: " + ", ".join(f"{step} {taken:.2f} s" for step, taken in seconds.items())
+
+
+def clicks(export: Path, *beside: Path) -> dict[str, float]:
+    """Seconds until each step has been worked out and sent. Each page is opened for the first time."""
     with dashboard(export.parent) as (page, _):
-        seconds = {"upload to Overview": _upload(page, export)}
-        seconds["upload to Overview"] += _timed(
-            page, page.get_by_role("button", name="See the results").click, "Findings", pause=0
-        )
+        seconds = {"upload to Overview": _upload_to_overview(page, export, *beside)}
         for title, tabs in _CLICKS.items():
             seconds[title] = _timed(page, page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click)
             seconds |= {tab: _timed(page, page.get_by_role("tab", name=tab).click) for tab in tabs}
