@@ -74,10 +74,10 @@ class Panel:
         return sorted(judged, key=lambda one: tuple(-np.nan_to_num([one.advantage, one.agreement.value], nan=-2)))
 
     def judge(self, model: str) -> Judgement:
-        unanswered = int((self._answers_of(model, self._team) == UNANSWERED).sum())
+        team, given = self._team, self._answers_of(model, self._team)
+        unanswered = int((given == UNANSWERED).sum())
         if (earns_nothing := self._all.kind.earns_nothing).any():
             # To mark nothing, where nobody else did, is no sign of skill.
-            team, given = self._team, self._answers_of(model, self._team)
             marked = team.ratings.items_holding(~team.ratings.earns_nothing) | (
                 (given != UNANSWERED) & ~earns_nothing[given]
             )
@@ -95,7 +95,7 @@ class Panel:
             confidence=self._confidence,
         )
         undefined = "They share no item, or all gave one label." if np.isnan(value) else None
-        differences, per_label = firm_differences(self._team, self._answers_of(model, self._team))
+        differences, per_label = firm_differences(team, given)
         return Judgement(
             model=model,
             verdict=verdict,
@@ -137,7 +137,13 @@ class Panel:
         if model in study.annotators:
             own = study.ratings.given_by(model)
             answers[study.ratings.item_codes[own]] = study.ratings.label_codes[own]
-        return np.asarray(answers[study.items.get_indexer(humans.items)])
+        return np.asarray(answers[self._places_of(humans)])
+
+    def _places_of(self, humans: Study) -> Ints:
+        """Where their items are among all. Both are in one order, and are mostly the very same."""
+        if humans.n_items == self._all.n_items:
+            return np.arange(humans.n_items)
+        return self._all.items.get_indexer(humans.items)
 
     def _against_everyone(self, answers: Ints) -> Comparisons:
         answered = answers != UNANSWERED
@@ -154,7 +160,9 @@ class Panel:
         matched = sums(rows, ratings[entry] * (rows == columns), len(labels))
         classes = self._all.ratings.in_classes
         counted = ~np.isin(classes.annotators, self._models)[classes.annotator_codes]
-        counted &= self._all.items.isin(humans.items[answered])[classes.item_codes]
+        is_answered = np.zeros(self._all.n_items, dtype=bool)
+        is_answered[self._places_of(humans)[answered]] = True
+        counted &= is_answered[classes.item_codes]
         uses = np.bincount(classes.label_codes[counted], minlength=len(labels))
         table = pd.DataFrame(
             {"recall": ratio(matched, uses).round(12), "ratings": uses}, pd.Index(labels, name="label")
@@ -178,8 +186,9 @@ class Panel:
                 "inconclusive",
                 f"{score}, but its lead over always answering {label} may be luck. Add items with the rarer labels.",
             )
-        if self._test.run(answers, unanswered_lose=True).winning_rate < _PASSING:
-            skipped = percent(float(np.mean(answers == UNANSWERED)))
+        is_unanswered = answers == UNANSWERED
+        if is_unanswered.any() and self._test.run(answers, unanswered_lose=True).winning_rate < _PASSING:
+            skipped = percent(float(np.mean(is_unanswered)))
             return (
                 "inconclusive",
                 f"{score}, but it left {skipped} of the items unanswered, and would fail if those counted against it.",
