@@ -48,7 +48,9 @@ def over_time(view: View) -> None:
     title, control = st.columns([3, 1], vertical_alignment="bottom")
     with control.container(horizontal_alignment="right"):
         by = _period_chosen(view)
-    trend, timeline = trend_of(view, by), view.timeline(by)
+    timeline = view.timeline(by)
+    _ = timeline.per_class  # asked for first, it works out the team's line on the way
+    trend = trend_of(view, by)
     opening.markdown(f"**{plain(trend.answer)}**")
 
     title.header("The team")

@@ -25,6 +25,9 @@ FIGURES = ["items", "value", "low", "high"]
 class Timeline:
     """Each period is measured as a report on its items alone would measure it. Periods without items are left out."""
 
+    # Left by `per_class`, whose resamples serve the team's figures too. Drawing them is most of the work.
+    _team_rows: Sequence[dict[str, object]] = ()
+
     def __init__(self, study: Study, options: IntervalOptions, by: By) -> None:
         self.study, self.options, self.by = study, options, by
         self.starts, self._of_items = periods_of(study.ratings, by)
@@ -33,9 +36,7 @@ class Timeline:
     @cached_property
     def periods(self) -> pd.DataFrame:
         """In order of time: start, items (the shared ones), value, low, high, coefficient and undefined."""
-        rows = [
-            {"start": start, **_row(part.estimate(part.study.headline_choice.name))} for start, part in self._parts()
-        ]
+        rows = self._team_rows or [_team_row(start, part) for start, part in self._parts()]
         return pd.DataFrame(rows, columns=["start", *FIGURES, "coefficient", "undefined"])
 
     @property
@@ -56,12 +57,14 @@ class Timeline:
     @cached_property
     def per_class(self) -> pd.DataFrame:
         """Each label against the rest, in the periods where it was given: label, then as `periods`."""
-        rows = []
+        rows, team_rows = [], []
         for start, part in self._parts() if self.study.kind.has_classes else ():
+            team_rows.append(_team_row(start, part))
             classes = part.study.ratings.by_class
             with_label = dict(zip(classes.labels, classes.items_per_label.tolist(), strict=True))
             for label, estimate in part.per_class(part.study.headline_choice.class_family).items():
                 rows.append({"label": label, "start": start, **_row(estimate), "items": with_label[label]})
+        self._team_rows = team_rows
         return pd.DataFrame(rows, columns=["label", "start", *FIGURES, "coefficient", "undefined"])
 
     @cached_property
@@ -88,6 +91,10 @@ class Timeline:
         """They are not kept, since each holds its resamples."""
         for start, part in zip(self.starts, split(self.study, self._of_items, len(self.starts)), strict=True):
             yield start, Estimator(part, self.options)
+
+
+def _team_row(start: date, part: Estimator) -> dict[str, object]:
+    return {"start": start, **_row(part.estimate(part.study.headline_choice.name))}
 
 
 def _row(estimate: Estimate) -> dict[str, object]:
