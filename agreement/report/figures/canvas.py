@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import Any, TypeAlias
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike, NDArray
 
 from agreement.core.phrases import shorten, shortened
 
 Figure: TypeAlias = go.Figure
+MARGIN = {"l": 8, "r": 16, "t": 8, "b": 8}
 
 
 def safe(name: str, width: int = 120) -> str:
@@ -33,6 +36,11 @@ def ticks(names: Sequence[str], width: int, *, downwards: bool = False, lines: i
     }
 
 
+def text_array(cells: ArrayLike) -> NDArray[np.object_]:
+    """Plotly checks each member of a list, and takes an array whole."""
+    return np.asarray(cells, dtype=object)
+
+
 def canvas(height: int, **layout: Any) -> Figure:
-    defaults = {"margin": {"l": 8, "r": 16, "t": 8, "b": 8}, "showlegend": False, "dragmode": False}
+    defaults = {"margin": MARGIN, "showlegend": False, "dragmode": False}
     return go.Figure(layout={"height": height, **defaults, **layout})

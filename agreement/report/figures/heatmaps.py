@@ -8,7 +8,7 @@ import pandas as pd
 
 from agreement.core.phrases import count, figure, span
 from agreement.report.colours import BLUE, GREY, ORANGE, translucent
-from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+from agreement.report.figures.canvas import Figure, canvas, safe, text_array, ticks
 
 _MOST_LABELS_WITH_NUMBERS = 24
 
@@ -55,17 +55,18 @@ def heatmap(
     rows, columns = np.indices(cells.shape).reshape(2, -1)
     shown = [_cell_text(value, shares) for value in cells.ravel()]
     escaped = [safe(name, 60) for name in names]
+    hover = [
+        f"{escaped[row]} / {escaped[column]}: {text or 'hidden'}"
+        for row, column, text in zip(rows, columns, shown, strict=True)
+    ]
     if roomy:
         write_in_cells(chart, np.where(cells > 0, np.reshape(shown, cells.shape), ""), 15 if size <= 10 else 11, 600)
     return chart.add_scatter(
-        x=columns.tolist(),
-        y=rows.tolist(),
+        x=columns,
+        y=rows,
         mode="markers",
         marker={"symbol": "square", "color": "rgba(0,0,0,0)", "size": 8},
-        hovertext=[
-            f"{escaped[row]} / {escaped[column]}: {text or 'hidden'}"
-            for row, column, text in zip(rows, columns, shown, strict=True)
-        ],
+        hovertext=text_array(hover),
         hoverinfo="text",
     )
 
@@ -74,7 +75,7 @@ def write_in_cells(chart: Figure, texts: np.ndarray, size: int, weight: int = 40
     """On a clear heatmap, since a scatter's text fades once a point is clicked, and annotations are slow."""
     chart.add_heatmap(
         z=np.zeros(texts.shape),
-        text=texts.tolist(),
+        text=text_array(texts),
         texttemplate="%{text}",
         textfont={"size": size, "weight": weight},
         colorscale=[[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]],
@@ -92,7 +93,8 @@ def pair_heatmap(pairs: pd.DataFrame, names: Sequence[str], fewest: int) -> Figu
         cells = ([place[pair["first"]], place[pair["second"]]], [place[pair["second"]], place[pair["first"]]])
         values[cells], items[cells] = pair["value"], pair["items"]
         notes[cells] = f"{figure(pair['value'])} ({span(pair['low'], pair['high'])}), {count(pair['items'], 'item')}"
-    hover = [[f"{safe(one, 40)} / {safe(other, 40)}: " for other in names] for one in names] + notes
+    escaped = [safe(name, 40) for name in names]
+    hover = [[f"{one} / {other}: " for other in escaped] for one in escaped] + notes
     shown = (items >= fewest) & ~np.isnan(values)
     chart = canvas(
         150 + min(52 * size, max(400, 26 * size)),

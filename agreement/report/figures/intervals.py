@@ -1,5 +1,6 @@
 """Estimates as dots on their intervals."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,16 +12,25 @@ from agreement.core.estimate import Estimate
 from agreement.core.phrases import figure as two_decimals
 from agreement.measures.bands import BANDS, Bands
 from agreement.report.colours import BLUE, GREY, translucent
-from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+from agreement.report.figures.canvas import MARGIN, Figure, canvas, safe, ticks
 
 
 def _points(estimates: Sequence[Estimate], colours: Sequence[str], hover: Sequence[str], size: int = 11) -> list[Any]:
     """A dot for each estimate, on a line for its interval."""
+    # Each trace costs time here and in the browser, so a colour's lines are one trace with gaps.
+    ends: dict[str, list[tuple[float | None, int | None]]] = defaultdict(list)
+    for row, (one, colour) in enumerate(zip(estimates, colours, strict=True)):
+        ends[colour] += [(one.low, row), (one.high, row), (None, None)]
     lines = [
-        go.Scatter(
-            x=[one.low, one.high], y=[row, row], mode="lines", line={"color": colour, "width": 3}, hoverinfo="skip"
-        )
-        for row, (one, colour) in enumerate(zip(estimates, colours, strict=True))
+        {
+            "type": "scatter",
+            "x": [x for x, _ in own],
+            "y": [y for _, y in own],
+            "mode": "lines",
+            "line": {"color": colour, "width": 3},
+            "hoverinfo": "skip",
+        }
+        for colour, own in ends.items()
     ]
     dots = go.Scatter(
         x=[one.value for one in estimates],
@@ -51,21 +61,27 @@ def interval_plot(rows: Mapping[str, Estimate], colours: Sequence[str], overall:
             "overlaying": "y",
             "side": "right",
         },
+        **(_overall_line(overall.value) if overall and not overall.undefined else {}),
     )
     chart.add_traces(_points(estimates, colours, [f"{safe(name)}: {one.with_interval}" for name, one in rows.items()]))
     chart.add_scatter(yaxis="y2")  # an axis is drawn only if a trace uses it
-    if overall and not overall.undefined:
-        chart.add_vline(overall.value, line={"color": GREY, "dash": "dash", "width": 1.5})
-        chart.add_annotation(
-            x=overall.value,
-            y=1,
-            yref="paper",
-            yanchor="bottom",
-            showarrow=False,
-            text=f"overall {two_decimals(overall.value)}",
-        )
-        chart.update_layout(margin={"t": 24})
     return chart
+
+
+def _overall_line(value: float) -> dict[str, Any]:
+    """The layout for it, with room above for its name."""
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    name = {"x": value, "y": 1, "yref": "paper", "yanchor": "bottom", "text": f"overall {two_decimals(value)}"}
+    return {
+        "shapes": [{"type": "line", **_upright(value, value), "line": line}],
+        "annotations": [{**name, "showarrow": False}],
+        "margin": MARGIN | {"t": 24},
+    }
+
+
+def _upright(left: float, right: float) -> dict[str, Any]:
+    """The place of a shape of full height. Plotly's `add_vline` and `add_vrect` check all earlier shapes again."""
+    return {"x0": left, "x1": right, "xref": "x", "y0": 0, "y1": 1, "yref": "y domain"}
 
 
 def table_plot(table: pd.DataFrame, colours: Sequence[str], overall: Estimate | None = None) -> Figure:
@@ -102,6 +118,13 @@ def band_strip(headline: Estimate, bands: Bands) -> Figure:
     is_convention = bands in BANDS.values()
     edges = [round(edge, 1) if is_convention and edge > 0 and round(edge * 100) % 10 == 1 else edge for edge in floors]
     edges.append(1)
+    shades, words = [], []
+    for step, (_, word) in enumerate(bands.floors):
+        start, end = edges[step : step + 2]
+        if start < end:
+            fill = {"fillcolor": translucent(GREY, 0.08 + 0.24 * step / len(floors)), "line": {"width": 0}}
+            shades.append({"type": "rect", **_upright(start, end), **fill, "layer": "below"})
+            words.append({"x": (start + end) / 2, "y": 0.95, "text": word, "showarrow": False})
     chart = canvas(
         92,
         xaxis={
@@ -111,12 +134,7 @@ def band_strip(headline: Estimate, bands: Bands) -> Figure:
             "zeroline": False,
         },
         yaxis={"range": [-0.7, 1.5], "visible": False},
+        shapes=shades,
+        annotations=words,
     )
-    for step, (_, word) in enumerate(bands.floors):
-        if edges[step] < edges[step + 1]:
-            shade = translucent(GREY, 0.08 + 0.24 * step / len(floors))
-            chart.add_vrect(
-                edges[step], edges[step + 1], fillcolor=shade, line_width=0, layer="below", exclude_empty_subplots=False
-            )
-            chart.add_annotation(x=(edges[step] + edges[step + 1]) / 2, y=0.95, text=word, showarrow=False)
     return chart.add_traces(_points([headline], [BLUE], [headline.with_interval], size=15))

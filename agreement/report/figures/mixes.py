@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
 from agreement.core.phrases import shortened
 from agreement.report.colours import GREY
-from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+from agreement.report.figures.canvas import Figure, canvas, safe, text_array, ticks
 
 
 def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
@@ -31,19 +32,24 @@ def label_mix(counts: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
         xaxis={"range": [0, 1], "tickformat": ".0%", "automargin": True},
         yaxis=ticks(rows, 44, downwards=True),
     )
+    names, bars = [safe(str(name)) for name in counts.index], []
     for short, (label, uses) in zip(shortened(list(counts.columns), 28), counts.items(), strict=True):
         shares = (uses / totals.clip(1)).to_numpy()
-        chart.add_bar(
-            x=shares,
-            y=list(range(len(counts))),
-            orientation="h",
-            name=safe(short),
-            marker={"color": colours.get(str(label), GREY)},
-            text=[f"{share:.0%}" if share >= 0.05 else "" for share in shares],
-            textposition="inside",
-            insidetextanchor="middle",
-            textangle=0,
-            hovertext=[f"{safe(str(name))}: {safe(str(label))}, {number:,} ratings" for name, number in uses.items()],
-            hoverinfo="text",
+        hover = [f"{name}: {safe(str(label))}, {number:,} ratings" for name, number in zip(names, uses, strict=True)]
+        bars.append(
+            {
+                "type": "bar",
+                "x": shares,
+                "y": np.arange(len(counts)),
+                "orientation": "h",
+                "name": safe(short),
+                "marker": {"color": colours.get(str(label), GREY)},
+                "text": text_array([f"{share:.0%}" if share >= 0.05 else "" for share in shares]),
+                "textposition": "inside",
+                "insidetextanchor": "middle",
+                "textangle": 0,
+                "hovertext": text_array(hover),
+                "hoverinfo": "text",
+            }
         )
-    return chart
+    return chart.add_traces(bars)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 from agreement.core.markers import Marker
 from agreement.core.phrases import count, figure, span
 from agreement.report.colours import BLUE, GREY, ORANGE, translucent
-from agreement.report.figures.canvas import Figure, canvas, safe, ticks
+from agreement.report.figures.canvas import MARGIN, Figure, canvas, safe, ticks
 from agreement.report.figures.heatmaps import write_in_cells
 from agreement.review.trends.periods import By, last_day, period_name
 
@@ -34,7 +34,7 @@ def team_line(
     """From a table with start, items, value, low and high. Markers outside its periods are left off."""
     starts = list(periods["start"])
     chart = canvas(height, hovermode="x", xaxis=_time_axis(starts, by, most_ticks), yaxis=_value_axis(periods))
-    _add_line(chart, periods, by, BLUE)
+    chart.add_traces(_line(periods, by, BLUE))
     if target is not None:
         chart.add_hline(target, line={"color": GREY, "dash": "dash", "width": 1.5})
         words = f"target {figure(target)}"
@@ -67,17 +67,19 @@ def class_lines(
     height = down * (_PANEL_HEIGHT + _PANEL_GAP)
     grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.14}
     grid["ygap"] = _PANEL_GAP / (_PANEL_HEIGHT + _PANEL_GAP)
-    chart = canvas(height, hovermode="x", grid=grid, margin={"l": 8, "r": 16, "t": 28, "b": 8})
     time_axis, value_axis = _time_axis(starts, by, 4), _value_axis(classes) | {"dtick": 0.5}
     days, shapes, titles = _by_day(markers, starts, by), [], []
+    axes, lines = {}, []
     for place, (label, colour) in enumerate(colours.items()):
         panel = str(place + 1) if place else ""
-        chart.update_layout({f"xaxis{panel}": time_axis, f"yaxis{panel}": value_axis})
-        _add_line(chart, classes[classes["label"] == label], by, colour, panel)
+        axes |= {f"xaxis{panel}": time_axis, f"yaxis{panel}": value_axis}
+        lines += _line(classes[classes["label"] == label], by, colour, panel)
         shapes += [_upright(day, panel) for day in days]
         corner = {"x": 0, "xref": f"x{panel} domain", "xanchor": "left", "y": 1, "yref": f"y{panel} domain"}
         titles.append({**corner, "yanchor": "bottom", "text": f"<b>{safe(label, 36)}</b>", "showarrow": False})
-    return chart.update_layout(shapes=shapes, annotations=titles)
+    margin = MARGIN | {"t": 28}
+    chart = canvas(height, hovermode="x", grid=grid, margin=margin, shapes=shapes, annotations=titles, **axes)
+    return chart.add_traces(lines)
 
 
 def person_grid(
@@ -105,7 +107,8 @@ def person_grid(
     values[cells] = people["value"]
     values[is_thin] = np.nan
     hover = np.full(shape, "", dtype=object)
-    hover[cells] = [f"{safe(one['annotator'], 40)}<br>{_hover(one, by)}" for one in people.to_dict("records")]
+    escaped = {name: safe(name, 40) for name in names}
+    hover[cells] = [f"{escaped[one['annotator']]}<br>{_hover(one, by)}" for one in people.to_dict("records")]
 
     step = math.ceil(len(starts) / _MOST_TICKS)
     days = {"tickvals": list(range(0, len(starts), step)), "ticktext": _tick_texts(starts[::step], by), "side": "top"}
@@ -133,32 +136,31 @@ def person_grid(
     return chart
 
 
-def _add_line(chart: Figure, periods: pd.DataFrame, by: By, colour: str, panel: str = "") -> None:
+def _line(periods: pd.DataFrame, by: By, colour: str, panel: str = "") -> list[dict[str, Any]]:
     """A dot stands at the middle of its period, so that a marker falls between the dots before it and after it."""
     measured = periods.dropna(subset="value")
     middles = [_middle(start, by) for start in measured["start"]]
     axes = {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-    chart.add_scatter(
-        x=[*middles, *middles[::-1]],
-        y=[*measured["high"], *measured["low"].iloc[::-1]],
-        mode="lines",
-        fill="toself",
-        fillcolor=translucent(colour, 0.2),
+    band = {
+        "x": [*middles, *middles[::-1]],
+        "y": [*measured["high"], *measured["low"].iloc[::-1]],
+        "mode": "lines",
+        "fill": "toself",
+        "fillcolor": translucent(colour, 0.2),
         # The band of a single period has no width of its own.
-        line={"width": 10 if len(measured) == 1 else 0, "color": translucent(colour, 0.2)},
-        hoverinfo="skip",
-        **axes,
-    )
-    chart.add_scatter(
-        x=middles,
-        y=list(measured["value"]),
-        mode="lines+markers" if len(measured) <= _MOST_DOTS else "lines",
-        line={"color": colour, "width": 2.5},
-        marker={"size": 7},
-        hovertext=[_hover(one, by) for one in measured.to_dict("records")],
-        hoverinfo="text",
-        **axes,
-    )
+        "line": {"width": 10 if len(measured) == 1 else 0, "color": translucent(colour, 0.2)},
+        "hoverinfo": "skip",
+    }
+    dots = {
+        "x": middles,
+        "y": list(measured["value"]),
+        "mode": "lines+markers" if len(measured) <= _MOST_DOTS else "lines",
+        "line": {"color": colour, "width": 2.5},
+        "marker": {"size": 7},
+        "hovertext": [_hover(one, by) for one in measured.to_dict("records")],
+        "hoverinfo": "text",
+    }
+    return [{"type": "scatter", **trace, **axes} for trace in (band, dots)]
 
 
 def _hover(row: Mapping[Any, Any], by: By) -> str:
@@ -166,8 +168,9 @@ def _hover(row: Mapping[Any, Any], by: By) -> str:
     return f"{figure(row['value'])}{interval}<br>{count(row['items'], 'item')}, {period_name(row['start'], by)}"
 
 
-def _middle(start: date, by: By) -> pd.Timestamp:
-    return pd.Timestamp(start) + (last_day(start, by) + timedelta(1) - start) / 2
+def _middle(start: date, by: By) -> str:
+    """As text, which Plotly copies far faster than a time."""
+    return (datetime.combine(start, time()) + (last_day(start, by) + timedelta(1) - start) / 2).isoformat()
 
 
 def _time_axis(starts: Sequence[date], by: By, most_ticks: int) -> dict[str, Any]:
