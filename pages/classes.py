@@ -8,7 +8,7 @@ from agreement.core.phrases import count, figure, level
 from agreement.measures.catalogue import lookup
 from agreement.measures.classes import class_table
 from agreement.report import figures, sentences
-from agreement.review.subsets import within_classes, without_dominant
+from agreement.review.subsets import within_classes
 from agreement.ui import display
 from agreement.ui.guard import current_view, needs, sample_of
 from agreement.ui.text import plain
@@ -93,7 +93,7 @@ if rule == CHOSEN:
         st.stop()
     subset = within_classes(view.study, chosen, **asdict(view.options))
 else:
-    subset = without_dominant(view.study, **asdict(view.options))
+    subset = view.without_dominant
 
 st.markdown(plain(f"{subset.rule} That is {subset.estimate.items:,} of {count(subset.out_of, 'item')}."))
 for column, title, estimate in zip(

@@ -95,3 +95,7 @@ if study.n_shared_items and view.not_applicable:
             st.markdown(f"**{plain(reason)}**  \n{'; '.join(titles)}")
 
 st.caption(f"{sampling} {sentences.left_out(study)}")
+
+if state.batch and st.session_state.get("looked past the Overview") != state.batch.upload_id:
+    st.session_state["looked past the Overview"] = state.batch.upload_id
+    view.look_ahead(view.slowest_pages)

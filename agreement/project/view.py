@@ -1,7 +1,7 @@
 """A study under the sidebar's filters, and the results worked out from it so far."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from uuid import uuid4
 
 import numpy as np
@@ -21,9 +21,10 @@ from agreement.review.annotators import pair_table
 from agreement.review.consensus import Consensus, ConsensusMethod
 from agreement.review.disagreements import ItemQuery
 from agreement.review.findings import Finding, findings_of
-from agreement.review.judges import Judgement, Panel, compare_judges
+from agreement.review.judges import EPSILONS, Judgement, Panel, compare_judges
 from agreement.review.model_differences import ModelComparison
 from agreement.review.slices import Slices, slicings
+from agreement.review.subsets import Subset, without_dominant
 
 _MOST_PAIRED = 24
 # Fewer ratings take no time, and more would hold too much memory if the mapping then changed.
@@ -108,6 +109,15 @@ class View(Analysis):
     def overview(self) -> object:
         return self.findings, self.coefficients
 
+    def slowest_pages(self) -> object:
+        """What Causes, Judges and Trends wait for when they are first opened, in the order of the menu."""
+        can_judge = self.study.models and not self.study.ratings.is_anonymous
+        return (
+            self.causes.found,
+            self.judged(EPSILONS["skilled"]) if can_judge else None,
+            self.timeline().per_class if days_of(self.study) else None,
+        )
+
     def look_ahead(self, parts: Callable[[], object]) -> None:
         """Starts on what the next click will probably ask for, while this page is still being read."""
         if self.study.n_ratings in _WORTH_A_HEAD_START:
@@ -116,6 +126,10 @@ class View(Analysis):
     @cached_property
     def slices(self) -> dict[str, Slices]:
         return {by: Slices(self, by) for by in slicings(self.study)}
+
+    @cached_property
+    def without_dominant(self) -> Subset:
+        return without_dominant(self.study, **asdict(self.options))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import mimetypes
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -39,6 +40,8 @@ def load_charting() -> None:
     """An unseen chart, so that the browser fetches Plotly while the visitor is still choosing a file."""
     with st.container(key="unseen", width=200):
         chart(heatmap(pd.DataFrame({"": [0]}, [""]), ("", "")), "Nothing yet")
+    # The first alert with a curly quote in it would wait while Streamlit compiles a pattern of every emoji.
+    import_module("streamlit.emojis")
 
 
 def clickable_chart(figure: Figure, description: str, key: str) -> None:
