@@ -11,7 +11,7 @@ from agreement.core.errors import InputError
 from agreement.core.items import page_id
 from agreement.core.phrases import quote
 from agreement.ingest.export import attributes, pages, setting_aside
-from agreement.ingest.export.answer_rows import QUESTION, Row
+from agreement.ingest.export.answer_rows import QUESTION, Row, as_frame
 from agreement.ingest.options import ReadOptions
 from agreement.ingest.parsers.document import Document
 from agreement.ingest.values.answers import (
@@ -35,6 +35,7 @@ CONTROL_TASK, PREDICTION = "control_task", "model_prediction"
 MOST_QUESTIONS = 1000
 _LONGEST_NAME = 15
 _MARKED: tuple[AnswerType, ...] = (*MARK_TYPES, "regions", "region attributes")
+_SHAPED = (Regions, Paged, Listed, Ranked)
 
 
 @dataclass
@@ -147,19 +148,22 @@ class Export:
         partial: bool = False,
     ) -> None:
         """One submission. Unless it is `partial`, the questions that it lacks count as left blank."""
-        item, about = _name(item), (as_text(annotator), as_text(time), as_text(seconds), left_out)
+        item = _name(item)
+        submission = (self.part, self.row, item, as_text(annotator), as_text(time), as_text(seconds), left_out)
         asked = []
         for key, answer in answers.items():
+            # Nearly every answer is a plain label for a question that has come up before.
+            if type(answer) is str and type(key) is str and key in self._questions and not gold:
+                asked.append(key)
+                self._rows.append((*submission, key, as_text(answer), ""))
+                continue
             question, own_item = self._placed(key, item)
             asked.append(question)
-            if question not in self._questions or type(answer) is not str:
-                answer = self._noted(question, answer)
-            elif not answer.isascii():
-                answer = as_text(answer)
+            answer = self._noted(question, answer)
             right = self._noted(question, gold[question]) if gold and question in gold else ""
-            self._rows.append((self.part, self.row, own_item, *about, question, answer, right))
+            self._rows.append((self.part, self.row, own_item, *submission[3:], question, answer, right))
         if not partial and left_out != PREDICTION:
-            self._submissions.append(((self.part, self.row, item, *about), asked))
+            self._submissions.append((submission, asked))
 
     def skip(self, reason: Unused) -> None:
         self.unused.append((self.part, self.row, reason))
@@ -204,7 +208,7 @@ class Export:
                 self._typed.add(question)
         elif isinstance(answer, FreeText):
             self._typed.add(question)
-        if isinstance(answer, Regions | Paged | Listed | Ranked):
+        if isinstance(answer, _SHAPED):
             self._shaped.add(question)
         else:
             answer = as_text(answer)
@@ -214,7 +218,10 @@ class Export:
 
     def close_format(self) -> None:
         """Ends one format's records. Marking nothing is an answer; choosing nothing is a blank."""
+        questions = list(self._questions)
         for submission, asked in self._submissions:
+            if asked and asked == questions:
+                continue
             if lacking := self._questions.keys() - asked:
                 self._rows += [(*submission, name, "", "") for name in self._questions if name in lacking]
             if not (self._questions or asked):
@@ -224,10 +231,11 @@ class Export:
         for question in self._typed:
             self.kinds.setdefault(question, "free text")
         if rows:
-            frame = pd.DataFrame(rows, columns=list(Row._fields)).sort_values(["part", "row"], kind="stable")
-            marked = frame["question"].isin([name for name, kind in self.kinds.items() if kind in _MARKED])
+            frame = as_frame(rows).sort_values(["part", "row"], kind="stable")
+            is_empty = frame["answer"].isin(["", "[]"])
+            marked = frame["question"][is_empty].isin([name for name, kind in self.kinds.items() if kind in _MARKED])
             # An empty list says nothing of its kind, so it takes the question's.
-            frame.loc[frame["answer"].isin(["", "[]"]), "answer"] = marked.map({True: "[]", False: ""})
+            frame.loc[is_empty, "answer"] = marked.map({True: "[]", False: ""}).astype(str)
             self.answer_frames.append(frame)
         if self._items:
             places = pd.MultiIndex.from_tuples(self._items, names=["part", "item"])

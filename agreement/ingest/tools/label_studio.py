@@ -57,7 +57,7 @@ def _tasks(documents: Sequence[Document], export: Export) -> Iterator[Record]:
 def read(documents: Sequence[Document], export: Export) -> None:
     edited, export.gold_is_an_answer = 0, True
     for task in _tasks(documents, export):
-        item = task.get("id", export.row)
+        item = as_text(task.get("id", export.row))
         export.describe(item, {**task["data"], **(task.get("meta") or {})})
         annotations = task.get("annotations") or task.get("completions") or ()
         if not annotations:
@@ -66,11 +66,14 @@ def read(documents: Sequence[Document], export: Export) -> None:
             if is_ours(annotation):
                 export.skip("decision_sent_back")
                 continue
-            author_id, author = _person(annotation.get("completed_by"))
+            user, editor = annotation.get("completed_by"), annotation.get("updated_by")
+            author_id, author = _person(user)
             left_out = _left_out(annotation)
-            edited += not left_out and _person(annotation.get("updated_by"))[0] not in ("", author_id)
-            answers = _answers(annotation)
-            _note_controls(annotation.get("result") or (), item, answers, export)
+            if editor != user and not left_out:
+                edited += _person(editor)[0] not in ("", author_id)
+            results = annotation.get("result") or ()
+            answers = answers_of(results)
+            _note_controls(results, item, answers, export)
             export.add(
                 item,
                 author,
@@ -100,17 +103,19 @@ def read(documents: Sequence[Document], export: Export) -> None:
         )
 
 
-def _note_controls(results: Sequence[Record], item: object, answers: dict[str, Answer], export: Export) -> None:
+def _note_controls(results: Sequence[Record], item: str, answers: dict[str, Answer], export: Export) -> None:
     """What an import of final labels needs: each question's tags, and the size of what was marked."""
     if not export.controls.keys() >= answers.keys():
         for result in results:
             tags = as_text(result.get("type")), as_text(result.get("to_name"))
             export.controls.setdefault(as_text(result.get("from_name")), tags)
         export.controls |= {name: ("", "") for name in answers if name not in export.controls}
-    if results and (sizes := sizes_in(results[0])):
+    if not results:
+        return
+    if sizes := sizes_in(results[0]):
         export.describe(item, sizes)
-    for result in results if results and "item_index" in results[0] else ():
-        export.describe(page_id(as_text(item), as_text(result.get("item_index"))), sizes_in(result))
+    for result in results if "item_index" in results[0] else ():
+        export.describe(page_id(item, as_text(result.get("item_index"))), sizes_in(result))
 
 
 def _answers(annotation: Record) -> dict[str, Answer]:

@@ -66,6 +66,8 @@ def answers_of(results: Sequence[Record]) -> dict[str, Answer]:
 def sizes_in(result: Record) -> dict[str, object]:
     """The fields that describe the image or the recording that it is on."""
     value = _with_sizes(result)
+    if value.keys().isdisjoint(_SIZES):
+        return {}
     width, height, length = map(value.get, _SIZES)
     if width and height:
         return {IMAGE_SIZE: f"{as_text(width)}x{as_text(height)}"}
