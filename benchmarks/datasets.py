@@ -49,12 +49,11 @@ def save_delivery(folder: Path, items: int, weeks: int = 26) -> list[Path]:
     rng, frame = np.random.default_rng(1), ratings(items, 6, 500, 20)
     item, is_model = frame["item"].cat.codes.to_numpy(), np.arange(len(frame)) % 6 == 0
     seconds = item / items * (7 * weeks - 1) * 86_400 + rng.integers(86_400, size=len(frame))
-    commonest = pd.Categorical.from_codes(
-        mode(frame["label"].cat.codes.to_numpy().reshape(items, 6), axis=1).mode[item], dtype=frame["label"].dtype
-    )
+    commonest = mode(frame["label"].cat.codes.to_numpy().reshape(items, 6), axis=1).mode
+    gold = np.where(item % 20 == 0, commonest[item], -1)
     frame = frame.assign(
         annotator=frame["annotator"].cat.add_categories("model").mask(is_model, "model"),
-        gold=pd.Series(commonest).where(item % 20 == 0),
+        gold=pd.Categorical.from_codes(gold, frame["label"].cat.categories),
         created_at=(np.datetime64("2026-01-05T00:00:00") + seconds.astype("timedelta64[s]")).astype(str),
     )
     settings, terms = folder / "settings.toml", folder / "terms.toml"

@@ -69,7 +69,8 @@ def class_lines(
     grid["ygap"] = _PANEL_GAP / (_PANEL_HEIGHT + _PANEL_GAP)
     time_axis, value_axis = _time_axis(starts, by, 4), _value_axis(classes) | {"dtick": 0.5}
     days, shapes, titles = _by_day(markers, starts, by), [], []
-    axes, lines = {}, []
+    axes: dict[str, Any] = {}
+    lines = []
     for place, (label, colour) in enumerate(colours.items()):
         panel = str(place + 1) if place else ""
         axes |= {f"xaxis{panel}": time_axis, f"yaxis{panel}": value_axis}
