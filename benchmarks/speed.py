@@ -218,11 +218,6 @@ def dawid_skene(folder: Path) -> Iterator[str]:
     yield f"Dawid-Skene: {ours:.2f} s; crowd-kit {theirs:.1f} s; {theirs / ours:.0f} times faster"
 
 
-def browser(folder: Path) -> Iterator[str]:
-    seconds = in_browser.clicks(_export(folder, "1m.csv", 200_000))
-    yield "In the browser: " + ", ".join(f"{step} {taken:.1f} s" for step, taken in seconds.items())
-
-
 def uploads(folder: Path) -> Iterator[str]:
     sizes = in_browser.memory_over_uploads(_export(folder, "1m.csv", 200_000))
     yield "The server's GB after each upload: " + " ".join(f"{size:.2f}" for size in sizes)
@@ -243,7 +238,7 @@ PARTS = (
     polygons,
     sets,
     dawid_skene,
-    browser,
+    in_browser.browser,
     uploads,
 )
 

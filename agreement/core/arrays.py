@@ -96,7 +96,9 @@ def sums(groups: Ints, amounts: Floats | Ints | Mask, size: int = 0) -> Floats:
     if not 0 < size < _AT_ONCE < len(groups) or groups.max() >= size:
         return np.bincount(groups, amounts, size).astype(np.float64, copy=False)
     parts = (slice(start, start + _AT_ONCE) for start in range(0, len(groups), _AT_ONCE))
-    return sum((np.bincount(groups[some], amounts[some], size) for some in parts), np.zeros(size))
+    return np.asarray(
+        np.sum([np.bincount(groups[some], amounts[some], size) for some in parts], axis=0, dtype=np.float64)
+    )
 
 
 def looked_up(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:

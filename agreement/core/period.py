@@ -82,7 +82,7 @@ def during(study: Study, period: Period) -> Study:
         return study
     control = study.control and _having(study.control, period.holds(study.control.ratings.item_times))
     # A model may have answered long after the people did.
-    judged = study.with_models and _having(study.with_models, study.with_models.items.isin(part.items))
+    judged = study.with_models and _having(study.with_models, study.with_models.shares_items_with(part))
     kept = period_in_words(period, part.n_items, study.n_items, int(np.isnan(study.ratings.item_times).sum()))
     # Skips are counted by person alone, so they are unknown for part of the items.
     return replace(part, control=control, with_models=judged).noting(filters=(*study.filters, kept), skips={})

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from agreement.core.arrays import Ints, Mask
 from agreement.core.caching import cached_property
@@ -127,7 +129,11 @@ class Study:
     @cached_property
     def _with_every_vote(self) -> "Study | None":
         wider = self.with_chosen_votes
-        return wider and wider.keep_ratings(wider.items.isin(self.items)[wider.ratings.item_codes])
+        return wider and wider.keep_ratings(wider.shares_items_with(self)[wider.ratings.item_codes])
+
+    def shares_items_with(self, other: "Study") -> Mask:
+        """For each item, whether the other has it too. `isin` would make a Python object of every id."""
+        return np.asarray(compute.is_in(*(pa.array(one.items, pa.large_string()) for one in (self, other))))
 
     def to_frame(self) -> pd.DataFrame:
         """The ratings in long form, with columns item, annotator and label. Unnamed annotators are only numbered."""

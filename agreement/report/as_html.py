@@ -1,7 +1,7 @@
 """Pages that need nothing beside them: no script, font or image is fetched."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from agreement.report.colours import BLUE, ORANGE, translucent
 from agreement.review.findings import flags_of
 from agreement.version import __version__
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 _MOST_LABELS_IN_A_MATRIX = 14
 
 
@@ -20,7 +23,7 @@ def rendered(template: str, **values: Any) -> str:
 
 
 @cache
-def _environment() -> Any:
+def _environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(

@@ -18,7 +18,7 @@ def admit_predictions(counted: Counted) -> Counted:
         return counted
     names, reasons = counted.answers["annotator"], counted.answers["left_out"]
     predicted = reasons == PREDICTION
-    apart = names.mask(predicted & names.isin(names[~predicted]), names + " (model)")
+    apart = names.mask(predicted & names.isin(names[~predicted].unique()), names + " (model)")
     return counted.with_column("annotator", apart).with_column("left_out", reasons.mask(predicted, ""))
 
 

@@ -105,7 +105,7 @@ def test_lines_and_their_attributes_are_named(folder):
     own = image("a.jpg", beside='<polyline label="car"><attribute name="tint">red</attribute></polyline>')
     path = folder({"ana.xml": xml(own), "bo.xml": xml(image("a.jpg"))})
     assert unmeasured(path) == {"tint": ("attributes", 1), "shapes": ("regions", 1)}
-    assert warned(agreement.read(path), "regions (1)")
+    assert warned(agreement.read(path), "other shapes (1)")
 
 
 def test_a_tags_attribute_is_measured_beside_a_boxs_of_the_same_name(folder):
