@@ -11,7 +11,7 @@ import typer
 from agreement.cli.options import with_flags
 from agreement.cli.output import note
 from agreement.core.errors import InputError
-from agreement.core.machine import multiply_on_one_core, without_collection
+from agreement.core.machine import multiply_on_one_core, spare_the_modules, without_collection
 from agreement.version import __version__
 
 BAD_INPUT, OUR_FAULT = 2, 70
@@ -54,11 +54,14 @@ def application(commands: Iterable[str] = _MODULES) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    is_the_process = arguments is None
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*_MODULES, "-h", "--help", "--version"):
         arguments = ["dashboard", *arguments]
     with without_collection():
         app = application(arguments[:1] if arguments[0] in _MODULES else _MODULES)
+    if is_the_process:
+        spare_the_modules()
     multiply_on_one_core()
     try:
         app(arguments, prog_name="agreement")

@@ -25,6 +25,11 @@ def without_collection() -> Iterator[None]:
             gc.enable()
 
 
+def spare_the_modules() -> None:
+    """What is imported lasts as long as the process, so no collection need search it."""
+    gc.freeze()
+
+
 def release_memory() -> None:
     gc.collect()
     release_freed_memory()

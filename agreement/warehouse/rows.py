@@ -93,7 +93,13 @@ def with_days(rows: Any) -> Any:
 
 def dealt(values: Any, hands: int) -> Any:
     """A hash only deals items into groups. It never decides that two are one."""
+    if values.get_backend().name == "duckdb":  # Ibis would make the hash signed, which takes longer than a scan
+        return (_duckdb_hash(values.cast("string")) % ibis.literal(hands, "uint64")).cast("int64")
     return (values.hash() % hands).abs()
+
+
+@ibis.udf.scalar.builtin(name="hash", signature=(("string",), "uint64"))  # type: ignore[untyped-decorator]
+def _duckdb_hash(text: Any) -> Any: ...
 
 
 def keeps_its_order(source: SqlTable) -> bool:

@@ -14,7 +14,7 @@ import agreement
 from agreement.project.archive import archive_of
 from agreement.project.database import Database
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it forks")]
 RATINGS = weekly_ratings(weeks=2, items=300)
 VERSION_1 = ROOT / "tests" / "stored" / "workspace-1.sqlite"
 
