@@ -192,14 +192,16 @@ for annotation in (one for person in people for one in person.anns.values()):
     annotation["score"] = 1
 for one, other in itertools.combinations(people, 2):
     evaluation = COCOeval(one, other, "segm")
-    evaluation.params.iouThrs, evaluation.params.areaRng = [0.5], [[0, 1e10]]
+    if sys.argv[2] == "at one threshold":
+        evaluation.params.iouThrs, evaluation.params.areaRng = [0.5], [[0, 1e10]]
     evaluation.evaluate()"""
 
 
 def polygons(folder: Path) -> Iterator[str]:
-    """pycocotools is given only the one threshold, and is spared its sizes of object and its summary."""
     path = marked_exports.coco(folder / "polygons", "masks", _MARKED_ITEMS)
-    yield _row("COCO's polygons", _report(path, 1), "pycocotools", _process("-c", _BY_PYCOCOTOOLS, path, repeats=1))
+    ours = _report(path, 1)
+    for how in ("with its own settings", "at one threshold"):
+        yield _row("COCO's polygons", ours, f"pycocotools {how}", _process("-c", _BY_PYCOCOTOOLS, path, how, repeats=1))
 
 
 def sets(folder: Path) -> Iterator[str]:
