@@ -29,7 +29,7 @@ from agreement.warehouse.reduction import (
     added_up,
 )
 from agreement.warehouse.rows import Ordering, Rows, keeps_its_order
-from agreement.warehouse.totals import Sums, Totals
+from agreement.warehouse.totals import Sums, Totals, items_in
 
 # With more labels than this, and with periods, fewer blocks keep the sums small.
 BLOCKS, FEWER_BLOCKS, _MOST_LABELS = 400, 100, 50
@@ -85,8 +85,7 @@ class Question:
 
     def _undated(self) -> int:
         votes = added_up(self.rows, [VOTES], 1, "month")[0]
-        by_size = votes[votes["start"] == UNDATED].groupby("size")["votes"].sum()
-        return int((by_size // by_size.index).sum())
+        return items_in(votes[votes["start"] == UNDATED])
 
 
 def as_a_sample(sample: Study, whole: Study) -> Study:

@@ -43,10 +43,8 @@ class Totals(Ratings):
     days: Period
 
     def __init__(self, kind: Kind, everyone: tuple[str, ...], sums: Sums, days: Period) -> None:
-        by_size = sums[VOTES].groupby("size")["votes"].sum()
         names = tuple(everyone[code] for code in sums.annotators)
-        items = int((by_size // by_size.index).sum())
-        vars(self).update(kind=kind, n_items=items, annotators=names, sums=sums, days=days)
+        vars(self).update(kind=kind, n_items=items_in(sums[VOTES]), annotators=names, sums=sums, days=days)
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in _SINGLE_RATINGS:
@@ -59,8 +57,7 @@ class Totals(Ratings):
 
     @cached_property
     def n_shared_items(self) -> int:
-        by_size = self._shared.groupby("size")["votes"].sum()
-        return int((by_size // by_size.index).sum())
+        return items_in(self._shared)
 
     @property
     def n_disputed(self) -> int:
@@ -141,8 +138,14 @@ class Totals(Ratings):
         return sums(votes["label"].to_numpy(), votes[amount].to_numpy(), len(self.labels)).astype(np.int64)
 
 
-def no_rows(table: Table) -> pd.DataFrame:
+def items_in(votes: pd.DataFrame) -> int:
+    """How many items these rows of `VOTES` are on."""
+    by_size = votes.groupby("size")["votes"].sum()
+    return int((by_size // by_size.index).sum())
+
+
+def _no_rows(table: Table) -> pd.DataFrame:
     return pd.DataFrame(columns=[*table.keys, *table.sums], dtype=np.int64)
 
 
-_NOTHING = Sums(no_rows)
+_NOTHING = Sums(_no_rows)
