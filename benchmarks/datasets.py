@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -68,6 +69,15 @@ def save_in_parts(folder: Path, millions: int) -> Path:
     for part in range(millions // 5):
         if not (path := folder / f"{part}.parquet").exists():
             save(ratings(1_000_000, 5, 500, 20, first=part * 1_000_000), path)
+    return folder
+
+
+def save_shuffled(parts: Path, folder: Path) -> Path:
+    """The same rows in no order, so that no part of the file can be skipped."""
+    folder.mkdir(exist_ok=True)
+    if not (path := folder / "0.parquet").exists():
+        with duckdb.connect(config={"memory_limit": "4GB"}) as engine:
+            engine.read_parquet(str(parts / "*.parquet")).order("hash(item, annotator)").to_parquet(str(path))
     return folder
 
 

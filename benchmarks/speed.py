@@ -119,10 +119,10 @@ votes.aggregate("count(*), sum(votes)").fetchall()"""
 
 
 def engine(folder: Path) -> Iterator[str]:
-    path = datasets.save_in_parts(folder / "parts", 50)
-    yield _row(
-        "50 million through DuckDB", _on_duckdb(path, 2), "its count of votes", _process("-c", _COUNT_OF_VOTES, path)
-    )
+    in_order = datasets.save_in_parts(folder / "parts", 50)
+    shuffled = datasets.save_shuffled(in_order, folder / "shuffled parts")
+    for work, path in (("50 million through DuckDB", in_order), ("The same, shuffled", shuffled)):
+        yield _row(work, _on_duckdb(path, 2), "its count of votes", _process("-c", _COUNT_OF_VOTES, path))
 
 
 def engine_fourfold(folder: Path) -> Iterator[str]:

@@ -34,7 +34,7 @@ def most_disputed(rows: Rows, whole: Study, wanted: Sequence[Given] = (), *, inc
         return _first(items.select("item", "split", "size"))
 
     candidates = pd.concat([rows.source.fetch(ranked(one)) for one in rows.slices()])
-    ids = candidates.sort_values(["split", "size"], ascending=False, kind="stable")["item"].head(MOST_FETCHED).tolist()
+    ids = _first_of_all(candidates)["item"].tolist()
     found = rows.source.fetch(rows.of_items(ids)) if ids else pd.DataFrame(columns=["item", "annotator", "label"])
     return _as_study(found, whole, rows.codes.study.annotators)
 
@@ -54,6 +54,13 @@ def _splits(parts: Parts, scores: Any) -> Any:
 def _first(items: Any) -> Any:
     ids = items.item.cast("string")
     return items.order_by(ibis.desc("split"), ibis.desc("size"), ids.length(), ids).limit(MOST_FETCHED)
+
+
+def _first_of_all(candidates: pd.DataFrame) -> pd.DataFrame:
+    """In the order of `_first`, so that ties do not go to the earlier slice."""
+    ids = candidates["item"].astype(str)
+    ranked = candidates.assign(length=ids.str.len(), text=ids)
+    return ranked.sort_values(["split", "size", "length", "text"], ascending=[False, False, True, True])[:MOST_FETCHED]
 
 
 def _as_study(found: pd.DataFrame, whole: Study, everyone: tuple[str, ...]) -> Study:

@@ -30,7 +30,7 @@ from agreement.warehouse.analysis import TableAnalysis
 from agreement.warehouse.census import Census
 from agreement.warehouse.columns import Columns, is_filled, text_of, with_roles
 from agreement.warehouse.question import Question, question_of
-from agreement.warehouse.rows import Rows
+from agreement.warehouse.rows import Rows, cuts_of
 
 # A table of no more rows than this is its own sample.
 SAMPLED_ROWS = 50_000
@@ -171,7 +171,8 @@ class TableReading:
             is_a_column = _named(options.gold_from, list(table.columns))
             rules = replace(options, gold_from=None) if is_a_column else options
             codes = census.coded(name, rules)
-        rows = Rows(self.source, table, census.columns, codes, census.rows, options.repeats)
+        cuts = cuts_of(self.source, table, census.columns, census.rows)
+        rows = Rows(self.source, table, census.columns, codes, census.rows, options.repeats, cuts=cuts)
         sample = self._sample_of(rows, options)
         sampled, export = samples.study_in(sample, codes.study), sample.merged.export
         doubt = self.first_rows.merged.export.doubt if self._guess() else None

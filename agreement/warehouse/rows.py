@@ -1,6 +1,6 @@
 """The ratings that count, as Ibis tables of item, annotator, label and day. Annotators and labels are codes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +14,8 @@ from agreement.warehouse.columns import Columns, text_of
 
 # DuckDB works on this machine, where it joins this many rows within its limit on memory.
 ROWS_IN_A_SLICE = 13_000_000
+# With this many ids drawn for each, the slices differ in size by about 3%.
+_DRAWN_FOR_A_SLICE = 1000
 Ordering = Literal["time", "place"]
 
 
@@ -30,17 +32,27 @@ class Rows:
     ordered_by: tuple[Ordering, ...] = ()
     period: Period = field(default_factory=Period)
     annotators: Collection[int] = ()
+    # The id at which each slice but the first begins.
+    cuts: Sequence[object] = ()
 
     def slices(self) -> Iterator["Slice"]:
         """Each holds whole items."""
-        number = -(-self.n_rows // ROWS_IN_A_SLICE) if self.source.engine == "duckdb" else 1
-        for place in range(number):
-            is_own = [dealt(self.columns.item(self.table), number) == place] if number > 1 else []
-            yield self._slice(self._selected(*is_own))
+        item = self.columns.item(self.table)
+        # Past every earlier cut, not only the last, so that no collation can put an item in two slices.
+        is_past: list[Any] = []
+        for cut in self._as_ids(self.cuts):
+            yield self._slice(self._selected(*is_past, item < cut))
+            is_past.append(item >= cut)
+        yield self._slice(self._selected(*is_past))
 
     def of_items(self, items: Collection[object]) -> Any:
-        is_wanted = self.columns.item(self.table).isin(list(items))
+        is_wanted = self.columns.item(self.table).isin(self._as_ids(items))
         return self._slice(self._selected(is_wanted, with_content=True)).counted
+
+    def _as_ids(self, ids: Collection[object]) -> list[Any]:
+        """Left to itself, Ibis finds no type for the largest unsigned numbers."""
+        id_type = self.columns.item(self.table).type()
+        return [ibis.literal(one, id_type) for one in ids]
 
     def _selected(self, *conditions: Any, with_content: bool = False) -> Any:
         columns = self.columns
@@ -82,6 +94,18 @@ class Slice:
 
     given: Any
     counted: Any
+
+
+def cuts_of(source: SqlTable, table: Any, columns: Columns, n_rows: int) -> list[object]:
+    """Slices are ranges of ids, so a table stored in their order is read only once. No figure depends on the cuts."""
+    number = -(-n_rows // ROWS_IN_A_SLICE)
+    if source.engine != "duckdb" or number == 1:
+        return []
+    drawn = table.sample(min(1, number * _DRAWN_FOR_A_SLICE / n_rows))
+    drawn = drawn.filter(columns.has_item(drawn)).select(item=columns.item(drawn))
+    ids = source.fetch(drawn.order_by("item"))["item"].tolist()
+    places = [len(ids) * place // number for place in range(1, number)] if ids else []
+    return list(dict.fromkeys(ids[place] for place in places))
 
 
 def with_days(rows: Any) -> Any:
