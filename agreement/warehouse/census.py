@@ -23,7 +23,7 @@ from agreement.ingest.values.answers import as_answer
 from agreement.ingest.values.columns import coded
 from agreement.ingest.values.labels import spelling_key
 from agreement.ingest.values.scores import is_score
-from agreement.warehouse.columns import Columns, text_of
+from agreement.warehouse.columns import Columns, is_filled, text_of
 
 MOST_ROWS_RETURNED = 3_000_000
 _MOSTLY = 0.99
@@ -55,7 +55,7 @@ class Census:
             label=table[columns.label],
             has_item=columns.has_item(table),
             day=columns.moment(table).date(),
-            has_time=text_of(table[columns.time]) != "" if columns.time else ibis.literal(False),
+            has_time=is_filled(table[columns.time]) if columns.time else ibis.literal(False),
         )
         counts = rows.group_by("annotator", "label", "has_item").agg(
             rows=rows.count(),

@@ -114,7 +114,9 @@ def _seconds(numbers: Any) -> Any:
 
 
 def is_filled(cells: Any) -> Any:
-    return _tidy(text_of(cells)) != ""
+    if cells.type().is_temporal() or cells.type().is_integer():  # writing these out as text is slow
+        return cells.notnull()
+    return text_of(cells).re_search(f"[^{_SPACES}]")
 
 
 def _may_be_untidy(ids: Any) -> Any:

@@ -56,3 +56,11 @@ def test_leans_are_the_same_by_inverting_as_by_iterating(seed, monkeypatch):
     assert inverted.leans["stands_out"].any()
     pd.testing.assert_frame_equal(inverted.leans, iterated.leans)
     assert (inverted.share.value, inverted.share.low) == pytest.approx((iterated.share.value, iterated.share.low))
+
+
+def test_leans_that_do_not_settle_are_not_reported(monkeypatch):
+    monkeypatch.setattr("agreement.review.causes.design._MOST_TO_INVERT", 0)
+    monkeypatch.setattr("agreement.review.causes.design._MOST_STEPS", 1)
+    summary = agreement.summarize(agreement.read(synthetic_ratings(0, items=150, raters=6, gaps=0.3)))
+    assert summary.analysis.causes.strictness is None
+    assert "long chains" in summary.analysis.causes.missing["strictness"]

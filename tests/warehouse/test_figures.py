@@ -138,6 +138,14 @@ def test_a_blank_column_of_times_hides_no_other(engine):
     assert expected.headline.value == agreement.summarize(agreement.read(later)).headline.value
 
 
+def test_a_time_of_only_spaces_is_a_blank(engine):
+    frame = synthetic(9).assign(created_at="2026-03-02T10:00:00Z")
+    frame.loc[::10, "created_at"] = " "
+    found, expected = both(engine, frame)
+    assert found.study.ratings.time_range
+    assert found.study.warnings == expected.study.warnings
+
+
 def test_repeats_within_one_second(engine):
     later = synthetic(9).assign(created_at=1_735_689_600_900)
     earlier = later.head(300).assign(label="1", created_at=1_735_689_600_100)

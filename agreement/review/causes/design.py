@@ -7,6 +7,7 @@ from agreement.core.arrays import Floats, Ints, Mask, by_sorted_rows, scale_rows
 from agreement.core.caching import cached_property
 from agreement.core.ratings import Ratings
 from agreement.measures.stances import Stances
+from agreement.review.causes.cause import CannotSearchError
 
 # Up to here it is quicker to invert the normal equations than to import a solver and to iterate.
 _MOST_TO_INVERT = 600
@@ -41,7 +42,10 @@ class Design:
 
         system = LinearOperator((len(self.items),) * 2, normal_equations, dtype=np.float64)
         scaling = sparse.diags_array(1 / self.items)
-        return np.asarray(cg(system, totals, rtol=1e-8, atol=1e-9, maxiter=_MOST_STEPS, M=scaling)[0])
+        offsets, is_unsettled = cg(system, totals, rtol=1e-8, atol=1e-9, maxiter=_MOST_STEPS, M=scaling)
+        if is_unsettled:
+            raise CannotSearchError("This needs more overlap: these people are linked only through long chains.")
+        return np.asarray(offsets)
 
     @cached_property
     def _inverse_root(self) -> Floats:
