@@ -15,7 +15,6 @@ from agreement.ingest.clean.repeats import repeats_in_words
 from agreement.ingest.options import ReadOptions
 from agreement.warehouse.census import Census, Codes
 from agreement.warehouse.reduction import (
-    CHANGES,
     CLASHES,
     CLASHES_MET,
     MEETINGS,
@@ -97,31 +96,34 @@ def question_of(rows: Rows, census: Census, options: ReadOptions, sample: Study)
     """Most tables have no repeats, so the search for them goes along with the first sums."""
     tables = _usual_tables(rows)
     *frames, repeats = added_up(rows, [*tables, REPEATS], _blocks(rows))
-    codes, study, changed = rows.codes, rows.codes.study, 0
-    if repeats["number"].sum():
-        rows, study, changed = _without_repeats(rows, census, options)
-        totals = _totals(rows, census.days)
+    lost, changed, untimed = repeats.iloc[0].tolist()
+    codes = rows.codes
+    if lost:
+        # Numbering the rows is slow, and matters only where the labels differ.
+        by_time: tuple[Ordering, ...] = ("time", "place") if changed else ("time",)
+        rows, totals = _added_up_again(replace(rows, ordered_by=("place",) if untimed else by_time), census, options)
+        study = _noting_repeats(codes.study, rows, lost, changed)
     else:
-        totals = _totals(rows, census.days, dict(zip(tables, frames, strict=True)))
+        study, totals = codes.study, _totals(rows, census.days, dict(zip(tables, frames, strict=True)))
     study = Study(study.name, totals, Items(pd.Index([], dtype=str)), study.provenance)
     study = study.noting(warnings=(*study.warnings, *reading_warnings(study)))
     return Question(rows, study, totals, as_a_sample(sample, study), codes if changed else None)
 
 
-def _without_repeats(rows: Rows, census: Census, options: ReadOptions) -> tuple[Rows, Study, int]:
-    study = rows.codes.study
-    lost, changed, untimed = added_up(rows, [CHANGES], 1)[0].iloc[0].tolist()
-    # Numbering the rows is slow, and matters only where the labels differ.
-    by_time: tuple[Ordering, ...] = ("time", "place") if changed else ("time",)
-    rows = replace(rows, ordered_by=("place",) if untimed else by_time)
-    if changed:
-        used = set(added_up(rows, [VOTES], 1)[0]["label"])
-        if unused := [text for text, code in rows.codes.labels.items() if code not in used]:
-            rows = replace(rows, codes=census.coded(study.name, options, unused))
+def _added_up_again(rows: Rows, census: Census, options: ReadOptions) -> tuple[Rows, Totals]:
+    """Without the repeats, and without any label that only they had."""
+    totals = _totals(rows, census.days)
+    if unused := [text for text, code in rows.codes.labels.items() if not totals.per_label[code]]:
+        rows = replace(rows, codes=census.coded(rows.codes.study.name, options, unused))
+        totals = _totals(rows, census.days)
+    return rows, totals
+
+
+def _noting_repeats(study: Study, rows: Rows, lost: int, changed: int) -> Study:
     remark = repeats_in_words(lost, changed, _which_counts(rows))
     excluded = dict(sorted({**study.excluded, "repeat": lost}.items()))
     remarks = {"warnings": (*study.warnings, remark)} if changed else {"notes": (*study.notes, remark)}
-    return rows, study.noting(excluded=excluded, **remarks), changed
+    return study.noting(excluded=excluded, **remarks)
 
 
 def _which_counts(rows: Rows) -> str:

@@ -14,14 +14,13 @@ from ibis import _
 
 from agreement.core.errors import InputError
 from agreement.warehouse.census import MOST_ROWS_RETURNED
+from agreement.warehouse.repeats import perhaps_repeated
 from agreement.warehouse.rows import Rows, Slice, dealt, with_days
 
 # In `own`, for a rating with any other label than `other`.
 ANOTHER = -1
 # In `start`, which otherwise holds a day such as 20250304.
 UNDATED = 0
-# With two masks, few items have annotators who share a bit in each.
-_MASK_BITS = (61, 62)
 _UNITS = {"day": "D", "week": "W", "month": "M"}
 
 
@@ -83,25 +82,7 @@ def _pairs(parts: Parts) -> Any:
 
 
 def _repeats(parts: Parts) -> Any:
-    rated = _perhaps_repeated(parts.given).group_by("item", "annotator").agg(times=_.count())
-    return rated.filter(_.times > 1).mutate(number=_.times - 1)
-
-
-def _perhaps_repeated(given: Any) -> Any:
-    """Without the items whose annotators all set different bits, and so all differ. That is nearly all of them."""
-    if given.get_backend().name != "duckdb":
-        return given
-    masks = ((ibis.literal(2**62) >> given.annotator % bits).bit_or() for bits in _MASK_BITS)
-    items = given.group_by("item").agg(size=_.count(), people=ibis.greatest(*map(_duckdb_bits_set, masks)))
-    return given.semi_join(items.filter(_["size"] > _.people), "item")
-
-
-@ibis.udf.scalar.builtin(name="bit_count", signature=(("int64",), "int64"))  # type: ignore[untyped-decorator]
-def _duckdb_bits_set(mask: Any) -> Any: ...
-
-
-def _changes(parts: Parts) -> Any:
-    given = parts.given
+    given = perhaps_repeated(parts.given)
     untimed = given.count(where=given.time.isnull()) if "time" in given.columns else given.count()
     rated = given.group_by("item", "annotator").agg(
         times=_.count(), changed=(_.label.min() != _.label.max()).ifelse(1, 0), untimed=untimed
@@ -123,8 +104,7 @@ PEOPLE = Table(("annotator",), ("number",), lambda parts: parts.ratings.mutate(n
 MEETINGS = Table(("annotator", "size", "own", "other"), ("votes", "squares", "number"), _meetings)
 CLASHES_MET = Table(("annotator", "size", "first", "second"), ("pairs",), _clashes_met)
 POOLED = Table(("first", "second"), ("pairs",), lambda parts: parts.clashes)
-REPEATS = Table((), ("number",), _repeats)
-CHANGES = Table((), ("number", "changed", "untimed"), _changes)
+REPEATS = Table((), ("number", "changed", "untimed"), _repeats)
 
 
 def against_the_rest(annotator: int) -> Table:

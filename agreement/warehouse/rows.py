@@ -11,6 +11,7 @@ from agreement.core.provenance import Repeats
 from agreement.ingest.sources.databases import SqlTable
 from agreement.warehouse.census import Codes
 from agreement.warehouse.columns import Columns, text_of
+from agreement.warehouse.repeats import without_repeats
 
 # DuckDB works on this machine, where it joins this many rows within its limit on memory.
 ROWS_IN_A_SLICE = 13_000_000
@@ -72,7 +73,7 @@ class Rows:
 
     def _slice(self, rows: Any) -> "Slice":
         given = _with_codes(_with_codes(rows, "annotator", self.codes.annotators), "label", self.codes.labels)
-        counted = self._without_repeats(given) if self.ordered_by else given
+        counted = without_repeats(given, self.repeats, self.ordered_by) if self.ordered_by else given
         if self.period:
             dated = with_days(counted)
             starts = [dated.day >= self.period.start] if self.period.start else []
@@ -80,12 +81,6 @@ class Rows:
         if self.annotators:
             counted = counted.filter(counted.annotator.isin(list(self.annotators)))
         return Slice(given, counted)
-
-    def _without_repeats(self, given: Any) -> Any:
-        direction = ibis.desc if self.repeats == "latest" else ibis.asc
-        window = ibis.window(group_by=["item", "annotator"], order_by=[direction(name) for name in self.ordered_by])
-        ranked = given.mutate(rank=ibis.row_number().over(window))
-        return ranked.filter(ranked.rank == 0).drop("rank")
 
 
 @dataclass(frozen=True, eq=False)
