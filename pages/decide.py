@@ -8,7 +8,7 @@ from agreement.ui.guard import current_view
 from agreement.ui.session import session
 from agreement.ui.text import plain
 
-top = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="medium")
+top = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="medium", key="heading")
 top.title("Decide", width="content", anchor=False)
 view = current_view(needs_overlap=False)
 queue = session().decision_queue(view.study.name)
@@ -17,7 +17,7 @@ with st.container():
     item_address.follow(queue)
 
 with top:
-    status = st.container()
+    status = st.container(key="progress")
     deciding.ask_name(queue)
     items = deciding.chosen_items(view, queue)
 progress = queue.progress(items)

@@ -26,6 +26,10 @@ _STYLE = f"""
 {_PAGE} h1 {{padding: 0}}
 {_ROWS} {{gap: .6rem}}
 {_PAGE} [role=tabpanel] {{display: none}}
+@media (max-width: 1150px) {{
+    .st-key-heading {{flex-wrap: wrap; row-gap: .4rem}}
+    .st-key-heading > :has(.st-key-progress) {{min-width: 20rem}}
+}}
 """
 # The page is as high as the window, and only the item gives way: it scrolls, and the buttons stay in sight.
 _ONE_SCREEN = f"""

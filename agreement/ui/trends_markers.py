@@ -31,9 +31,9 @@ def section(view: View, project: Project | None, markers: Sequence[Marker]) -> N
 
 def _card(change: AroundMarker, marker: Marker, project: Project) -> None:
     with st.container(border=True):
-        words, button = st.columns([6, 1], vertical_alignment="center")
-        words.markdown(f"**{plain(marker.name)}**, {marker.date}  \n{plain(str(change))}")
-        if button.button("Remove", key=f"remove {marker}", icon=":material/delete:", type="tertiary", width="stretch"):
+        row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+        row.markdown(f"**{plain(marker.name)}**, {marker.date}  \n{plain(str(change))}", width="stretch")
+        if row.button("Remove", key=f"remove {marker}", icon=":material/delete:", type="tertiary"):
             try:
                 project.remove_marker(marker)
             except InputError as error:

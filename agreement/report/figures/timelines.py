@@ -69,7 +69,7 @@ def class_lines(
     height = down * (_PANEL_HEIGHT + _PANEL_GAP)
     grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.14}
     grid["ygap"] = _PANEL_GAP / (_PANEL_HEIGHT + _PANEL_GAP)
-    time_axis, value_axis = _time_axis(starts, by, 4), _value_axis(classes) | {"dtick": 0.5}
+    time_axis, value_axis = _time_axis(starts, by, 3), _value_axis(classes) | {"dtick": 0.5}
     days, shapes, titles = _by_day(markers, starts, by), [], []
     axes: dict[str, Any] = {}
     lines = []
