@@ -78,6 +78,11 @@ class Columns:
         ids = (table[name] for name in self.items if table[name].type().is_string())
         return ibis.or_(ibis.literal(False), *map(_may_be_untidy, ids))
 
+    def confuses_ids(self, table: Any) -> Any:
+        """A collation can make an engine take two ids for one."""
+        ids = (table[name] for name in self.items if table[name].type().is_string())
+        return ibis.or_(ibis.literal(False), *((one + "e").isin([one + "E", one + "é"]) for one in ids))
+
     def has_item(self, table: Any) -> Any:
         item = self.item(table)
         return item.notnull() if item.type().is_integer() else item.notnull() & (item != "")

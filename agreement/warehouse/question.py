@@ -9,6 +9,7 @@ from agreement.core.errors import InputError, codes_of
 from agreement.core.items import Items
 from agreement.core.period import Period, during, period_in_words
 from agreement.core.phrases import count, quote, quoted
+from agreement.core.provenance import Repeats
 from agreement.core.study import Study
 from agreement.ingest.clean.checks import reading_warnings
 from agreement.ingest.clean.repeats import repeats_in_words
@@ -48,9 +49,8 @@ class Question:
     def by_other_repeat(self) -> Study | None:
         if self.before_repeats is None:
             return None
-        rows = replace(
-            self.rows, codes=self.before_repeats, repeats="first" if self.rows.repeats == "latest" else "latest"
-        )
+        other: Repeats = "first" if self.rows.repeats == "latest" else "latest"
+        rows = replace(self.rows, codes=self.before_repeats, repeats=other, dated_by=self.rows.repeats)
         return replace(self.study, ratings=_totals(rows, self.totals.days)).noting(repeats=rows.repeats)
 
     def during(self, period: Period) -> "Question":
@@ -99,9 +99,8 @@ def question_of(rows: Rows, census: Census, options: ReadOptions, sample: Study)
     lost, changed, untimed = repeats.iloc[0].tolist()
     codes = rows.codes
     if lost:
-        # Numbering the rows is slow, and matters only where the labels differ.
-        by_time: tuple[Ordering, ...] = ("time", "place") if changed else ("time",)
-        rows, totals = _added_up_again(replace(rows, ordered_by=("place",) if untimed else by_time), census, options)
+        rows = replace(rows, ordered_by=_ordering(is_changed=changed > 0, is_timed=not untimed))
+        rows, totals = _without_repeats(rows, census, options)
         study = _noting_repeats(codes.study, rows, lost, changed)
     else:
         study, totals = codes.study, _totals(rows, census.days, dict(zip(tables, frames, strict=True)))
@@ -110,8 +109,15 @@ def question_of(rows: Rows, census: Census, options: ReadOptions, sample: Study)
     return Question(rows, study, totals, as_a_sample(sample, study), codes if changed else None)
 
 
-def _added_up_again(rows: Rows, census: Census, options: ReadOptions) -> tuple[Rows, Totals]:
-    """Without the repeats, and without any label that only they had."""
+def _ordering(*, is_changed: bool, is_timed: bool) -> tuple[Ordering, ...]:
+    if not is_timed:
+        return ("place",)
+    # Numbering the rows is slow, and matters only where the labels differ.
+    return ("time", "place") if is_changed else ("time",)
+
+
+def _without_repeats(rows: Rows, census: Census, options: ReadOptions) -> tuple[Rows, Totals]:
+    """A label that only replaced answers had goes too."""
     totals = _totals(rows, census.days)
     if unused := [text for text, code in rows.codes.labels.items() if not totals.per_label[code]]:
         rows = replace(rows, codes=census.coded(rows.codes.study.name, options, unused))

@@ -133,6 +133,12 @@ class TableReading:
         table, options = self.source.expression, self.options
         with naming(self.source.name):
             columns = Columns.of(table, options)
+            first = table.filter(columns.has_item(table)).limit(1)
+            if len(self.source.fetch(first.filter(columns.confuses_ids(first)).select(found=1))):
+                raise InputError(
+                    f"The collation of {quoted(columns.items)} ignores case or accents, so two items could pass for "
+                    "one. Give the ids a plain collation in a view."
+                )
         # As in a file, a blank column of times gives way to the next.
         times = headers.named_as("time", columns.spare(table))
         filled = (name for name in times[:-1] if self._has_a_row(is_filled(table[name])))
@@ -172,7 +178,7 @@ class TableReading:
             rules = replace(options, gold_from=None) if is_a_column else options
             codes = census.coded(name, rules)
         cuts = cuts_of(self.source, table, census.columns, census.rows)
-        rows = Rows(self.source, table, census.columns, codes, census.rows, options.repeats, cuts=cuts)
+        rows = Rows(self.source, table, census.columns, codes, census.rows, cuts, options.repeats)
         sample = self._sample_of(rows, options)
         sampled, export = samples.study_in(sample, codes.study), sample.merged.export
         doubt = self.first_rows.merged.export.doubt if self._guess() else None
@@ -186,7 +192,7 @@ class TableReading:
             ),
             doubt=doubt,
         )
-        columns = replace(census.columns, content=next(iter(sample.merged.content_columns), None))
+        columns = replace(census.columns, content=samples.content_column(sample))
         with naming(self.source.name):
             return question_of(
                 replace(rows, columns=columns, codes=replace(codes, study=study)), census, rules, sampled

@@ -18,11 +18,17 @@ def perhaps_repeated(given: Any) -> Any:
 
 
 def without_repeats(given: Any, keep: Repeats, ordered_by: Sequence[str]) -> Any:
+    if not _can_screen(given):
+        return _one_each(given, keep, ordered_by)
+    doubtful = _doubtful_items(given)
+    return _one_each(given.semi_join(doubtful, "item"), keep, ordered_by).union(given.anti_join(doubtful, "item"))
+
+
+def _one_each(given: Any, keep: Repeats, ordered_by: Sequence[str]) -> Any:
     direction = ibis.desc if keep == "latest" else ibis.asc
     window = ibis.window(group_by=["item", "annotator"], order_by=[direction(name) for name in ordered_by])
-    ranked = perhaps_repeated(given).mutate(rank=ibis.row_number().over(window))
-    kept = ranked.filter(ranked.rank == 0).drop("rank")
-    return kept.union(given.anti_join(_doubtful_items(given), "item")) if _can_screen(given) else kept
+    ranked = given.mutate(rank=ibis.row_number().over(window))
+    return ranked.filter(ranked.rank == 0).drop("rank")
 
 
 def _can_screen(given: Any) -> bool:

@@ -28,13 +28,15 @@ class Rows:
     columns: Columns
     codes: Codes
     n_rows: int
+    # The id at which each slice but the first begins.
+    cuts: Sequence[object]
     # Which repeat counts, and what puts them in order. With no ordering there are no repeats.
     repeats: Repeats = "latest"
     ordered_by: tuple[Ordering, ...] = ()
     period: Period = field(default_factory=Period)
+    # The repeats whose times put an item in the period, where they are not those that count.
+    dated_by: Repeats | None = None
     annotators: Collection[int] = ()
-    # The id at which each slice but the first begins.
-    cuts: Sequence[object] = ()
 
     def slices(self) -> Iterator["Slice"]:
         """Each holds whole items."""
@@ -75,9 +77,11 @@ class Rows:
         given = _with_codes(_with_codes(rows, "annotator", self.codes.annotators), "label", self.codes.labels)
         counted = without_repeats(given, self.repeats, self.ordered_by) if self.ordered_by else given
         if self.period:
-            dated = with_days(counted)
-            starts = [dated.day >= self.period.start] if self.period.start else []
-            counted = dated.filter(*starts, *([dated.day <= self.period.end] if self.period.end else [])).drop("day")
+            dating = without_repeats(given, self.dated_by, self.ordered_by) if self.dated_by else counted
+            days = _days_of(dating)
+            starts = [days.day >= self.period.start] if self.period.start else []
+            ends = [days.day <= self.period.end] if self.period.end else []
+            counted = counted.semi_join(days.filter(*starts, *ends), "item")
         if self.annotators:
             counted = counted.filter(counted.annotator.isin(list(self.annotators)))
         return Slice(given, counted)
@@ -92,21 +96,25 @@ class Slice:
 
 
 def cuts_of(source: SqlTable, table: Any, columns: Columns, n_rows: int) -> list[object]:
-    """Slices are ranges of ids, so a table stored in their order is read only once. No figure depends on the cuts."""
+    """Slices are ranges of ids, so that DuckDB can skip most of a table that is in the order of plain ids."""
     number = -(-n_rows // ROWS_IN_A_SLICE)
     if source.engine != "duckdb" or number == 1:
         return []
-    drawn = table.sample(min(1, number * _DRAWN_FOR_A_SLICE / n_rows))
+    drawn = table.sample(min(1, number * _DRAWN_FOR_A_SLICE / n_rows), seed=0)
     drawn = drawn.filter(columns.has_item(drawn)).select(item=columns.item(drawn))
-    ids = source.fetch(drawn.order_by("item"))["item"].tolist()
+    # No query can hold a null byte.
+    ids = [one for one in source.fetch(drawn.order_by("item"))["item"].tolist() if "\0" not in str(one)]
     places = [len(ids) * place // number for place in range(1, number)] if ids else []
     return list(dict.fromkeys(ids[place] for place in places))
 
 
 def with_days(rows: Any) -> Any:
+    return rows.join(_days_of(rows), "item")
+
+
+def _days_of(rows: Any) -> Any:
     """An item belongs, with all its ratings, to the day of its last one."""
-    days = rows.group_by("item").agg(day=rows.moment.max().date())
-    return rows.join(days, "item")
+    return rows.group_by("item").agg(day=rows.moment.max().date())
 
 
 def dealt(values: Any, hands: int) -> Any:

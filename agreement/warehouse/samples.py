@@ -66,3 +66,9 @@ def study_in(sample: Reading, whole: Study) -> Study:
         )
     names = tuple(respelled(study.annotators, whole.annotators))
     return replace(study, name=whole.name, ratings=replace(study.ratings, annotators=names))
+
+
+def content_column(sample: Reading) -> str | None:
+    """Not one that is the same all through, such as the column that names the question."""
+    cells = sample.files.documents[0].table
+    return next((name for name in sample.merged.content_columns if cells[name].astype(str).nunique() > 1), None)

@@ -180,7 +180,9 @@ def test_typed_columns_and_an_id_of_two(engine):
 
 def test_each_question_is_added_up_alone(engine):
     frame = pd.concat([synthetic(3).assign(question="tone"), synthetic(4).assign(question="topic")], ignore_index=True)
-    assert_same(*both(engine, frame, question="Topic"))
+    found, expected = both(engine, frame, question="Topic")
+    assert_same(found, expected)
+    assert found.analysis.disagreements.most_split(3) == expected.analysis.disagreements.most_split(3)
     with pytest.raises(agreement.InputError, match="several questions"):
         agreement.summarize(engine.table(frame))
 
@@ -189,7 +191,9 @@ def test_a_period(engine):
     frame = untidy(dated=True)
     frame.loc[frame["item"] == "item 100", "created_at"] = None
     found = agreement.summarize(engine.table(frame), start="2025-02-01", end="2025-02-20")
-    assert_same(found, agreement.summarize(during(agreement.read(frame), Period.of("2025-02-01", "2025-02-20"))))
+    expected = agreement.summarize(during(agreement.read(frame), Period.of("2025-02-01", "2025-02-20")))
+    assert_same(found, expected)
+    assert found.headline_by_repeats["first"].value == pytest.approx(expected.headline_by_repeats["first"].value)
     assert "1 item with no date" in found.study.filters[0]
 
 

@@ -17,7 +17,7 @@ IDS = {
     "quotes": "item || ''' \\ \"%s --'",
     "other scripts": "['é', 'Z', '中', '😀', 'a'][number(item) % 5 + 1] || item",
     "an enum in its own order": "item::backwards",
-    "a collation": "(['a', 'B', 'c'][number(item) % 3 + 1] || item) COLLATE NOCASE",
+    "a collation": "(['a', 'B', 'c'][number(item) % 3 + 1] || item) COLLATE de",
 }
 
 
@@ -63,3 +63,16 @@ def test_equally_disputed_items_come_in_the_order_of_their_ids(tmp_path, monkeyp
         agreement.summarize(agreement.read(frame)),
     )
     assert found.analysis.disagreements.most_split(30) == expected.analysis.disagreements.most_split(30)
+
+
+def test_cuts_from_a_few_ids_some_with_a_null_byte(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "_DRAWN_FOR_A_SLICE", 10)
+    frame = synthetic(16)
+    table = stored(frame, tmp_path, "if(number(item) % 9 = 0, item, item || chr(0) || 'x')")
+    assert_same(agreement.summarize(table), agreement.summarize(agreement.read(frame)))
+
+
+@pytest.mark.parametrize("collation", ["NOCASE", "NOACCENT"])
+def test_a_collation_that_could_merge_items_is_refused(collation, tmp_path):
+    with pytest.raises(agreement.InputError, match="ignores case or accents"):
+        agreement.summarize(stored(synthetic(16), tmp_path, f"item COLLATE {collation}"))
