@@ -74,10 +74,24 @@ def save_in_parts(folder: Path, millions: int) -> Path:
 
 def save_shuffled(parts: Path, folder: Path) -> Path:
     """The same rows in no order, so that no part of the file can be skipped."""
+    return _rewritten(parts, folder, "FROM parts ORDER BY hash(item, annotator)")
+
+
+def save_with_repeats(parts: Path, folder: Path) -> Path:
+    """The same rows with times, and one in ten thousand given again later."""
+    query = """
+        SELECT *, TIMESTAMP '2026-01-01' + to_seconds(3 * item[6:]::BIGINT) AS created_at FROM parts
+        UNION ALL
+        SELECT item, annotator, 'label_1', TIMESTAMP '2026-12-20' FROM parts WHERE hash(item, annotator) % 10000 = 0
+    """
+    return _rewritten(parts, folder, query)
+
+
+def _rewritten(parts: Path, folder: Path, query: str) -> Path:
     folder.mkdir(exist_ok=True)
     if not (path := folder / "0.parquet").exists():
         with duckdb.connect(config={"memory_limit": "4GB"}) as engine:
-            engine.read_parquet(str(parts / "*.parquet")).order("hash(item, annotator)").to_parquet(str(path))
+            engine.read_parquet(str(parts / "*.parquet")).query("parts", query).to_parquet(str(path))
     return folder
 
 

@@ -120,8 +120,12 @@ votes.aggregate("count(*), sum(votes)").fetchall()"""
 
 def engine(folder: Path) -> Iterator[str]:
     in_order = datasets.save_in_parts(folder / "parts", 50)
-    shuffled = datasets.save_shuffled(in_order, folder / "shuffled parts")
-    for work, path in (("50 million through DuckDB", in_order), ("The same, shuffled", shuffled)):
+    tables = {
+        "50 million through DuckDB": in_order,
+        "The same, shuffled": datasets.save_shuffled(in_order, folder / "shuffled parts"),
+        "The same, with times and repeats": datasets.save_with_repeats(in_order, folder / "repeated parts"),
+    }
+    for work, path in tables.items():
         yield _row(work, _on_duckdb(path, 2), "its count of votes", _process("-c", _COUNT_OF_VOTES, path))
 
 

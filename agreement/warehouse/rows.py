@@ -14,7 +14,7 @@ from agreement.warehouse.columns import Columns, text_of
 from agreement.warehouse.repeats import without_repeats
 
 # DuckDB works on this machine, where it joins this many rows within its limit on memory.
-ROWS_IN_A_SLICE = 13_000_000
+ROWS_IN_A_SLICE = 8_500_000
 # With this many ids drawn for each, the slices differ in size by about 3%.
 _DRAWN_FOR_A_SLICE = 1000
 Ordering = Literal["time", "place"]
