@@ -139,7 +139,7 @@ def _on_duckdb(path: Path, repeats: int = 1) -> tuple[float, float]:
 
 
 def returned(folder: Path) -> Iterator[str]:
-    for items in (200_000, 1_000_000, 2_500_000):
+    for items in (200_000, 1_000_000, 1_600_000):
         source = open_table(Address.of(str(_export(folder, f"{items}.parquet", items))), None)
         summary_of(TableReading(source, ReadOptions()).analysis("label", IntervalOptions(), Period()), "landis-koch")
         yield f"Returned by the engine on {5 * items:,} ratings: {source.bytes_returned / 1e6:.2f} MB"
