@@ -81,7 +81,8 @@ class Rows:
             days = _days_of(dating)
             starts = [days.day >= self.period.start] if self.period.start else []
             ends = [days.day <= self.period.end] if self.period.end else []
-            counted = counted.semi_join(days.filter(*starts, *ends), "item")
+            # Not a semi join, which PostgreSQL lacks and Ibis does not always rewrite.
+            counted = counted.join(days.filter(*starts, *ends).select("item"), "item")
         if self.annotators:
             counted = counted.filter(counted.annotator.isin(list(self.annotators)))
         return Slice(given, counted)

@@ -13,6 +13,7 @@ from agreement.measures.classes import class_table
 from agreement.report.sentences import against_gold
 from agreement.review.disagreements import Disagreements
 from agreement.warehouse import rows
+from agreement.warehouse.analysis import TableAnalysis
 from agreement.warehouse.reading import TableReading
 
 EXACT = {"atol": 1e-9, "rtol": 0, "check_dtype": False, "check_index_type": False}
@@ -195,6 +196,19 @@ def test_a_period(engine):
     assert_same(found, expected)
     assert found.headline_by_repeats["first"].value == pytest.approx(expected.headline_by_repeats["first"].value)
     assert "1 item with no date" in found.study.filters[0]
+
+
+@pytest.mark.parametrize(("has_repeats", "scale"), [(False, "ordinal"), (True, "nominal")])
+def test_what_is_fetched_of_a_pair_within_a_period(has_repeats, scale, engine):
+    frame = untidy(dated=True) if has_repeats else synthetic(14, dated=True)
+    period, pair = Period.of("2025-02-01", "2025-02-20"), ["person 1", "person 4"]
+    whole = agreement.summarize(engine.table(frame), scale=scale).analysis
+    found = TableAnalysis(whole.question.during(period).by(pair), whole.options)
+    expected = agreement.summarize(during(agreement.read(frame, scale=scale), period).select(annotators=pair)).analysis
+    assert found.disagreements.most_split(30) == expected.disagreements.most_split(30)
+    pd.testing.assert_frame_equal(*(one.confusion_of(*pair).to_frame() for one in (found, expected)))
+    trends = (one.timeline("week").periods.drop(columns=["low", "high"]) for one in (found, expected))
+    pd.testing.assert_frame_equal(*trends, **EXACT)
 
 
 @pytest.mark.parametrize(
