@@ -5,13 +5,14 @@ import socket
 import sys
 from pathlib import Path
 
+import ibis
 import pandas as pd
 import psycopg
 import pytest
 from engines import PASSWORD, synthetic
 
 import agreement
-from agreement.ingest.sources.databases import Address, open_table
+from agreement.ingest.sources.databases import Address, SqlTable, open_table
 
 FRAME = synthetic(0, dated=True)
 ALPHA = agreement.krippendorff_alpha(agreement.read(FRAME)).value
@@ -72,6 +73,19 @@ def test_it_cannot_write(engine):
     backend = open_table(Address.of(url), name).expression.get_backend()
     with pytest.raises(Exception, match="read-only"):
         backend.con.execute("CREATE TABLE written (number int)")
+
+
+def test_postgres_avoids_nested_loops_for_our_queries_alone(engine):
+    if engine.name != "postgres":
+        pytest.skip("only PostgreSQL's planner needs it")
+
+    @ibis.udf.scalar.builtin
+    def current_setting(name: str) -> str: ...
+
+    table = engine.table(FRAME)
+    asked = table.limit(1).select(loops=current_setting("enable_nestloop"))
+    assert SqlTable(table).fetch(asked)["loops"].tolist() == ["off"]
+    assert asked.to_pandas()["loops"].tolist() == ["on"]
 
 
 def test_a_lost_connection_and_a_wrong_password(engine, command):

@@ -88,10 +88,21 @@ class SqlTable:
 
     def fetch(self, query: Any) -> pd.DataFrame:
         with self._lock, _explained(self._address, f"{ENGINES.get(self.engine, self.engine)} could not answer"):
-            answer = query.to_pyarrow()
+            answer = _from_postgres(query) if self.engine == "postgres" else query.to_pyarrow()
             self.bytes_returned += answer.nbytes
             frame: pd.DataFrame = answer.to_pandas(integer_object_nulls=True)
         return frame
+
+
+def _from_postgres(query: Any) -> Any:
+    """The settings end with the transaction, since the connection may be the caller's own."""
+    connection = query.get_backend().con
+    with connection.transaction():
+        # The planner takes our filtered ratings for a handful, and would join them in quadratic time.
+        connection.execute("SET LOCAL enable_nestloop = off")
+        # Compiling queries this long takes more time than it saves.
+        connection.execute("SET LOCAL jit = off")
+        return query.to_pyarrow()
 
 
 def is_ibis_table(source: object) -> bool:
