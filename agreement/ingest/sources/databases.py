@@ -95,13 +95,11 @@ class SqlTable:
 
 
 def _from_postgres(query: Any) -> Any:
-    """The settings end with the transaction, since the connection may be the caller's own."""
+    """The setting ends with the transaction, since the connection may be the caller's own."""
     connection = query.get_backend().con
     with connection.transaction():
         # The planner takes our filtered ratings for a handful, and would join them in quadratic time.
         connection.execute("SET LOCAL enable_nestloop = off")
-        # Compiling queries this long takes more time than it saves.
-        connection.execute("SET LOCAL jit = off")
         return query.to_pyarrow()
 
 
